@@ -1,0 +1,70 @@
+package finding
+
+// Vertical is the kind of site that a wave audits.
+type Vertical string
+
+// The verticals.
+const (
+	Publisher Vertical = "publisher"
+	Ecommerce Vertical = "ecommerce"
+)
+
+// Class says whose rule a check applies.
+type Class string
+
+// The classes. An imported signal has none.
+const (
+	Deterministic Class = "D" // an outside specification
+	Heuristic     Class = "H" // our own threshold or pattern
+	ModelAssisted Class = "M"
+)
+
+// Collector names a set of requests that a crawl can make to each site.
+type Collector string
+
+// The collectors.
+const (
+	Core      Collector = "core"
+	WellKnown Collector = "wellknown"
+	Commerce  Collector = "commerce"
+	Access    Collector = "access"
+	Render    Collector = "render"
+	Probe     Collector = "probe"
+)
+
+// Scope says how often a check runs on a site.
+type Scope string
+
+// The scopes.
+const (
+	OncePerSite Scope = "site"
+	EveryPage   Scope = "page"   // the home page and each sampled page
+	SampledPage Scope = "sample" // each sampled page
+)
+
+// Severity says how much a warn or fail hinders an agent, whatever a rubric pays for it.
+type Severity string
+
+// The severities.
+const (
+	SeverityHigh   Severity = "high"
+	SeverityMedium Severity = "medium"
+	SeverityLow    Severity = "low"
+)
+
+// Check describes a check. It carries no points: those are a rubric's.
+type Check struct {
+	ID            string    `json:"id"`
+	Revision      int       `json:"revision"` // rises when the same evidence could get another verdict
+	Class         Class     `json:"class"`
+	Collector     Collector `json:"collector"`
+	AlsoCollector Collector `json:"also_collector,omitempty"` // another that makes the same requests
+	Scope         Scope     `json:"scope"`
+	Vertical      Vertical  `json:"vertical,omitempty"` // empty when it runs in every vertical
+	Title         string    `json:"title"`
+	PassesWhen    string    `json:"passes_when"`
+	Unit          string    `json:"unit,omitempty"` // what a finding's value measures
+	Source        string    `json:"source"`         // the specification or method that it follows
+	Severity      Severity  `json:"severity"`
+	Remediation   string    `json:"remediation"`
+}

@@ -1,0 +1,84 @@
+package finding
+
+import (
+	"context"
+	"iter"
+	"time"
+)
+
+// Source is a wave's findings, wherever they are kept: in a run or in a published dataset.
+type Source interface {
+	Wave() Wave
+	// Records streams the selected sites in the order of the wave's list, whatever their state.
+	// It ends after the first error.
+	Records(ctx context.Context, q Query) iter.Seq2[Record, error]
+}
+
+// Query selects what [Source.Records] reads. The zero value reads every site with all its findings.
+type Query struct {
+	Sites      []string // keys; nil selects all
+	Checks     []string // ids; nil selects all
+	NoFindings bool     // read the sites alone
+	Brief      bool     // of a finding, only Check, Role, Status, Value and Reason are needed
+	Bots       bool     // read each bot's policy too
+}
+
+// Record is one site with what was found there.
+// A duplicate, withheld or pending site has neither findings nor bots.
+type Record struct {
+	Site     Site
+	Findings []Finding // by check, then role, then page
+	Bots     []BotPolicy
+}
+
+// Wave describes the wave that a [Source] holds and how it was measured.
+type Wave struct {
+	ID           string      `json:"id"`
+	Title        string      `json:"title"`
+	Vertical     Vertical    `json:"vertical"`
+	Contact      string      `json:"contact"`
+	PagesPerSite int         `json:"pages_per_site"`
+	Seed         int64       `json:"seed"`
+	MaxRedirects int         `json:"max_redirects"`
+	Listed       int         `json:"listed"`     // how many sites, in any state
+	Collectors   []Collector `json:"collectors"` // those that ran; none for an imported table
+	Rubrics      []Rubric    `json:"rubrics"`    // the wave's own first
+
+	FindingSet int      `json:"finding_set"`
+	Checks     []Check  `json:"checks"`    // every check known when the finding set was made
+	Collected  []string `json:"collected"` // the ids of those whose evidence was collected or imported
+
+	Provenance Provenance `json:"provenance"`
+}
+
+// Rubric is a rubric's file as it is stored with a wave.
+type Rubric struct {
+	Ref    string `json:"ref"` // id@version
+	SHA256 string `json:"sha256"`
+	Listed bool   `json:"listed"` // the manifest lists it; otherwise its scores were saved later
+	Text   string `json:"-"`
+}
+
+// Provenance records who measured a wave, when, and within what limits.
+type Provenance struct {
+	Engine         string    `json:"engine"`          // the version of Sitewave that made the finding set
+	ManifestSHA256 string    `json:"manifest_sha256"` // of the settings and the list of sites
+	ImportedFrom   []string  `json:"imported_from"`   // the names of imported tables
+	UserAgent      string    `json:"user_agent"`
+	ProbeAgents    []string  `json:"probe_agents"` // the strings that the access collector sent
+	BotList        string    `json:"bot_list"`     // the version of the list of bots
+	Proxied        bool      `json:"proxied"`
+	Limits         Limits    `json:"limits"`
+	FirstScan      time.Time `json:"first_scan,omitzero"`
+	LastScan       time.Time `json:"last_scan,omitzero"`
+}
+
+// Limits are the bounds that a crawl kept to.
+type Limits struct {
+	DelaySeconds    float64 `json:"delay_seconds"`
+	TimeoutSeconds  float64 `json:"timeout_seconds"`
+	BodyBytes       int64   `json:"body_bytes"`
+	RequestsPerSite int     `json:"requests_per_site"`
+	BytesPerSite    int64   `json:"bytes_per_site"`
+	SecondsPerSite  float64 `json:"seconds_per_site"`
+}

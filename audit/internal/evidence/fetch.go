@@ -1,0 +1,96 @@
+package evidence
+
+import (
+	"net/http"
+	"time"
+)
+
+// Purpose says why something was requested.
+type Purpose string
+
+// The purposes, with what a fetch's topic holds for each.
+const (
+	ForRobots    Purpose = "robots"     // the origin that the file governs
+	ForHome      Purpose = "home"       // none; the last is the site's home page
+	ForNotFound  Purpose = "not_found"  // none; a made-up path
+	ForDocument  Purpose = "document"   // the path that a check declared
+	ForLinked    Purpose = "linked"     // the kind of document that another pointed to
+	ForSitemap   Purpose = "sitemap"    // how we learnt of it
+	ForFeed      Purpose = "feed"       // none
+	ForSample    Purpose = "sample"     // none; a page of the sample, read or (if pinned) not
+	ForCandidate Purpose = "candidate"  // why the page was left out of the sample
+	ForMarkdown  Purpose = "markdown"   // none; the home page, asked for as Markdown
+	ForPlainHTTP Purpose = "plain_http" // none
+	ForListing   Purpose = "listing"    // none
+	ForPolicy    Purpose = "policy"     // the kind of policy
+	ForMCP       Purpose = "mcp"        // the kind of endpoint
+	ForAccess    Purpose = "access"     // the agent whose User-Agent string was sent
+)
+
+// Failure says why a fetch has no whole, final reply. The values are skip reasons.
+type Failure string
+
+// The failures.
+const (
+	FailedTimeout   Failure = "timeout"
+	FailedNetwork   Failure = "network"
+	FailedRedirects Failure = "redirects"
+	FailedRobots    Failure = "robots"
+	FailedPolicy    Failure = "policy"
+	FailedBudget    Failure = "budget"
+)
+
+// Fetch is one request with the redirects and the retry that followed from it.
+type Fetch struct {
+	Purpose Purpose     `json:"purpose"`
+	Topic   string      `json:"topic,omitempty"`
+	URL     string      `json:"url"`
+	Hops    []*Exchange `json:"hops,omitempty"` // every request that got a status line
+	Failure Failure     `json:"failure,omitempty"`
+	// FailedURL is the hop that Failure met. It is the last exchange's URL when a body broke off.
+	FailedURL string `json:"failed_url,omitempty"`
+	Error     string `json:"error,omitempty"` // the failure in words
+}
+
+// Last returns the last exchange, or nil when nothing answered.
+// It is the final reply only if the fetch has no Failure.
+func (f *Fetch) Last() *Exchange {
+	if f == nil || len(f.Hops) == 0 {
+		return nil
+	}
+	return f.Hops[len(f.Hops)-1]
+}
+
+// Truncation says why a recorded body is not whole, in the words of WARC-Truncated.
+type Truncation string
+
+// The truncations.
+const (
+	CutAtLength     Truncation = "length"
+	CutAtTime       Truncation = "time"
+	CutByDisconnect Truncation = "disconnect"
+)
+
+// Exchange is one HTTP request and its reply, as they crossed the wire.
+type Exchange struct {
+	ID        string        `json:"id"` // the WARC-Record-ID of the response record
+	Method    string        `json:"method"`
+	URL       string        `json:"url"`
+	Started   time.Time     `json:"started"`
+	TTFB      time.Duration `json:"ttfb_ns"` // from the written request to the reply's first byte
+	Elapsed   time.Duration `json:"elapsed_ns"`
+	Truncated Truncation    `json:"truncated,omitempty"`
+	Limit     int64         `json:"limit"` // the most bytes that are read of the body, packed or unpacked
+
+	RequestHeader http.Header `json:"-"`
+	RequestBody   []byte      `json:"-"`
+	Status        int         `json:"-"`
+	Header        http.Header `json:"-"`
+	Body          []byte      `json:"-"` // still in its Content-Encoding
+}
+
+// Document is a file that a check wants from every site's origin.
+type Document struct {
+	Path   string
+	Accept string // empty accepts anything
+}

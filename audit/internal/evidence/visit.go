@@ -1,0 +1,86 @@
+// Package evidence is what a crawl saw of a site, and the WARC files that keep it.
+// A [Visit] suffices to run every check again with no network.
+package evidence
+
+import "time"
+
+// Visit is one attempt at one site. Its JSON form, which leaves the bodies to
+// records of their own, closes the site in a WARC file.
+type Visit struct {
+	ScanID   string    `json:"scan_id"`
+	Engine   string    `json:"engine"`
+	Started  time.Time `json:"started"`
+	Finished time.Time `json:"finished"`
+	Entry    Entry     `json:"entry"`
+	Settings Settings  `json:"settings"`
+
+	Outcome Outcome  `json:"outcome"`
+	Origin  string   `json:"origin,omitempty"` // the home page's, after redirects
+	Fetches []*Fetch `json:"fetches"`          // in the order in which they ended
+	Render  *Render  `json:"render,omitempty"`
+	Probe   *Probe   `json:"probe,omitempty"`
+}
+
+// Entry is a site as the manifest lists it.
+type Entry struct {
+	Key          string            `json:"site"`
+	Domain       string            `json:"domain"` // a host, or an origin with its scheme
+	Cohort       string            `json:"cohort,omitempty"`
+	Labels       map[string]string `json:"labels,omitempty"`
+	Pinned       bool              `json:"pinned,omitempty"` // Pages is the sample, even when empty
+	Pages        []string          `json:"pages,omitempty"`
+	SelfReported []string          `json:"self_reported,omitempty"`
+}
+
+// Settings are the wave's choices that shaped a visit.
+type Settings struct {
+	Vertical     string   `json:"vertical"`
+	Collectors   []string `json:"collectors"`
+	PagesPerSite int      `json:"pages_per_site"`
+	Seed         int64    `json:"seed"`
+	MaxRedirects int      `json:"max_redirects"`
+	UserAgent    string   `json:"user_agent"`
+	Limits       Limits   `json:"limits"`
+}
+
+// Limits bound what a visit may cost the site and us.
+type Limits struct {
+	Delay     time.Duration `json:"delay_ns"`   // between requests
+	Timeout   time.Duration `json:"timeout_ns"` // for one request, body included
+	BodyBytes int64         `json:"body_bytes"`
+	Requests  int           `json:"site_requests"`
+	SiteBytes int64         `json:"site_bytes"`
+	SiteTime  time.Duration `json:"site_time_ns"` // spent waiting for the site, not in our own pacing
+}
+
+// Outcome says how a visit ended. The values are those of a site's state.
+type Outcome string
+
+// The outcomes.
+const (
+	Answered    Outcome = "audited"
+	Unreachable Outcome = "unreachable"
+	OptedOut    Outcome = "opted_out"
+	Rejected    Outcome = "rejected"
+)
+
+// All returns the fetches made for a purpose, in order.
+func (v *Visit) All(purpose Purpose) []*Fetch {
+	var found []*Fetch
+	for _, f := range v.Fetches {
+		if f.Purpose == purpose {
+			found = append(found, f)
+		}
+	}
+	return found
+}
+
+// Find returns the last fetch made for a purpose and topic, or nil.
+func (v *Visit) Find(purpose Purpose, topic string) *Fetch {
+	for i := len(v.Fetches) - 1; i >= 0; i-- {
+		if f := v.Fetches[i]; f.Purpose == purpose && f.Topic == topic {
+			return f
+		}
+	}
+	return nil
+}
