@@ -89,6 +89,16 @@ type Exchange struct {
 	Body          []byte      `json:"-"` // still in its Content-Encoding
 }
 
+// Head returns the reply's address, status and header.
+func (e *Exchange) Head() (url string, status int, header http.Header) {
+	return e.URL, e.Status, e.Header
+}
+
+// Wire returns the reply's body as it arrived, the most that may be unpacked of it, and whether it was cut.
+func (e *Exchange) Wire() (body []byte, limit int64, cut bool) {
+	return e.Body, e.Limit, e.Truncated != ""
+}
+
 // Document is a file that a check wants from every site's origin.
 type Document struct {
 	Path   string
