@@ -21,7 +21,7 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:           "testdata/scripts",
 		UpdateScripts: os.Getenv("UPDATE") != "",
-		Cmds:          map[string]func(*testscript.TestScript, bool, []string){"status": expectStatus},
+		Cmds:          map[string]func(*testscript.TestScript, bool, []string){"demoweb": serveDemoWeb, "status": expectStatus},
 	})
 }
 

@@ -1,0 +1,27 @@
+package main
+
+import (
+	"os"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/sitewave-project/sitewave/cmd/sitewave/internal/demoweb"
+)
+
+// serveDemoWeb is the script command "demoweb". It serves the invented sites until the script ends,
+// writes their manifests as publishers.yaml and stores.yaml, and sets $PROXY and $SSL_CERT_FILE:
+//
+//	demoweb
+//	status 0 crawl publishers.yaml --out run --proxy $PROXY --allow-private --delay 0s
+func serveDemoWeb(ts *testscript.TestScript, _ bool, _ []string) {
+	web, err := demoweb.Start()
+	ts.Check(err)
+	ts.Defer(func() { web.Close() })
+	for name, text := range map[string][]byte{
+		"publishers.yaml": demoweb.Publishers(), "stores.yaml": demoweb.Stores(), "authority.pem": web.AuthorityPEM(),
+	} {
+		ts.Check(os.WriteFile(ts.MkAbs(name), text, 0o644))
+	}
+	ts.Setenv("PROXY", web.Proxy)
+	ts.Setenv("SSL_CERT_FILE", ts.MkAbs("authority.pem"))
+}

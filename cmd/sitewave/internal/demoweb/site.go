@@ -1,0 +1,105 @@
+package demoweb
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+)
+
+var (
+	trainingBots = []string{"GPTBot", "ClaudeBot", "Google-Extended", "CCBot"}
+	citationBots = []string{"OAI-SearchBot", "Claude-SearchBot", "PerplexityBot"}
+	userAgents   = []string{"ChatGPT-User", "Claude-User", "Perplexity-User", "meta-externalfetcher"}
+)
+
+const (
+	htmlType  = "text/html; charset=utf-8"
+	textType  = "text/plain; charset=utf-8"
+	jsonType  = "application/json"
+	shellPage = `<!doctype html><html><head><title>Loading</title><script defer src="/app.js"></script></head><body><div id="root"></div></body></html>`
+	challenge = `<!doctype html><title>Just a moment...</title><script>window._cf_chl_opt={}</script>`
+)
+
+func (s site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if s.has(shopify) {
+		w.Header().Set("Powered-By", "Shopify")
+	}
+	path := r.URL.Path
+	isItem := slices.Contains(s.items(), path)
+	switch {
+	case s.movedTo != "":
+		http.Redirect(w, r, "https://"+s.movedTo+r.URL.RequestURI(), http.StatusMovedPermanently)
+	case path == "/robots.txt" && !s.has(noRobots):
+		send(w, http.StatusOK, textType, s.robots())
+	case s.has(walled):
+		w.Header().Set("Server", "cloudflare")
+		w.Header().Set("Cf-Mitigated", "challenge")
+		send(w, http.StatusForbidden, htmlType, challenge)
+	case s.stops(r.UserAgent()):
+		refuse(w, http.StatusForbidden)
+	case isItem && s.has(paywalled):
+		refuse(w, http.StatusPaymentRequired)
+	case isItem && s.has(overloaded):
+		refuse(w, http.StatusServiceUnavailable)
+	case r.Method == http.MethodPost:
+		s.answerMCP(w, r)
+	case path == "/" && s.has(markdown) && strings.Contains(r.Header.Get("Accept"), "text/markdown"):
+		send(w, http.StatusOK, "text/markdown; charset=utf-8", s.llms())
+	default:
+		s.answerGet(w, path)
+	}
+}
+
+func (s site) stops(userAgent string) bool {
+	sent := func(token string) bool { return strings.Contains(userAgent, token) }
+	return s.has(stopsAgents) && slices.ContainsFunc(userAgents, sent) ||
+		s.has(stopsCrawlers) && slices.ContainsFunc(slices.Concat(trainingBots, citationBots), sent)
+}
+
+func (s site) answerGet(w http.ResponseWriter, path string) {
+	if contentType, body := s.document(path); body != "" {
+		send(w, http.StatusOK, contentType, body)
+		return
+	}
+	p, found := s.page(path)
+	switch {
+	case s.has(scripted): // such sites route in the browser, so every path is a page
+		send(w, http.StatusOK, htmlType, shellPage)
+	case found:
+		send(w, http.StatusOK, htmlType, s.render(p))
+	case s.has(softNotFound):
+		send(w, http.StatusOK, htmlType, s.render(s.home()))
+	default:
+		refuse(w, http.StatusNotFound)
+	}
+}
+
+func (s site) answerMCP(w http.ResponseWriter, r *http.Request) {
+	served := r.URL.Path == ucpEndpoint && s.has(ucpCheckout) || r.URL.Path == "/api/mcp" && s.has(shopify)
+	var call struct {
+		ID     json.RawMessage `json:"id"`
+		Method string          `json:"method"`
+	}
+	switch {
+	case !served:
+		refuse(w, http.StatusNotFound)
+	case json.NewDecoder(r.Body).Decode(&call) != nil || call.Method != "tools/list":
+		refuse(w, http.StatusBadRequest)
+	default:
+		send(w, http.StatusOK, jsonType, fmt.Sprintf(`{"jsonrpc":"2.0","id":%s,"result":{"tools":[`+
+			`{"name":"search_catalog","inputSchema":{"type":"object"}},{"name":"get_product","inputSchema":{"type":"object"}},`+
+			`{"name":"create_checkout","inputSchema":{"type":"object"}}]}}`, call.ID))
+	}
+}
+
+func send(w http.ResponseWriter, status int, contentType, body string) {
+	w.Header().Set("Content-Type", contentType)
+	w.WriteHeader(status)
+	fmt.Fprint(w, body)
+}
+
+func refuse(w http.ResponseWriter, status int) {
+	send(w, status, htmlType, fmt.Sprintf("<!doctype html><title>%d %s</title><h1>%[2]s</h1>", status, http.StatusText(status)))
+}
