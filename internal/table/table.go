@@ -1,0 +1,195 @@
+// Package table streams the rows of a CSV, TSV, text or xlsx file as people save
+// it: with any of the usual separators, titles above the header, comments and
+// empty rows. Each of its errors is bad input that names the file.
+package table
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"iter"
+	"os"
+	"strings"
+	"unicode"
+
+	"github.com/sitewave-project/sitewave/internal/badinput"
+)
+
+// The limits of a table.
+const (
+	MaxRows      = 2_000_000 // below the header
+	maxColumns   = 16_384    // as in Excel
+	maxRowBytes  = 1 << 20
+	maxFileBytes = 2 << 30 // for a workbook, once it is unpacked
+)
+
+// Layout says how to recognise the column that names each row.
+type Layout struct {
+	KeyNames []string          // its headings in lower case, the likeliest first
+	IsKey    func(string) bool // whether a cell could stand in it
+	// ExactNumbers gives a workbook's numbers as they are stored, not as they are
+	// shown. Its TRUE and FALSE are then 1 and 0.
+	ExactNumbers bool
+}
+
+// Row is a row that is not empty.
+type Row struct {
+	Number int      // as a spreadsheet shows it, from 1
+	Cells  []string // trimmed; as many as the header has, or more if the row goes on beyond it
+}
+
+// Cell returns the cell in a column, counting from 0, or "" where the row has none.
+func (r Row) Cell(column int) string {
+	if column < 0 || column >= len(r.Cells) {
+		return ""
+	}
+	return r.Cells[column]
+}
+
+// Table is an open file.
+type Table struct {
+	Name   string // the path, with the sheet if the workbook has several
+	Header Row    // with Number 0 if there is none
+	Key    int    // the key column, counting from 0; -1 if there is none
+
+	layout Layout
+	rows   iter.Seq2[Row, error]
+	close  func() error
+}
+
+// reading is one way to take a file: a sheet of a workbook, or text under one separator.
+type reading struct {
+	name string
+	rows iter.Seq2[Row, error] // from the top, each time
+}
+
+// Open opens a table and finds its header and key column. The caller must close it.
+func Open(path string, layout Layout) (*Table, error) {
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, badinput.Errorf("%s: no such file", path)
+	} else if err != nil {
+		return nil, badinput.Errorf("%w", err)
+	}
+	t := &Table{layout: layout, close: file.Close}
+	readings, err := t.readings(file)
+	if err == nil {
+		err = t.choose(readings)
+	}
+	if err != nil {
+		_ = t.Close() // it was only read
+		return nil, err
+	}
+	return t, nil
+}
+
+func (t *Table) readings(file *os.File) ([]reading, error) {
+	content, err := contentOf(file)
+	if err != nil {
+		return nil, err
+	}
+	if content.Size() > maxFileBytes {
+		return nil, badinput.Errorf("%s is larger than the limit of %d GiB", file.Name(), maxFileBytes>>30)
+	}
+	start, _ := bufio.NewReader(fromTop(content)).Peek(4) // a shorter file is text
+	switch {
+	case bytes.HasPrefix(start, []byte("PK\x03\x04")):
+		return t.sheets(file.Name(), content)
+	case bytes.HasPrefix(start, []byte("\xd0\xcf\x11\xe0")):
+		return nil, badinput.Errorf("%s is an old .xls workbook or has a password; save it as .xlsx or CSV", file.Name())
+	case bytes.HasPrefix(start, []byte("\x1f\x8b")):
+		return nil, badinput.Errorf("%s is compressed; unpack it with gunzip first", file.Name())
+	}
+	return separations(file.Name(), content)
+}
+
+// contentOf makes a file readable more than once. A pipe has to be held in memory for that.
+func contentOf(file *os.File) (*io.SectionReader, error) {
+	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+		return io.NewSectionReader(file, 0, info.Size()), nil
+	}
+	const maxPipeBytes = 256 << 20
+	data, err := io.ReadAll(io.LimitReader(file, maxPipeBytes+1))
+	if err != nil {
+		return nil, badinput.Errorf("%w", err)
+	}
+	if len(data) > maxPipeBytes {
+		return nil, badinput.Errorf("%s gives more than the limit of %d MiB for a pipe; save it as a file", file.Name(), maxPipeBytes>>20)
+	}
+	return io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), nil
+}
+
+func fromTop(content *io.SectionReader) *io.SectionReader {
+	return io.NewSectionReader(content, 0, content.Size())
+}
+
+// Close releases the file.
+func (t *Table) Close() error { return t.close() }
+
+// Rows yields the rows below the header, but for empty ones and # comments. It may be
+// ranged over again. A row's cells are the caller's to keep, but share one string's memory.
+func (t *Table) Rows() iter.Seq2[Row, error] {
+	return func(yield func(Row, error) bool) {
+		count := 0
+		for row, err := range t.rows {
+			if err != nil {
+				yield(Row{}, err)
+				return
+			}
+			if row.Number <= t.Header.Number || isComment(row) && !t.layout.IsKey(row.Cell(t.Key)) {
+				continue
+			}
+			if count++; count > MaxRows {
+				yield(Row{}, tooManyRows(t.Name))
+				return
+			}
+			for len(row.Cells) < len(t.Header.Cells) {
+				row.Cells = append(row.Cells, "")
+			}
+			if !yield(row, nil) {
+				return
+			}
+		}
+	}
+}
+
+// Errorf returns a bad-input error that begins with the table's name and the row's number.
+func (t *Table) Errorf(row Row, format string, args ...any) error {
+	return rowError(t.Name, row.Number, format, args...)
+}
+
+func rowError(name string, number int, format string, args ...any) error {
+	return badinput.Errorf("%s, row %d: %w", name, number, fmt.Errorf(format, args...))
+}
+
+func tooManyRows(name string) error {
+	return badinput.Errorf("%s has more than the limit of %d rows; split it", name, MaxRows)
+}
+
+// isComment tells "# a note" from a spreadsheet's "#N/A" and "#REF!", which stand for a cell.
+func isComment(row Row) bool {
+	first := row.Cell(0)
+	failed := first == "#N/A" || first == strings.ToUpper(first) && strings.TrimRight(first, "!?") != first
+	return strings.HasPrefix(first, "#") && !failed
+}
+
+// Trim removes white space, and the invisible marks that come with pasted text, from a cell's ends.
+func Trim(cell string) string {
+	return strings.TrimFunc(cell, func(r rune) bool {
+		return unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b' || r == '\u200e' || r == '\u200f'
+	})
+}
+
+// tidy trims each cell and drops the empty ones at the end.
+func tidy(cells []string) []string {
+	width := 0
+	for i, cell := range cells {
+		if cells[i] = Trim(cell); cells[i] != "" {
+			width = i + 1
+		}
+	}
+	return cells[:width]
+}

@@ -1,0 +1,145 @@
+package table
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"iter"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/sitewave-project/sitewave/internal/badinput"
+	"github.com/sitewave-project/sitewave/internal/safetext"
+)
+
+// separations returns a text file's readings, one for each usual separator.
+func separations(name string, content *io.SectionReader) ([]reading, error) {
+	// Counting lines is many times quicker than reading rows, so too long a file is refused at once.
+	var lines lineCounter
+	if _, err := io.Copy(&lines, fromTop(content)); err != nil {
+		return nil, badinput.Errorf("%w", err)
+	}
+	if lines > MaxRows+headRows {
+		return nil, tooManyRows(name)
+	}
+	var readings []reading
+	for _, separator := range []string{",", "\t", ";", "|"} {
+		readings = append(readings, reading{name, textRows(name, content, separator)})
+	}
+	return readings, nil
+}
+
+type lineCounter int
+
+func (c *lineCounter) Write(p []byte) (int, error) {
+	*c += lineCounter(bytes.Count(p, []byte{'\n'}))
+	return len(p), nil
+}
+
+// textRows does not use encoding/csv, which counts no empty rows, and either refuses
+// the quote in `12" records` or lets an unclosed one swallow the rest of the file.
+func textRows(name string, content *io.SectionReader, separator string) iter.Seq2[Row, error] {
+	return func(yield func(Row, error) bool) {
+		lines := bufio.NewScanner(transform.NewReader(fromTop(content), unicode.BOMOverride(encoding.Nop.NewDecoder())))
+		lines.Buffer(make([]byte, 64<<10), maxRowBytes)
+		lines.Split(scanLines)
+		for number := 1; ; number++ {
+			cells, err := nextRow(lines, separator)
+			if errors.Is(err, io.EOF) {
+				return
+			} else if err != nil {
+				yield(Row{}, rowError(name, number, "%w", err))
+				return
+			}
+			for i, cell := range cells {
+				cells[i] = safetext.UnguardCell(cell)
+			}
+			excelHint := number == 1 && strings.HasPrefix(cells[0], "sep=")
+			if cells = tidy(cells); len(cells) > 0 && !excelHint && !yield(Row{number, cells}, nil) {
+				return
+			}
+		}
+	}
+}
+
+// scanLines splits at "\n", "\r\n" and a lone "\r".
+func scanLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	end := bytes.IndexAny(data, "\r\n")
+	switch {
+	case end < 0 || end == len(data)-1:
+		return bufio.ScanLines(data, atEOF)
+	case data[end] == '\r' && data[end+1] == '\n':
+		return end + 2, data[:end], nil
+	}
+	return end + 1, data[:end], nil
+}
+
+func nextLine(lines *bufio.Scanner) (string, error) {
+	switch {
+	case lines.Scan():
+	case lines.Err() == nil:
+		return "", io.EOF
+	case errors.Is(lines.Err(), bufio.ErrTooLong):
+		return "", errors.New("the row is longer than the limit of 1 MiB")
+	default:
+		return "", lines.Err()
+	}
+	if !utf8.Valid(lines.Bytes()) || bytes.IndexByte(lines.Bytes(), 0) >= 0 {
+		return "", errors.New(`this is not UTF-8 text; save the file as "CSV UTF-8" or as .xlsx`)
+	}
+	return lines.Text(), nil
+}
+
+func nextRow(lines *bufio.Scanner, separator string) ([]string, error) {
+	rest, err := nextLine(lines)
+	if err != nil {
+		return nil, err
+	}
+	cells := make([]string, 0, strings.Count(rest, separator)+1)
+	for more := true; more; {
+		var quoted, plain string
+		if inside, ok := strings.CutPrefix(strings.TrimLeft(rest, " "), `"`); ok {
+			if quoted, rest, err = unquote(lines, inside, separator); err != nil {
+				return nil, err
+			}
+		}
+		plain, rest, more = strings.Cut(rest, separator)
+		if cells = append(cells, quoted+plain); len(cells) > maxColumns {
+			return nil, errors.New("the row has more than the limit of 16384 cells")
+		}
+	}
+	return cells, nil
+}
+
+// unquote reads a cell from after its opening quote, over as many lines as it takes.
+func unquote(lines *bufio.Scanner, text, separator string) (cell, rest string, err error) {
+	unclosed := errors.New(`a cell opens with " and is never closed`)
+	var out strings.Builder
+	for spansLines := false; out.Len() < maxRowBytes; {
+		before, after, closed := strings.Cut(text, `"`)
+		out.WriteString(before)
+		switch tail := strings.TrimLeft(after, " "); {
+		case !closed:
+			out.WriteByte('\n')
+			spansLines = true
+			if text, err = nextLine(lines); errors.Is(err, io.EOF) {
+				return "", "", unclosed
+			} else if err != nil {
+				return "", "", err
+			}
+		case strings.HasPrefix(after, `"`):
+			out.WriteByte('"')
+			text = after[1:]
+		case spansLines && tail != "" && !strings.HasPrefix(tail, separator):
+			return "", "", unclosed // this quote opens a later cell
+		default:
+			return out.String(), after, nil
+		}
+	}
+	return "", "", unclosed
+}

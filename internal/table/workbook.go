@@ -1,0 +1,68 @@
+package table
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+
+	"github.com/xuri/excelize/v2"
+
+	"github.com/sitewave-project/sitewave/internal/badinput"
+)
+
+// maxWorkbookBytes bounds the packed file, which the library holds in memory.
+const maxWorkbookBytes = 256 << 20
+
+// sheets returns a workbook's readings, one for each sheet that is not hidden.
+func (t *Table) sheets(name string, content *io.SectionReader) ([]reading, error) {
+	if content.Size() > maxWorkbookBytes {
+		return nil, badinput.Errorf("%s is larger than the limit of %d MiB for a workbook; save it as CSV", name, maxWorkbookBytes>>20)
+	}
+	book, err := excelize.OpenReader(fromTop(content), excelize.Options{UnzipSizeLimit: maxFileBytes, RawCellValue: t.layout.ExactNumbers})
+	if err != nil {
+		return nil, badinput.Errorf("%s cannot be read as an .xlsx workbook: %w", name, err)
+	}
+	closeFile := t.close
+	t.close = func() error { return errors.Join(book.Close(), closeFile()) }
+
+	var readings []reading
+	sheets := book.GetSheetList()
+	for _, sheet := range sheets {
+		if visible, err := book.GetSheetVisible(sheet); err != nil || !visible {
+			continue
+		}
+		title := name
+		if len(sheets) > 1 {
+			title = fmt.Sprintf("%s, sheet %q", name, sheet)
+		}
+		readings = append(readings, reading{title, sheetRows(title, book, sheet)})
+	}
+	if len(readings) == 0 {
+		return nil, badinput.Errorf("%s is a zip archive but no .xlsx workbook; unpack it, or save it as .xlsx or CSV", name)
+	}
+	return readings, nil
+}
+
+func sheetRows(name string, book *excelize.File, sheet string) iter.Seq2[Row, error] {
+	return func(yield func(Row, error) bool) {
+		rows, err := book.Rows(sheet)
+		if err != nil {
+			yield(Row{}, badinput.Errorf("%s: %w", name, err))
+			return
+		}
+		defer rows.Close()
+		number := 1
+		for ; err == nil && rows.Next(); number++ {
+			var cells []string
+			cells, err = rows.Columns()
+			if cells = tidy(cells); err == nil && len(cells) > 0 && !yield(Row{number, cells}, nil) {
+				return
+			}
+		}
+		if err := cmp.Or(err, rows.Error()); err != nil {
+			yield(Row{}, rowError(name, number-1, "%w", err))
+		}
+	}
+}
