@@ -1,3 +1,176 @@
 package checks
 
-var discoveryChecks []check
+import (
+	"errors"
+	"net/url"
+
+	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/audit/internal/evidence"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/wellknown"
+)
+
+const acceptJSON = "application/json, */*;q=0.5"
+
+var discoveryChecks = []check{
+	linkedDocumentCheck(finding.Check{
+		ID: "mcp.discovery", Revision: 1, Class: finding.Deterministic, Collector: finding.Core, Scope: finding.OncePerSite,
+		Title:       "MCP server is announced",
+		PassesWhen:  "a server card, or a catalog with an MCP entry, of any generation is served",
+		Source:      "MCP Server Cards (SEP-2127, and the draft SEP-1649); Agentic Resource Discovery",
+		Severity:    finding.SeverityLow,
+		Remediation: "If you run an MCP server, list its server card in /.well-known/ai-catalog.json, and serve the card at /.well-known/mcp.json for older clients.",
+	}, []evidence.Document{
+		{Path: "/.well-known/mcp.json", Accept: acceptJSON},
+		{Path: "/.well-known/mcp/server-card.json", Accept: acceptJSON},
+		{Path: "/.well-known/ai-catalog.json", Accept: "application/ai-catalog+json, " + acceptJSON},
+		{Path: "/.well-known/ard.json", Accept: acceptJSON},
+		{Path: "/.well-known/mcp/server-card", Accept: "application/mcp-server-card+json, " + acceptJSON},
+		{Path: "/.well-known/mcp-server-card", Accept: "application/mcp-server-card+json, " + acceptJSON},
+		{Path: "/.well-known/mcp/catalog.json", Accept: acceptJSON},
+	}, wellknown.LinkedCatalog, judgeMCPDiscovery),
+
+	documentCheck(finding.Check{
+		ID: "oauth.metadata", Revision: 1, Class: finding.Deterministic, Collector: finding.WellKnown, Scope: finding.OncePerSite,
+		Title:       "OAuth metadata",
+		PassesWhen:  "valid metadata describes an authorization server, an OpenID provider or a protected resource",
+		Source:      "RFC 8414, RFC 9728, OpenID Connect Discovery 1.0",
+		Severity:    finding.SeverityLow,
+		Remediation: "If agents can sign in, describe your issuer and its endpoints at /.well-known/oauth-authorization-server.",
+	}, []evidence.Document{
+		{Path: "/.well-known/oauth-authorization-server", Accept: acceptJSON},
+		{Path: "/.well-known/oauth-protected-resource", Accept: acceptJSON},
+		{Path: "/.well-known/openid-configuration", Accept: acceptJSON},
+	}, judgeOAuth),
+
+	documentCheck(finding.Check{
+		ID: "webbotauth.directory", Revision: 1, Class: finding.Deterministic, Collector: finding.WellKnown, Scope: finding.OncePerSite,
+		Title:       "Web Bot Auth key directory",
+		PassesWhen:  "the directory is a JWK Set with at least one public key",
+		Source:      "IETF draft: HTTP Message Signatures Directory",
+		Severity:    finding.SeverityLow,
+		Remediation: "If you run a bot that signs its requests, publish its keys at /.well-known/http-message-signatures-directory. Otherwise serve nothing there.",
+	}, []evidence.Document{
+		{Path: "/.well-known/http-message-signatures-directory", Accept: "application/http-message-signatures-directory+json, " + acceptJSON},
+	}, counting("public keys", wellknown.CountSigningKeys)),
+
+	documentCheck(finding.Check{
+		ID: "api.catalog", Revision: 1, Class: finding.Deterministic, Collector: finding.WellKnown, Scope: finding.OncePerSite,
+		Title:       "API catalog",
+		PassesWhen:  "the catalog is a linkset with a link to at least one API",
+		Source:      "RFC 9727",
+		Severity:    finding.SeverityLow,
+		Remediation: "If you offer APIs, list them in a linkset at /.well-known/api-catalog, each with a service-desc link.",
+	}, []evidence.Document{
+		{Path: wellknown.APICatalogPath, Accept: "application/linkset+json, " + acceptJSON},
+	}, counting("links to APIs", func(body []byte) (int, error) {
+		catalog, err := wellknown.ReadAPICatalog(body)
+		return catalog.Links, err
+	})),
+
+	linkedDocumentCheck(finding.Check{
+		ID: "api.openapi", Revision: 1, Class: finding.Deterministic, Collector: finding.WellKnown, Scope: finding.OncePerSite,
+		Title:       "OpenAPI description",
+		PassesWhen:  "a description with a title, a version and paths is linked as service-desc or has a recommended file name",
+		Source:      "OpenAPI Specification 2.0 to 3.2; RFC 8631",
+		Severity:    finding.SeverityLow,
+		Remediation: "If you offer an API, serve its description at /openapi.json, or link to it as service-desc from the API catalog.",
+	}, []evidence.Document{
+		{Path: "/openapi.json", Accept: acceptJSON},
+		{Path: "/openapi.yaml"},
+	}, wellknown.LinkedDescription, counting("paths", wellknown.CountOpenAPIPaths)),
+
+	documentCheck(finding.Check{
+		ID: "a2a.card", Revision: 1, Class: finding.Deterministic, Collector: finding.WellKnown, Scope: finding.OncePerSite,
+		Title:       "A2A agent card",
+		PassesWhen:  "the card has its required fields, an endpoint and at least one skill",
+		Source:      "Agent2Agent Protocol 0.2 to 1.0",
+		Severity:    finding.SeverityLow,
+		Remediation: "If you run an agent that other agents may call, describe it at /.well-known/agent-card.json.",
+	}, []evidence.Document{
+		{Path: "/.well-known/agent-card.json", Accept: acceptJSON},
+		{Path: "/.well-known/agent.json", Accept: acceptJSON},
+	}, counting("skills", wellknown.CountA2ASkills)),
+
+	documentCheck(finding.Check{
+		ID: "skills.index", Revision: 1, Class: finding.Deterministic, Collector: finding.WellKnown, Scope: finding.OncePerSite,
+		Title:       "Agent Skills index",
+		PassesWhen:  "the index lists at least one skill with its required fields",
+		Source:      "Agent Skills discovery 0.1.0 and 0.2.0",
+		Severity:    finding.SeverityLow,
+		Remediation: "List your skills at /.well-known/agent-skills/index.json, each with a name, type, description, url and digest.",
+	}, []evidence.Document{
+		{Path: "/.well-known/agent-skills/index.json", Accept: acceptJSON},
+		{Path: "/.well-known/skills/index.json", Accept: acceptJSON},
+	}, counting("skills", wellknown.CountAgentSkills)),
+}
+
+// linkedDocumentCheck is a [documentCheck] on a file that may also stand wherever the site points to it.
+func linkedDocumentCheck(description finding.Check, paths []evidence.Document, kind string, judge func(*site, sight) verdict) check {
+	return check{Check: description, documents: paths, site: func(s *site) verdict {
+		places := s.documents(paths)
+		for _, fetch := range s.All(evidence.ForLinked) {
+			if fetch.Topic == kind {
+				places = append(places, s.look(fetch))
+			}
+		}
+		return s.judgeDocuments(places, judge)
+	}}
+}
+
+// unusable is the verdict on a document that its reader refused.
+func unusable(err error) verdict {
+	switch {
+	case errors.Is(err, wellknown.ErrOther):
+		return fail(finding.Soft404, "some other reply stands in its place").asRead()
+	case errors.Is(err, wellknown.ErrNoMCPEntry):
+		return fail(finding.Absent, "%v", err)
+	case errors.Is(err, wellknown.ErrEmpty):
+		return fail("empty", "%v", err)
+	case errors.Is(err, wellknown.ErrTooLarge):
+		return skip(finding.TooLarge).saying("%v", err)
+	}
+	return fail(finding.Malformed, "%v", err)
+}
+
+// counting judges a document that is a list of things.
+func counting(things string, count func(body []byte) (int, error)) func(*site, sight) verdict {
+	return func(_ *site, seen sight) verdict {
+		n, err := count(seen.Body())
+		if err != nil {
+			return unusable(err)
+		}
+		return pass("%s, %s: %d", placeOf(seen), things, n)
+	}
+}
+
+// placeOf says where a document was found, in words that are ours.
+func placeOf(seen sight) string {
+	if seen.fetch.Purpose == evidence.ForDocument {
+		return "at " + seen.fetch.Topic
+	}
+	return "at a linked address"
+}
+
+func judgeMCPDiscovery(_ *site, seen sight) verdict {
+	form, err := wellknown.ReadMCP(seen.Body())
+	if err != nil {
+		return unusable(err)
+	}
+	return pass("%s %s", form, placeOf(seen))
+}
+
+func judgeOAuth(s *site, seen sight) verdict {
+	metadata, err := wellknown.ReadOAuth(seen.Body())
+	if err != nil {
+		return unusable(err)
+	}
+	v := pass("an authorization server %s", placeOf(seen))
+	if metadata.Resource {
+		v = pass("a protected resource %s", placeOf(seen))
+	}
+	// Hosted sign-in services publish their own issuer on each customer's domain.
+	if subject, err := url.Parse(metadata.Subject); err == nil && subject.Host != seen.URL.Host {
+		v = v.saying("%s, under another host's name, which strict clients refuse", v.detail)
+	}
+	return s.creditPlatform(v.quoting(metadata.Subject), metadata.Subject)
+}

@@ -1,0 +1,52 @@
+package wellknown
+
+import "slices"
+
+// OAuth is what a site's OAuth metadata describes.
+type OAuth struct {
+	Subject  string // the URL of the issuer, or of the protected resource
+	Resource bool   // it follows RFC 9728, not RFC 8414 or OpenID Connect
+}
+
+// ReadOAuth reads the metadata of an authorization server, an OpenID provider or a protected resource.
+func ReadOAuth(body []byte) (OAuth, error) {
+	var metadata struct {
+		Issuer, Resource string
+		Servers          []string `json:"authorization_servers"`
+		Authorization    string   `json:"authorization_endpoint"`
+		Token            string   `json:"token_endpoint"`
+		ResponseTypes    []string `json:"response_types_supported"`
+		GrantTypes       []string `json:"grant_types_supported"`
+	}
+	if err := decode(body, &metadata, "issuer", "authorization_endpoint", "token_endpoint", "resource", "authorization_servers"); err != nil {
+		return OAuth{}, err
+	}
+	if metadata.Issuer == "" && (metadata.Resource != "" || metadata.Servers != nil) {
+		return OAuth{Subject: metadata.Resource, Resource: true}, required{"resource": isWebURL(metadata.Resource)}.check()
+	}
+	grants := metadata.GrantTypes
+	if len(grants) == 0 {
+		grants = []string{"authorization_code", "implicit"} // the default of RFC 8414
+	}
+	interactive := slices.Contains(grants, "authorization_code") || slices.Contains(grants, "implicit")
+	implicitOnly := slices.Equal(grants, []string{"implicit"}) ||
+		len(metadata.GrantTypes) == 0 && len(metadata.ResponseTypes) > 0 && !slices.Contains(metadata.ResponseTypes, "code")
+	return OAuth{Subject: metadata.Issuer}, required{
+		"issuer":                   isWebURL(metadata.Issuer),
+		"response_types_supported": len(metadata.ResponseTypes) > 0 || !interactive,
+		"authorization_endpoint":   isWebURL(metadata.Authorization) || !interactive,
+		"token_endpoint":           isWebURL(metadata.Token) || implicitOnly,
+	}.check()
+}
+
+// CountSigningKeys reads a Web Bot Auth directory, which is a JWK Set.
+func CountSigningKeys(body []byte) (int, error) {
+	type key struct{ Kty, X, N string }
+	var directory struct{ Keys []key }
+	if err := decode(body, &directory, "keys"); err != nil {
+		return 0, err
+	}
+	return countUsable("keys", directory.Keys, func(k key) error {
+		return required{"kty": k.Kty != "", "public key": k.X != "" || k.N != ""}.check()
+	})
+}

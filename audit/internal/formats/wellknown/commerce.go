@@ -1,0 +1,106 @@
+package wellknown
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+)
+
+// UCPPath is where a business publishes its Universal Commerce Protocol profile.
+const UCPPath = "/.well-known/ucp"
+
+const (
+	ucpShopping = "dev.ucp.shopping"
+	ucpCheckout = ucpShopping + ".checkout"
+)
+
+// UCP is a business's profile.
+type UCP struct {
+	Version     string // a date
+	Checkout    bool
+	MCPEndpoint string // as written; empty when it offers no MCP transport
+}
+
+// ReadUCP reads a profile by its shape, since published examples label one shape with another's version.
+func ReadUCP(body []byte) (UCP, error) {
+	var document struct {
+		UCP struct {
+			Version      string
+			Services     object
+			Capabilities json.RawMessage
+		}
+	}
+	if err := decode(body, &document, "ucp"); err != nil {
+		return UCP{}, err
+	}
+	profile := document.UCP
+	if err := (required{"ucp.version": isDate(profile.Version), "ucp.services": profile.Services != nil}).check(); err != nil {
+		return UCP{}, err
+	}
+	found := UCP{Version: profile.Version, Checkout: offersCheckout(profile.Capabilities)}
+	for _, name := range append([]string{ucpShopping}, slices.Sorted(maps.Keys(profile.Services))...) {
+		if found.MCPEndpoint = mcpEndpoint(profile.Services[name]); found.MCPEndpoint != "" {
+			break
+		}
+	}
+	return found, nil
+}
+
+// offersCheckout reads capabilities as a list of named ones or, since 2026-01-23, as versions by name.
+func offersCheckout(capabilities json.RawMessage) bool {
+	type capability struct{ Name string }
+	versions := as[object](capabilities)[ucpCheckout]
+	return slices.Contains(as[[]capability](capabilities), capability{ucpCheckout}) ||
+		len(as[[]object](versions)) > 0 || len(as[object](versions)) > 0
+}
+
+// mcpEndpoint reads a service as an object with a key for each transport or, since 2026-01-23, as a list of bindings.
+func mcpEndpoint(service json.RawMessage) string {
+	type binding struct{ Transport, Endpoint string }
+	for _, b := range as[[]binding](service) {
+		if b.Transport == "mcp" && b.Endpoint != "" {
+			return b.Endpoint
+		}
+	}
+	return as[struct{ MCP binding }](service).MCP.Endpoint
+}
+
+// ACP is a seller's Agentic Commerce Protocol discovery document.
+type ACP struct {
+	Checkout bool
+}
+
+// ReadACP reads the document. Unrelated protocols share its acronym, and theirs are [ErrOther].
+func ReadACP(body []byte) (ACP, error) {
+	var document struct {
+		Protocol struct {
+			Name, Version string
+			Supported     []string `json:"supported_versions"`
+		}
+		BaseURL      string `json:"api_base_url"`
+		Transports   []string
+		Capabilities struct{ Services []string }
+	}
+	if err := decode(body, &document, "protocol", "api_base_url"); err != nil {
+		return ACP{}, err
+	}
+	named := strings.EqualFold(document.Protocol.Name, "acp")
+	if !named && document.BaseURL == "" {
+		return ACP{}, ErrOther
+	}
+	return ACP{Checkout: slices.Contains(document.Capabilities.Services, "checkout")}, required{
+		"protocol.name":               named,
+		"protocol.version":            document.Protocol.Version != "",
+		"protocol.supported_versions": len(document.Protocol.Supported) > 0,
+		"api_base_url":                isWebURL(document.BaseURL),
+		"transports":                  len(document.Transports) > 0,
+		"capabilities.services":       len(document.Capabilities.Services) > 0,
+	}.check()
+}
+
+func isDate(text string) bool {
+	_, err := time.Parse(time.DateOnly, text)
+	return err == nil
+}

@@ -1,0 +1,100 @@
+package wellknown
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// ErrNoMCPEntry is the error for a sound catalog of other things than MCP servers.
+var ErrNoMCPEntry = errors.New("the catalog lists no MCP server")
+
+// MCPForm is the generation of document that announces an MCP server.
+type MCPForm string
+
+// The forms, as a finding's detail names them.
+const (
+	MCPCard       MCPForm = "a server card"
+	MCPLegacyCard MCPForm = "a legacy server card"
+	MCPCatalog    MCPForm = "a catalog with an MCP entry"
+)
+
+// serverCard has the fields of every generation of card, and the spellings that sites use for an endpoint.
+type serverCard struct {
+	Schema                     string `json:"$schema"`
+	Name, Version, Description string
+	ServerInfo                 struct{ Name string }
+	Remotes, Transports        []transport
+	Transport                  transport
+	Endpoint, ServerURL, URL   string
+}
+
+type transport struct{ Type, Endpoint, URL string }
+
+type catalogEntry struct {
+	Type, MediaType, URL string
+	Data                 object
+}
+
+// ReadMCP reads a server card or a catalog of any generation.
+func ReadMCP(body []byte) (MCPForm, error) {
+	var document struct {
+		serverCard
+		Entries    []catalogEntry
+		Servers    json.RawMessage
+		MCPServers json.RawMessage
+	}
+	if err := decode(body, &document, "entries", "servers", "mcpServers", "serverInfo", "name", "remotes", "transport"); err != nil {
+		return "", err
+	}
+	switch {
+	case document.isCurrent():
+		return MCPCard, nil
+	case document.isLegacy(), listsServer(document.Servers), listsServer(document.MCPServers):
+		return MCPLegacyCard, nil
+	case document.Entries != nil:
+		return readCatalog(document.Entries)
+	case strings.Contains(document.Schema, "modelcontextprotocol"),
+		as[object](trim(body)).hasAny("entries", "servers", "mcpServers", "serverInfo", "remotes", "transport", "protocolVersion", "capabilities", "tools"):
+		return "", errors.New("it does not give a server's name and endpoint")
+	}
+	return "", ErrOther
+}
+
+// isCurrent holds for a card of SEP-2127, which need not name a remote.
+func (c serverCard) isCurrent() bool {
+	return strings.Contains(c.Schema, "server-card") && strings.Contains(c.Name, "/") && c.Version != "" && c.Description != ""
+}
+
+func (c serverCard) isLegacy() bool {
+	return strings.TrimSpace(cmp.Or(c.ServerInfo.Name, c.Name)) != "" && c.hasEndpoint()
+}
+
+func (c serverCard) hasEndpoint() bool {
+	reachable := func(t transport) bool { return t.Endpoint != "" || t.URL != "" || t.Type == "stdio" }
+	return c.Endpoint != "" || c.ServerURL != "" || isWebURL(c.URL) || reachable(c.Transport) ||
+		slices.ContainsFunc(c.Remotes, reachable) || slices.ContainsFunc(c.Transports, reachable)
+}
+
+// listsServer reads servers as clients' configuration files give them: in a list, or by name.
+func listsServer(servers json.RawMessage) bool {
+	return slices.ContainsFunc(as[[]serverCard](servers), serverCard.isLegacy) ||
+		slices.ContainsFunc(slices.Collect(maps.Values(as[map[string]serverCard](servers))), serverCard.hasEndpoint)
+}
+
+func readCatalog(entries []catalogEntry) (MCPForm, error) {
+	problem := ErrNoMCPEntry
+	for _, entry := range entries {
+		if !strings.HasPrefix(strings.ToLower(cmp.Or(entry.Type, entry.MediaType)), "application/mcp-server") {
+			continue
+		}
+		if entry.URL != "" || len(entry.Data) > 0 {
+			return MCPCatalog, nil
+		}
+		problem = errors.New("its MCP entry has neither url nor data")
+	}
+	return "", problem
+}

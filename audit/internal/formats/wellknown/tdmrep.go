@@ -1,0 +1,27 @@
+package wellknown
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+)
+
+// CountTDMRules reads a file of the TDM Reservation Protocol: a list of rules, each for a path pattern.
+func CountTDMRules(body []byte) (int, error) {
+	type rule struct {
+		Location    string
+		Reservation scalar `json:"tdm-reservation"`
+	}
+	if body = trim(body); !bytes.HasPrefix(body, []byte("[")) {
+		if err := decode(body, &rule{}, "tdm-reservation"); err != nil {
+			return 0, err
+		}
+		return 0, errors.New("its rule is not in a list")
+	}
+	if !json.Valid(body) {
+		return 0, errSyntax
+	}
+	return countUsable("rules", as[[]rule](body), func(r rule) error {
+		return required{"location": r.Location != "", "tdm-reservation": r.Reservation == "0" || r.Reservation == "1"}.check()
+	})
+}
