@@ -1,0 +1,31 @@
+package document
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/PuerkitoBio/goquery"
+)
+
+func TestHTMLKeepsTextAsText(t *testing.T) {
+	const markup = `"><img src=x> & </pre></td>`
+	d := Document{
+		Heading{Level: 2, Text: markup}, Paragraph(markup), Bullets{markup}, Code{markup},
+		Table{Columns: []string{markup, "n"}, Rows: [][]Cell{{Text(markup), Int(3)}}},
+	}
+	page, err := goquery.NewDocumentFromReader(strings.NewReader(string(d.HTML(func(string) string { return "a.html" }))))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for selector, want := range map[string]string{
+		"h2#img-src-x-pre-td": markup, "p": markup, "li": markup, "pre": markup, "th:first-child": markup,
+		`td a[href="a.html"]`: markup, "td.number": "3",
+	} {
+		if got := strings.TrimSpace(page.Find(selector).Text()); got != want {
+			t.Errorf("%s holds %q, want %q", selector, got, want)
+		}
+	}
+	if page.Find("img").Length() > 0 {
+		t.Error("text became an element")
+	}
+}
