@@ -1,0 +1,113 @@
+package address
+
+import "strings"
+
+type wordSet map[string]bool
+
+func setOf(words string) wordSet {
+	set := wordSet{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}
+
+func (s wordSet) has(word string) bool { return s[word] }
+
+const serviceWords = `cart basket checkout checkouts account accounts my-account myaccount customer login log-in logout signin
+	sign-in signup sign-up register password wishlist wish-list compare product_compare cart-show login-show
+	wp-admin wp-login wp-json wp-content wp-includes xmlrpc cdn-cgi feed feeds rss atom embed trackback 404
+	warenkorb kasse konto mein-konto anmelden merkzettel panier commande connexion mon-compte carrito cesta mi-cuenta
+	carrello carrinho winkelwagen winkelmand afrekenen koszyk kosik varukorg kassa handlekurv ostoskori sepet korzina корзина`
+
+var serviceSegments = setOf(serviceWords)
+
+// signs are the whole segments that announce a kind of page.
+var signs = func() map[string]Kind {
+	signs := map[string]Kind{}
+	for kind, segments := range map[Kind]string{
+		Product: `product products product-page product-detail product-details productdetail productdetails product_info
+			product-show pdp pd dp prd itm ip sku goods sarticle produkt produkte produkty produkter produktas produit produits
+			fiche-produit producto productos produto produtos prodotto prodotti producten produs produse proizvod izdelek termek
+			termék tuote tuotteet toode vare urun ürün urunler tovar tovary zbozi san-pham produk товар товары продукт προϊόν
+			منتج محصول מוצר 商品 产品 產品 製品 상품 สินค้า`,
+		Item:  `p item items`,
+		Piece: `article artikel artikkel artikkeli articulo artículo articolo artigo articol artykul artikl detail details`,
+		Article: `articles articleshow story stories post posts blog blogs weblog entry beitrag articulos articoli artigos artykuly
+			clanek clanok cikk makale statya statia stati статья статьи مقال مقالات 記事 文章 기사 บทความ`,
+		Listing: `collections collection product-category product-categories product_cat product-tag product_tag productlist
+			product-list brand brands manufacturer marken marques marcas c navigation plp departments shop-all all-products
+			produkt-kategorie produktkategorie categorie-produit categoria-producto categoria-produto categoria-prodotto
+			product-categorie kategoria-produktu kollektion coleccion colecciones collezioni`,
+		Section: `tag tags tagged topic topics category categories section sections author authors byline contributor contributors
+			profile profiles people staff user users label labels keyword keywords subject kategorie kategorien kategori
+			kategoria kategorija rubrik rubrika rubrique ressort thema themen schlagwort autor autoren autores autore autori auteur
+			auteurs categorie catégorie categoria categoría categorias etiqueta etiquetas etiquette tema temas temat temata emne
+			tagi etiket yazar yazarlar seccion teg тег теги метка рубрика категория автор وسم تصنيف タグ カテゴリ カテゴリー 标签 標籤 分类 分類 태그`,
+		Search: `search catalogsearch search-results searchresults search-show suche recherche buscar busqueda busca pesquisa cerca
+			ricerca zoeken szukaj hledat hledani sok sog haku arama poisk поиск بحث 検索 搜索 검색`,
+		Policy:  `policies`,
+		About:   `pages about about-us aboutus help support faq faqs customer-service information store-locator stores page-show`,
+		Service: serviceWords,
+		// Seldom an article or a product, whatever follows: only their content can speak for them.
+		Plain: `video videos gallery galleries podcast podcasts forum forums jobs events attachment`,
+	} {
+		for segment := range strings.FieldsSeq(segments) {
+			signs[segment] = kind
+		}
+	}
+	return signs
+}()
+
+var (
+	// newsDesks hold articles and also sections, so they are weaker than signs.
+	newsDesks = setOf(`news newsroom opinion press press-releases magazine magazin journal insights guides advice ratgeber
+		nachrichten aktuelles actualites actualités actualite noticias notícias noticia notizie nieuws nyheter nyheder uutiset
+		wiadomosci aktualnosci zpravy spravy hirek stiri vijesti haber haberler berita tin-tuc novosti новости новини ειδήσεις
+		أخبار اخبار חדשות समाचार ニュース 新闻 新聞 뉴스 ข่าว`)
+	productTools = setOf(`category categories list search compare new sale`)
+	pagingWords  = setOf(`page seite pagina página strona strana sida side sayfa`)
+	months       = setOf(`jan feb mar apr may jun jul aug sep oct nov dec january february march april june july august
+		september october november december`)
+	conjunctions = setOf(`and amp und et y e en og och i ve и`)
+
+	policyWords = setOf(`privacy terms tos conditions cookie cookies legal disclaimer disclosure copyright dmca gdpr ccpa imprint
+		accessibility shipping delivery returns return refund refunds exchanges warranty guarantee policy policies
+		impressum datenschutz datenschutzerklaerung datenschutzerklarung datenschutzerklärung agb widerruf widerrufsrecht
+		widerrufsbelehrung versand versandkosten lieferung retoure retouren nutzungsbedingungen geschaeftsbedingungen
+		barrierefreiheit zahlungsarten confidentialite confidentialité legales légales cgv cgu livraison retours remboursement
+		privacidad privacidade terminos términos termos condiciones condicoes envio envios envíos devoluciones devolucoes
+		termini condizioni spedizioni spedizione resi legali privacybeleid privacyverklaring voorwaarden retourneren verzending
+		regulamin prywatnosci dostawa zwroty podminky integritetspolicy villkor kopvillkor personvern handelsbetingelser
+		tietosuoja gizlilik конфиденциальности доставка tokushoho プライバシーポリシー 利用規約 隐私政策 隱私政策`)
+	aboutWords = setOf(`about contact contacts contactus faq faqs help careers advertise advertising subscribe subscription
+		subscriptions newsletter newsletters donate membership masthead team sitemap corrections editorial pricing welcome
+		who write work size sizing track tracking payment payments affiliate affiliates wholesale testimonials thank
+		kontakt uber über ueber karriere mediadaten hilfe abo propos contacter contactez sommes abonnement aide contacto
+		contactanos contato nosotros somos sobre ayuda contatti siamo ons klantenservice kontakty nas oss hakkimizda iletisim
+		контакты нас お問い合わせ 会社概要 关于我们 關於我們 联系我们`)
+	// fillerWords may stand in such a name but do not make one.
+	fillerWords = setOf(`us our the of for with we are me my you your use service services sale notice statement info information
+		settings preferences form guide guidelines standards chart order orders methods options page site website general meet
+		mode restriction secure do not sell uns allgemeine zahlung a de des du la nous qui politique mentions generales générales
+		vente utilisation d politica política politicas aviso quienes quem acerca uso chi di note informativa over algemene
+		polityka o om obchodni politikasi politika политика о оплата`)
+
+	fileExtensions = setOf(`pdf doc docx xls xlsx ppt pptx csv txt md rtf epub json xml rss atom rdf xsl kml ics js css map
+		jpg jpeg png gif webp avif svg ico bmp tif tiff mp3 m4a ogg wav mp4 m4v mov webm avi m3u8 zip gz tgz bz2 xz rar 7z tar
+		exe dmg apk iso woff woff2 ttf`)
+	pageExtensions = setOf(`html htm shtml xhtml phtml php asp aspx jsp cfm cgi do cms ece ghtml`)
+	defaultPages   = setOf(`index default home amp`)
+)
+
+// Keys of query strings.
+var (
+	routingKeys = strings.Fields(`route controller main_page page view module post_type`)
+	recordKeys  = strings.Fields(`id item itemid item_id no idxno px`)
+	productKeys = strings.Fields(`product product_id products_id productid id_product prodid pid goods_no goodsno`)
+	articleKeys = strings.Fields(`article article_id articleid story story_id storyid news_id newsid post_id`)
+	actionKeys  = strings.Fields(`add-to-cart add_to_wishlist replytocom attachment_id feed`)
+	listingKeys = strings.Fields(`category_id id_category cgid cpath product_cat product_tag`)
+	sectionKeys = strings.Fields(`cat category tag author paged`)
+	searchKeys  = strings.Fields(`s q query search keyword keywords search_query`)
+)
