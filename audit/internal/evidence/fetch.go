@@ -38,6 +38,8 @@ const (
 	FailedRobots    Failure = "robots"
 	FailedPolicy    Failure = "policy"
 	FailedBudget    Failure = "budget"
+	// FailedRateLimit marks a request that was not sent, because the site had rate-limited too many in a row.
+	FailedRateLimit Failure = "rate_limited"
 )
 
 // Fetch is one request with the redirects and the retry that followed from it.
@@ -50,6 +52,8 @@ type Fetch struct {
 	// FailedURL is the hop that Failure met. It is the last exchange's URL when a body broke off.
 	FailedURL string `json:"failed_url,omitempty"`
 	Error     string `json:"error,omitempty"` // the failure in words
+	// NoConnection says that the failure came before a connection stood, its TLS handshake included.
+	NoConnection bool `json:"no_connection,omitempty"`
 }
 
 // Last returns the last exchange, or nil when nothing answered.
