@@ -1,0 +1,3 @@
+package collect
+
+func (v *visitor) collectAccess() {}

@@ -1,0 +1,6 @@
+package collect
+
+// Browser renders home pages.
+type Browser struct{}
+
+func (v *visitor) collectRender() {}

@@ -1,0 +1,4 @@
+package collect
+
+// collectSample reads the sitemaps and draws the sample.
+func (v *visitor) collectSample() {}

@@ -1,0 +1,117 @@
+// Package fetch is the only way to the network. Every request, and every redirect
+// of it, passes the host policy, robots.txt, pacing and the limits, and is recorded.
+package fetch
+
+import (
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"time"
+
+	"github.com/sitewave-project/sitewave/audit/internal/evidence"
+)
+
+// Token is our name in robots.txt.
+const Token = "SitewaveBot"
+
+// The limits that no flag changes.
+const (
+	bodyBytes       = 10 << 20
+	headerBytes     = 256 << 10
+	requestsPerSite = 100
+	bytesPerSite    = 64 << 20
+	timePerSite     = 3 * time.Minute
+)
+
+// Limits returns the limits of a crawl with the given pacing and timeout.
+func Limits(delay, timeout time.Duration) evidence.Limits {
+	return evidence.Limits{
+		Delay: delay, Timeout: timeout,
+		BodyBytes: bodyBytes, Requests: requestsPerSite, SiteBytes: bytesPerSite, SiteTime: max(timePerSite, timeout),
+	}
+}
+
+// Options are what a whole crawl's requests have in common.
+type Options struct {
+	UserAgent    string
+	Limits       evidence.Limits
+	Concurrency  int      // sites at once
+	PerIP        int      // sites at once on one address
+	Proxy        *url.URL // http, https or socks5; the environment's proxy is never used
+	AllowPrivate bool
+	RootCAs      *x509.CertPool // nil for the system's
+	// AssumeOnline believes that sites are dead even when no host has answered to show that our network works.
+	AssumeOnline bool
+	// Witnesses are origins that answered in an earlier crawl of the same run.
+	Witnesses []string
+}
+
+// Client opens a [Session] for each site, and shares out the addresses among them.
+type Client struct {
+	options Options
+	seats   *seating
+	watch   *watch
+	lookUp  func(ctx context.Context, network, host string) ([]netip.Addr, error)
+}
+
+// NewClient returns a client. It does no I/O.
+func NewClient(options Options) *Client {
+	c := &Client{options: options, seats: newSeating(options.Concurrency, options.PerIP), lookUp: net.DefaultResolver.LookupNetIP}
+	c.watch = &watch{client: c, earlier: options.Witnesses, silent: map[string]bool{}}
+	return c
+}
+
+// Options returns the options that the client was made with.
+func (c *Client) Options() Options { return c.options }
+
+// Answered reports whether any host has answered this client.
+func (c *Client) Answered() bool { return c.watch.answered() }
+
+// Transport returns a new transport that obeys the host policy and the proxy, and nothing else:
+// no robots.txt, pacing or limits. It is for what a browser loads.
+func (c *Client) Transport() http.RoundTripper {
+	transport := c.transport(c.resolve)
+	transport.DisableKeepAlives = true
+	return roundTripFunc(func(request *http.Request) (*http.Response, error) {
+		if err := c.permit(request.URL); err != nil {
+			return nil, err
+		}
+		return transport.RoundTrip(request)
+	})
+}
+
+type roundTripFunc func(*http.Request) (*http.Response, error)
+
+func (f roundTripFunc) RoundTrip(request *http.Request) (*http.Response, error) { return f(request) }
+
+// transport speaks HTTP/1.1 alone, which a WARC file can hold as it crossed the wire.
+func (c *Client) transport(resolve resolver) *http.Transport {
+	return &http.Transport{
+		Proxy: http.ProxyURL(c.options.Proxy),
+		DialContext: func(ctx context.Context, _, address string) (net.Conn, error) {
+			if c.options.Proxy != nil {
+				return c.dialProxy(ctx, address)
+			}
+			return c.dialDirect(ctx, address, resolve)
+		},
+		OnProxyConnectResponse: func(_ context.Context, _ *url.URL, _ *http.Request, response *http.Response) error {
+			return tunnelError(response.StatusCode)
+		},
+		TLSClientConfig:        &tls.Config{RootCAs: c.options.RootCAs},
+		TLSHandshakeTimeout:    c.options.Limits.Timeout,
+		DisableCompression:     true,
+		MaxResponseHeaderBytes: headerBytes,
+	}
+}
+
+// ErrOurTrouble marks a failure of our own machine or proxy. No site is blamed for it, and the crawl ends.
+var ErrOurTrouble = errors.New("the trouble is on our side")
+
+type ourTrouble struct{ error }
+
+func (ourTrouble) Is(target error) bool { return target == ErrOurTrouble }

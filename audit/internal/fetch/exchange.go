@@ -1,0 +1,124 @@
+package fetch
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptrace"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/sitewave-project/sitewave/audit/internal/evidence"
+)
+
+// noConnection is a failure that came before a connection stood.
+type noConnection struct{ error }
+
+func (e noConnection) Unwrap() error { return e.error }
+
+// exchange sends one request and records its reply. When the body breaks off, it returns both what came and the error.
+func (s *Session) exchange(request *http.Request) (*evidence.Exchange, error) {
+	limits := s.client.options.Limits
+	hop := &evidence.Exchange{
+		ID: evidence.NewID(), Method: request.Method, URL: request.URL.String(), Started: time.Now(),
+		Limit: min(cmp.Or(s.current.Limit, limits.BodyBytes), limits.BodyBytes), RequestHeader: request.Header, RequestBody: s.current.Post,
+	}
+	ctx, cancel := context.WithTimeoutCause(s.ctx, limits.Timeout, fmt.Errorf("no whole reply within %v: %w", limits.Timeout, context.DeadlineExceeded))
+	defer cancel()
+	var connected, firstByte atomic.Int64 // times since the start, set on the transport's goroutines
+	request = request.WithContext(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
+		GotConn:              func(httptrace.GotConnInfo) { connected.Store(max(1, int64(time.Since(hop.Started)))) },
+		GotFirstResponseByte: func() { firstByte.Store(int64(time.Since(hop.Started))) },
+	}))
+	if hop.RequestBody != nil {
+		request.Body = io.NopCloser(bytes.NewReader(hop.RequestBody)) // afresh, for a retry
+	}
+
+	response, err := s.transport.RoundTrip(request)
+	if err != nil {
+		errors.As(err, &s.refusal)
+		if err = withoutOurAddress(err); connected.Load() == 0 {
+			err = noConnection{err}
+		}
+		return nil, err
+	}
+	defer response.Body.Close()
+	if err := s.fromProxy(request, response.StatusCode); err != nil {
+		return nil, noConnection{err}
+	}
+	s.heard[request.URL.Hostname()] = true
+	s.client.watch.heardFrom(Origin(request.URL))
+
+	hop.Status, hop.Header = response.StatusCode, response.Header
+	hop.TTFB = time.Duration(max(0, firstByte.Load()-connected.Load()))
+	err = readBody(hop, response, s.current.Until)
+	hop.Elapsed = time.Since(hop.Started)
+	if err == nil {
+		return hop, nil
+	}
+	hop.Truncated = evidence.CutByDisconnect
+	if ctx.Err() != nil {
+		hop.Truncated, err = evidence.CutAtTime, context.Cause(ctx)
+	}
+	if hop.Status/100 == 3 && hop.Header.Get("Location") != "" {
+		return hop, nil // a redirect needs no body
+	}
+	return hop, withoutOurAddress(err)
+}
+
+// fromProxy returns an error when a reply to plain http is the proxy's own, and not the site's.
+func (s *Session) fromProxy(request *http.Request, status int) error {
+	if s.client.options.Proxy == nil || request.URL.Scheme != "http" {
+		return nil
+	}
+	unheard := !s.heard[request.URL.Hostname()]
+	if status == http.StatusProxyAuthRequired || unheard && (status == int(s.refusal) || s.client.mayBeProxysOwn(request.URL, status)) {
+		return tunnelError(status)
+	}
+	return nil
+}
+
+// readBody reads up to the exchange's limit.
+func readBody(hop *evidence.Exchange, response *http.Response, until func([]byte) bool) error {
+	const firstGuess = 1 << 10
+	// One byte beyond the end shows whether it is the end.
+	body := make([]byte, 0, min(max(response.ContentLength, firstGuess), hop.Limit)+1)
+	defer func() { hop.Body = body }()
+	for {
+		if len(body) == cap(body) {
+			body = slices.Grow(body, max(len(body), 32<<10))
+		}
+		n, err := response.Body.Read(body[len(body):cap(body)])
+		body = body[:len(body)+n]
+		switch {
+		case int64(len(body)) > hop.Limit:
+			body, hop.Truncated = body[:hop.Limit], evidence.CutAtLength
+			return nil
+		case errors.Is(err, io.EOF), until != nil && n > 0 && until(body):
+			return nil
+		case err != nil:
+			return err
+		}
+	}
+}
+
+// withoutOurAddress keeps this machine's address and resolver out of the evidence.
+func withoutOurAddress(err error) error {
+	var lookup *net.DNSError
+	var operation *net.OpError
+	switch {
+	case errors.Is(err, ErrOurTrouble):
+		return err
+	case errors.As(err, &lookup):
+		return &net.DNSError{Err: lookup.Err, Name: lookup.Name, IsTimeout: lookup.IsTimeout}
+	case errors.As(err, &operation):
+		return operation.Err
+	}
+	return err
+}
