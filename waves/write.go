@@ -1,0 +1,104 @@
+package waves
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"iter"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Write writes the wave as a manifest that lists its sites.
+func (w *Wave) Write(out io.Writer) error {
+	return writeManifest(out, w.Settings, w.Sites())
+}
+
+// WriteFor writes a manifest with these settings whose sites are in a sites_file.
+func (s Settings) WriteFor(out io.Writer, sitesFile string) error {
+	buffered := bufio.NewWriter(out)
+	s.write(buffered)
+	fmt.Fprintf(buffered, "sites_file: %s\n", scalar(sitesFile))
+	return buffered.Flush()
+}
+
+// writeManifest writes site by site: the YAML library would need a gigabyte for 100,000 of them.
+func writeManifest(out io.Writer, settings Settings, sites iter.Seq[Site]) error {
+	buffered := bufio.NewWriter(out)
+	settings.write(buffered)
+	buffered.WriteString("sites:\n")
+	for site := range sites {
+		site.write(buffered)
+	}
+	return buffered.Flush()
+}
+
+func (s Settings) write(out *bufio.Writer) {
+	text := func(field, value string) {
+		if value != "" {
+			fmt.Fprintf(out, "%s: %s\n", field, scalar(value))
+		}
+	}
+	text("id", s.ID)
+	text("title", s.Title)
+	text("vertical", s.Vertical)
+	fmt.Fprintf(out, "rubrics: %s\n", flowList(s.Rubrics))
+	text("contact", s.Contact)
+	fmt.Fprintf(out, "pages_per_site: %d\nseed: %d\nmax_redirects: %d\n", s.PagesPerSite, s.Seed, s.MaxRedirects)
+	if s.Collect != nil {
+		fmt.Fprintf(out, "collect: %s\n", flowList(s.Collect))
+	}
+}
+
+func (s Site) write(out *bufio.Writer) {
+	if s.Cohort == "" && len(s.Labels) == 0 && !s.Pinned && len(s.SelfReported) == 0 {
+		fmt.Fprintf(out, "  - %s\n", scalar(s.Domain))
+		return
+	}
+	fmt.Fprintf(out, "  - domain: %s\n", scalar(s.Domain))
+	if s.Cohort != "" {
+		fmt.Fprintf(out, "    cohort: %s\n", scalar(s.Cohort))
+	}
+	if len(s.Labels) > 0 {
+		var pairs []string
+		for _, name := range slices.Sorted(maps.Keys(s.Labels)) {
+			pairs = append(pairs, scalar(name)+": "+scalar(s.Labels[name]))
+		}
+		fmt.Fprintf(out, "    labels: {%s}\n", strings.Join(pairs, ", "))
+	}
+	if len(s.SelfReported) > 0 {
+		fmt.Fprintf(out, "    self_reported: %s\n", flowList(s.SelfReported))
+	}
+	if s.Pinned && len(s.Pages) == 0 {
+		out.WriteString("    pages: []\n")
+	} else if s.Pinned {
+		out.WriteString("    pages:\n")
+		for _, page := range s.Pages {
+			fmt.Fprintf(out, "      - %s\n", scalar(page))
+		}
+	}
+}
+
+func flowList(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = scalar(word)
+	}
+	return "[" + strings.Join(quoted, ", ") + "]"
+}
+
+var (
+	plainScalar = regexp.MustCompile(`^\pL(?:[\pL\d._/@ -]|:[/\d])*$`)
+	notText     = []string{"null", "true", "false", "yes", "no", "on", "off", "y", "n"}
+)
+
+// scalar writes text so that any YAML reader takes it for that text. Go's escapes are YAML's too.
+func scalar(text string) string {
+	if plainScalar.MatchString(text) && !slices.Contains(notText, strings.ToLower(text)) {
+		return text
+	}
+	return strconv.Quote(text)
+}
