@@ -10,9 +10,10 @@ import (
 // Kind is what an address says of its page.
 type Kind string
 
-// The kinds. The first seven may be articles or products; the rest are neither.
+// The kinds. The first eight may be articles or products; the rest are neither.
 const (
 	Article  Kind = "article"  // dated, or under /blog/ and the like
+	Post     Kind = "post"     // a short name under /blog/ and the like, which may also be a category's
 	Product  Kind = "product"  // in a store platform's shape
 	Item     Kind = "item"     // under /p/ or /item/, which stores and publishers both use for their own kind
 	Piece    Kind = "piece"    // under /article/ or /artikel/, which a few stores use too
@@ -46,7 +47,7 @@ func (k Kind) AsArticle() Fit {
 	switch k {
 	case Article, Item, Piece:
 		return Certain
-	case Numbered, Slug:
+	case Post, Numbered, Slug:
 		return Likely
 	case Plain:
 		return Possible
@@ -237,7 +238,7 @@ func (r route) under(kind Kind, sign string, rest []string) Kind {
 	case kind == Product && len(rest) == 1 && productTools[rest[0]]:
 		return index
 	case kind == Article && sign != "" && r.shape() == Plain:
-		return Plain // /blog/recipes may be a post or a category
+		return Post
 	}
 	return kind
 }

@@ -1,0 +1,130 @@
+// Package sitemap reads sitemaps of every form as a tolerant agent would, and notes what a strict one would refuse.
+package sitemap
+
+import (
+	"bytes"
+	"io"
+	"strings"
+
+	"github.com/klauspost/compress/gzip"
+
+	"github.com/sitewave-project/sitewave/audit/internal/formats/feed"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/xmlscan"
+)
+
+// MaxSize is the most bytes that are read of a sitemap, packed or unpacked.
+const MaxSize = 2 << 20
+
+// ConventionalPaths are where a sitemap may stand undeclared, the main one first.
+var ConventionalPaths = []string{"/sitemap.xml", "/sitemap_index.xml", "/sitemap-index.xml", "/wp-sitemap.xml"}
+
+// Form is a kind of sitemap.
+type Form string
+
+// The forms.
+const (
+	URLSet Form = "URL set"
+	Index  Form = "index"
+	Text   Form = "text sitemap"
+	Feed   Form = "feed"
+)
+
+// Sitemap is what was read of one file.
+type Sitemap struct {
+	Form    Form    // empty when the body is no sitemap
+	Entries []Entry // pages or, in an index, other sitemaps
+	Cut     bool    // the file goes on beyond what was read
+	Fault   string  // the first thing that makes it ill-formed, in our words
+}
+
+// Entry is one address that a sitemap lists.
+type Entry struct {
+	Loc     string // as written, so perhaps no URL at all
+	Lastmod bool
+	News    bool // it is marked as a news article
+}
+
+// Pages returns the entries that are pages.
+func (s *Sitemap) Pages() []Entry {
+	if s.Form == Index {
+		return nil
+	}
+	return s.Entries
+}
+
+// Parse reads a body, which may be a gzip file. Cut says that it is only the file's start.
+func Parse(body []byte, cut bool) *Sitemap {
+	s := &Sitemap{Cut: cut}
+	text := xmlscan.Decode(s.unpack(body))
+	scanner := xmlscan.New(text, s.Cut)
+	switch {
+	case scanner.Root == "urlset":
+		s.Form, s.Entries = URLSet, entries(scanner, "url")
+	case scanner.Root == "sitemapindex":
+		s.Form, s.Entries = Index, entries(scanner, "sitemap")
+	case feed.IsRoot(scanner.Root):
+		s.Form = Feed
+		for _, item := range feed.Items(scanner) {
+			s.Entries = append(s.Entries, Entry{Loc: item.Links[0], Lastmod: item.Date != ""})
+		}
+	default:
+		s.readLines(text)
+		return s
+	}
+	if s.Fault == "" {
+		s.Fault = scanner.Fault
+	}
+	return s
+}
+
+// unpack goes by the bytes: a file named .gz may be plain, and a plain name may hide gzip.
+func (s *Sitemap) unpack(body []byte) []byte {
+	if packed, err := gzip.NewReader(bytes.NewReader(body)); err == nil {
+		body, err = io.ReadAll(io.LimitReader(packed, MaxSize+1))
+		if err != nil && !s.Cut {
+			s.Fault = "a broken gzip stream"
+		}
+	}
+	s.Cut = s.Cut || len(body) > MaxSize
+	return body[:min(len(body), MaxSize)]
+}
+
+// entries reads the elements of one name. Only their own children count, since an image has a loc too.
+func entries(scanner *xmlscan.Scanner, name string) []Entry {
+	var found []Entry
+	var current Entry
+	for element := range scanner.Elements() {
+		switch local := xmlscan.Local(element.Name); {
+		case local == name:
+			found, current = append(found, current), Entry{}
+		case local == "loc" && current.Loc == "" && xmlscan.Local(element.Parent) == name:
+			current.Loc = element.Text
+		case local == "lastmod":
+			current.Lastmod = element.Text != ""
+		case local == "news":
+			current.News = true
+		}
+	}
+	return found
+}
+
+// readLines takes the text for a sitemap if most of its lines are addresses.
+func (s *Sitemap) readLines(text string) {
+	if s.Cut {
+		text = text[:strings.LastIndexAny(text, "\r\n")+1]
+	}
+	var lines []Entry
+	addresses := 0
+	for line := range strings.FieldsFuncSeq(text, func(c rune) bool { return c == '\n' || c == '\r' }) {
+		if line = strings.TrimSpace(line); line == "" {
+			continue
+		}
+		lines = append(lines, Entry{Loc: line})
+		if (strings.HasPrefix(line, "https://") || strings.HasPrefix(line, "http://")) && !strings.ContainsAny(line, " <") {
+			addresses++
+		}
+	}
+	if 2*addresses > len(lines) {
+		s.Form, s.Entries = Text, lines
+	}
+}
