@@ -1,0 +1,72 @@
+-- What is worked out on reading. The views are stored for other DuckDB clients, so they keep to the SQL of DuckDB 1.0.
+-- {scope} is empty or TEMP, {helpers} is the schema of the views that are no promise, and {set} is a finding set.
+
+CREATE {scope} VIEW {helpers}.latest AS
+SELECT * FROM store.attempts a
+WHERE a.finding_set = {set} AND NOT EXISTS (
+    SELECT 1 FROM store.attempts later
+    WHERE later.attempt > 1 AND later.finding_set = {set} AND later.position = a.position AND later.attempt > a.attempt);
+
+-- Of the sites that end at one host, that host's own entry counts, or else the first listed.
+-- A site that leads to a withheld one never counts, and its duplicate_of is null.
+CREATE {scope} VIEW {helpers}.duplicates AS
+WITH aliases AS (
+    SELECT position, alias_of AS host FROM {helpers}.latest WHERE alias_of IS NOT NULL
+), owners AS (
+    SELECT e.position, e.site AS host FROM store.entries e JOIN {helpers}.latest l USING (position)
+    WHERE e.site IN (SELECT host FROM aliases) AND l.alias_of IS NULL AND l.state IN ('audited', 'opted_out')
+), counted AS (
+    SELECT host, coalesce(min(o.position), min(a.position)) AS position
+    FROM aliases a LEFT JOIN owners o USING (host) GROUP BY host
+), named AS (
+    SELECT c.host, c.position, e.site,
+        c.host IN (SELECT site FROM store.withheld) OR e.site IN (SELECT site FROM store.withheld) AS hidden
+    FROM counted c JOIN store.entries e USING (position)
+)
+SELECT a.position, CASE WHEN NOT n.hidden THEN n.site END AS duplicate_of
+FROM aliases a JOIN named n USING (host)
+WHERE n.hidden OR a.position <> n.position;
+
+-- The attempts whose findings are shown.
+CREATE {scope} VIEW {helpers}.shown AS
+SELECT e.site, e.cohort, l.* FROM {helpers}.latest l JOIN store.entries e USING (position)
+WHERE position NOT IN (SELECT position FROM store.withheld UNION ALL SELECT position FROM {helpers}.duplicates);
+
+CREATE {scope} VIEW sites AS
+SELECT e.site,
+    CASE WHEN w.position IS NULL THEN e.cohort END AS cohort,
+    coalesce(CASE WHEN w.position IS NULL THEN e.labels END, '{}')::JSON AS labels,
+    CASE WHEN w.position IS NOT NULL THEN 'withheld' WHEN d.position IS NOT NULL THEN 'duplicate' ELSE coalesce(l.state, 'pending') END AS state,
+    l.reason,
+    CASE WHEN d.position IS NULL OR d.duplicate_of IS NOT NULL THEN l.origin END AS origin,
+    d.duplicate_of, coalesce(l.pages, 0) AS pages, l.confidence, coalesce(l.scanner_blocked, false) AS scanner_blocked,
+    l.platform, l.cdn, l.attempt, l.scan_id, l.scanned_at
+FROM store.entries e
+LEFT JOIN store.withheld w ON w.position = e.position
+LEFT JOIN (SELECT * FROM {helpers}.latest WHERE position NOT IN (SELECT position FROM store.withheld)) l ON l.position = e.position
+LEFT JOIN {helpers}.duplicates d ON d.position = l.position
+ORDER BY e.position;
+
+CREATE {scope} VIEW findings AS
+SELECT s.site, v."check", v.revision, v.role, f.page, v.status, f.value, v.reason, v.confidence, f.detail, f.quote, f.evidence
+FROM store.findings f JOIN {helpers}.shown s USING (position) JOIN store.verdicts v USING (verdict)
+WHERE CASE WHEN v."check" IN (SELECT "check" FROM store.joined_checks) THEN f.finding_set = 0
+    ELSE f.finding_set = s.finding_set AND f.attempt = s.attempt END;
+
+CREATE {scope} VIEW bots AS
+SELECT s.site, b.bot, b.class, b.named, b.allowed, b.line, b.rule, b.enforced
+FROM store.bots b JOIN {helpers}.shown s USING (position, attempt, finding_set);
+
+CREATE {scope} VIEW requests AS
+SELECT s.site, r.sequence, r.purpose, r.topic, r.method, r.url, r.status, r.content_type, r.bytes, r.truncated, r.failure, r.error,
+    r.started_at, r.ttfb_ns / 1e6 AS ttfb_ms, r.elapsed_ns / 1e6 AS elapsed_ms, r.evidence, s.warc_file
+FROM store.requests r JOIN {helpers}.shown s USING (position, attempt);
+
+-- Nobody has a rank while an audited site awaits its score, as after a crawl that was killed.
+CREATE {scope} VIEW scores AS
+SELECT s.site, r.ref AS rubric, x.score, x.raw,
+    CASE WHEN x.included AND count(*) OVER (PARTITION BY x.rubric) = (SELECT count(*) FROM {helpers}.shown WHERE state = 'audited')
+        THEN rank() OVER (PARTITION BY x.rubric, x.included ORDER BY x.score DESC) END AS rank,
+    x.grade, x.included, s.confidence, x.coverage, x.categories::JSON AS categories, coalesce(x.gates, '[]')::JSON AS gates,
+    r.sha256 AS rubric_sha256, x.finding_set, x.engine
+FROM store.scores x JOIN {helpers}.shown s USING (position, attempt, finding_set) JOIN store.rubrics r ON r.ordinal = x.rubric;
