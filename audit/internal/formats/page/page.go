@@ -1,5 +1,187 @@
-// Package page reads the facts that checks and sampling need from one parse of an HTML page.
+// Package page reads the facts that checks and sampling need from one parse of
+// an HTML page. A [Page] holds plain values, so the tree does not outlive [Parse].
 package page
 
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/net/html"
+)
+
+// ErrTooLarge is the error for a page that is nested too deeply or has too many elements.
+var ErrTooLarge = errors.New("the page is beyond our limits")
+
+// shellCharacters is the visible text below which a page is a shell.
+const shellCharacters = 200
+
 // Page is what one HTML page says.
-type Page struct{}
+type Page struct {
+	Visible
+
+	Lang    string
+	Metas   []Meta
+	Links   []Link   // the link tags, wherever they stand
+	Scripts []string // the src of each external script
+	Tools   Tools
+
+	base *url.URL
+}
+
+// Visible is what a reader sees without JavaScript. It holds no structured data, so that a
+// choice of pages made on it cannot favour those with markup.
+type Visible struct {
+	Title string
+	// Text has a line for each block, with white space collapsed. Scripts, styles, templates,
+	// SVG and noscript are no part of it.
+	Text string
+	// MainText is the text of the main block or, without one, all of Text.
+	MainText string
+	HasMain  bool      // a main, role="main" or article element has text
+	Headings []Heading // those that are not empty
+	Anchors  []Control // the a elements with an href
+	Buttons  []Control // button elements, and whatever else is made to act as one
+}
+
+// Meta is a meta tag.
+type Meta struct {
+	Name    string // its name, property or http-equiv, in lower case
+	Content string
+}
+
+// Link is a link tag, or an entry of a Link header.
+type Link struct {
+	Rel  string // in lower case
+	Type string // in lower case, without parameters
+	Href string // as written; see [Page.Resolve]
+}
+
+// Is reports whether rel is among the link's relations.
+func (l Link) Is(rel string) bool { return hasToken(l.Rel, rel) }
+
+// Heading is an h1 to h6 element.
+type Heading struct {
+	Level    int
+	Text     string
+	Linkable bool // a fragment leads to it
+	InMain   bool // it is within MainText
+
+	span span
+}
+
+// Control is an anchor or a button.
+type Control struct {
+	Href    string // as written; see [Page.Resolve]
+	Text    string
+	Label   string // its aria-label or title, or the alt of an image in it
+	Rel     string
+	Class   string
+	Region  Region
+	InMain  bool // it is within MainText
+	Submits bool // it is a button that sends a form, with no need of JavaScript
+	Order   int  // its place among the page's anchors and buttons
+
+	span span
+}
+
+// Name returns the control's text or, without any, its label.
+func (c Control) Name() string {
+	if c.Text != "" {
+		return c.Text
+	}
+	return c.Label
+}
+
+// Region is the landmark around an element.
+type Region uint8
+
+// The regions.
+const (
+	Body Region = iota // none of the others
+	Header
+	Navigation
+	Aside
+	Footer
+	Dialog
+)
+
+// Parse reads a page, in UTF-8, that was served from address.
+func Parse(text []byte, address *url.URL) (*Page, error) {
+	if treeBytes(text) > maxTreeBytes {
+		return nil, fmt.Errorf("%w: it has too many elements", ErrTooLarge)
+	}
+	root, err := html.Parse(bytes.NewReader(text))
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrTooLarge, err)
+	}
+	w := walker{page: &Page{base: address}}
+	w.children(root, scope{})
+	w.finish()
+	return w.page, nil
+}
+
+// Characters counts the visible text.
+func (v *Visible) Characters() int { return utf8.RuneCountInString(v.Text) }
+
+// IsShell reports whether the page has next to no visible text.
+func (v *Visible) IsShell() bool {
+	return len(v.Text) < shellCharacters*utf8.UTFMax && v.Characters() < shellCharacters
+}
+
+// Meta returns the content of the first meta tag of this lower-case name that has any.
+func (p *Page) Meta(name string) string {
+	for _, meta := range p.Metas {
+		if meta.Name == name && meta.Content != "" {
+			return meta.Content
+		}
+	}
+	return ""
+}
+
+var withoutBreaks = strings.NewReplacer("\t", "", "\n", "", "\r", "")
+
+// Resolve returns the http or https address, less its fragment, that an href leads to, or nil.
+func (p *Page) Resolve(href string) *url.URL {
+	href, _, _ = strings.Cut(strings.TrimSpace(href), "#")
+	address, err := p.base.Parse(withoutBreaks.Replace(href))
+	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
+		return nil
+	}
+	address.Fragment, address.RawFragment = "", ""
+	return address
+}
+
+// Feeds returns the addresses of the RSS and Atom feeds that the link tags announce.
+func (p *Page) Feeds() []*url.URL {
+	var feeds []*url.URL
+	for _, link := range p.Links {
+		if !link.IsFeed() {
+			continue
+		}
+		if address := p.Resolve(link.Href); address != nil {
+			feeds = append(feeds, address)
+		}
+	}
+	return feeds
+}
+
+var feedTypes = []string{"application/rss+xml", "application/atom+xml"}
+
+// IsFeed reports whether the link announces an RSS or Atom feed.
+func (l Link) IsFeed() bool {
+	return l.Href != "" && slices.Contains(feedTypes, l.Type) && (l.Is("alternate") || l.Is("feed") || l.Rel == "")
+}
+
+func hasToken(list, token string) bool {
+	for field := range strings.FieldsSeq(list) {
+		if strings.EqualFold(field, token) {
+			return true
+		}
+	}
+	return false
+}

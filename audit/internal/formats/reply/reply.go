@@ -5,7 +5,9 @@ package reply
 import (
 	"net/http"
 	"net/url"
+	"strings"
 
+	"github.com/sitewave-project/sitewave/audit/internal/formats/challenge"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/page"
 )
 
@@ -45,6 +47,10 @@ type Reply struct {
 	Header http.Header
 
 	recorded Recorded
+	body     *unpacked
+	wall     *challenge.Wall
+	page     *page.Page
+	pageErr  error
 }
 
 // Class is what kind of answer a reply is.
@@ -58,30 +64,119 @@ const (
 	Shell     Class = "shell" // an empty JavaScript page
 )
 
-// Body returns the body without its Content-Encoding, up to the exchange's limit.
-func (r *Reply) Body() []byte {
-	body, _, _ := r.recorded.Wire()
-	return body
+func (r *Reply) unpacked() *unpacked {
+	if r.body == nil {
+		wire, limit, cut := r.recorded.Wire()
+		r.body = unpack(wire, r.Header.Values("Content-Encoding"), limit, cut)
+	}
+	return r.body
 }
 
+// Body returns the body without its Content-Encoding, up to the exchange's limit.
+// A gzip file is unpacked too, whatever it is called.
+func (r *Reply) Body() []byte { return r.unpacked().bytes }
+
 // Cut reports whether Body is only the start of what the site has.
-func (r *Reply) Cut() bool {
-	_, _, cut := r.recorded.Wire()
-	return cut
+func (r *Reply) Cut() bool { return r.unpacked().cut }
+
+// Text returns the body as UTF-8 without a byte-order mark. XML, which names its own
+// encoding, is better read from Body.
+func (r *Reply) Text() []byte { return decode(r.Body(), r.Header.Get("Content-Type")) }
+
+// MediaType returns the Content-Type in lower case, without parameters.
+func (r *Reply) MediaType() string {
+	name, _, _ := strings.Cut(r.Header.Get("Content-Type"), ";")
+	return strings.ToLower(strings.TrimSpace(name))
 }
 
 // IsHTML reports whether the body is an HTML page, whatever its Content-Type says.
-func (r *Reply) IsHTML() bool { return false }
+func (r *Reply) IsHTML() bool { return looksLikeHTML(r.Body(), r.MediaType() == "text/html") }
 
 // Page returns the body parsed as HTML. An error means that the page is beyond our limits.
-func (r *Reply) Page() (*page.Page, error) { return &page.Page{}, nil }
+func (r *Reply) Page() (*page.Page, error) {
+	if r.page == nil && r.pageErr == nil {
+		r.page, r.pageErr = page.Parse(r.Text(), r.URL)
+	}
+	return r.page, r.pageErr
+}
 
-// Class classes the reply.
-func (r *Reply) Class() Class { return Content }
+// The largest bodies that are searched for a wall's marks, by status. Walls are small, and only
+// branded ones, which come with an error status, reach tens of kilobytes.
+const (
+	largestDenial   = 1 << 20
+	largestSuccess  = 128 << 10
+	largestNotFound = 16 << 10
+)
+
+// Wall returns the bot manager's page that the reply is, or the zero Wall.
+func (r *Reply) Wall() challenge.Wall {
+	if r.wall == nil {
+		wall := challenge.InHeader(r.Status, r.Header)
+		if wall.Vendor == "" && r.mayBeWall() {
+			wall = challenge.InBody(r.Status, r.Body(), r.Page)
+		}
+		r.wall = &wall
+	}
+	return *r.wall
+}
+
+func (r *Reply) mayBeWall() bool {
+	wire, _, _ := r.recorded.Wire()
+	within := func(size int) bool { return len(wire) <= size && len(r.Body()) <= size }
+	switch {
+	case challenge.Denies(r.Status):
+		return within(largestDenial)
+	case r.Status/100 == 2:
+		return within(largestSuccess) && r.IsHTML()
+	}
+	return within(largestNotFound) && r.IsHTML()
+}
+
+// Class classes the reply. Any refusal is a block, whoever made it; other errors are
+// content here, and [Reply.Obstacle] tells them apart.
+func (r *Reply) Class() Class {
+	switch wall := r.Wall(); {
+	case wall.Vendor != "" && !wall.Final:
+		return Challenge
+	case wall.Final, challenge.Denies(r.Status) && r.Status < http.StatusInternalServerError, r.Status == statusDenied:
+		return Block
+	case r.OK() && r.IsHTML():
+		if p, err := r.Page(); err == nil && p.IsShell() {
+			return Shell
+		}
+	}
+	return Content
+}
+
+// Statuses that no standard names.
+const (
+	statusThrottled = 430 // Shopify's
+	statusDenied    = 999 // LinkedIn's, and some firewalls'
+)
 
 // Obstacle returns the skip reason that keeps the reply from showing what was
 // asked for, or "" when it shows that or plainly says that it is not there.
-func (r *Reply) Obstacle() string { return "" }
+func (r *Reply) Obstacle() string {
+	switch status := r.Status; {
+	case r.Wall().Vendor != "":
+		return "challenged"
+	case status == http.StatusNotFound, status == http.StatusGone:
+		return ""
+	case status == http.StatusPaymentRequired:
+		return "payment_required"
+	case status == http.StatusTooManyRequests, status == statusThrottled:
+		return "rate_limited"
+	case status == http.StatusRequestTimeout:
+		return "timeout"
+	case status/100 == 4, status == statusDenied:
+		return "refused"
+	case status/100 == 3:
+		return "redirects"
+	case status/100 != 2, r.unpacked().corrupt:
+		return "server_error"
+	}
+	return ""
+}
 
 // OK reports whether the reply is a 2xx with no obstacle.
 func (r *Reply) OK() bool { return r.Status/100 == 2 && r.Obstacle() == "" }

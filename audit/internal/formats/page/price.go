@@ -1,0 +1,152 @@
+package page
+
+import (
+	"iter"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Prices counts the prices in the visible text.
+func (v *Visible) Prices() int { return count(Prices(v.Text)) }
+
+// MainPrices counts the prices in the main text.
+func (v *Visible) MainPrices() int { return count(Prices(v.MainText)) }
+
+// Prices yields each amount above zero that has a currency beside it, with that currency.
+// Millions and billions are news, not prices.
+func Prices(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for at := 0; ; {
+			found := strings.IndexFunc(text[at:], unicode.IsDigit)
+			if found < 0 {
+				return
+			}
+			start := at + found
+			end := start + amountLength(text[start:])
+			before, after := currencyBefore(text[at:start]), currencyAfter(text[end:])
+			at = end
+			if before > 0 {
+				after = 0
+			} else if after == 0 {
+				continue
+			}
+			if strings.Trim(text[start:end], "0., ") == "" {
+				at += after
+				continue
+			}
+			// "2 €5" is one price, of 5.
+			if after > 0 && text[end] <= ' ' && startsWithDigit(text[end+after:]) {
+				continue
+			}
+			at += after
+			if !magnitudes[strings.ToLower(firstWord(strings.TrimPrefix(text[end:], " ")))] && !yield(text[start-before:at]) {
+				return
+			}
+		}
+	}
+}
+
+func count(prices iter.Seq[string]) (n int) {
+	for range prices {
+		n++
+	}
+	return n
+}
+
+func startsWithDigit(s string) bool {
+	r, _ := utf8.DecodeRuneInString(s)
+	return unicode.IsDigit(r)
+}
+
+// amountLength measures the digits, and the separators between them, that s starts with.
+func amountLength(s string) int {
+	for i, r := range s {
+		if !unicode.IsDigit(r) && (!strings.ContainsRune(".,'’٫٬", r) || !startsWithDigit(s[i+utf8.RuneLen(r):])) {
+			return i
+		}
+	}
+	return len(s)
+}
+
+// currencyBefore measures the currency, and the gap after it, that s ends with.
+func currencyBefore(s string) int {
+	rest := strings.TrimRight(s, " \n")
+	if r, size := utf8.DecodeLastRuneInString(rest); unicode.Is(unicode.Sc, r) {
+		return len(s) - len(rest) + size
+	}
+	rest = strings.TrimSuffix(rest, ".")
+	word := lastWord(rest)
+	if currencyCodes[word] || leadingCurrencies[word] || word == "R" && rest == s {
+		return len(s) - len(rest) + len(word)
+	}
+	return 0
+}
+
+// currencyAfter measures the currency, and the gap before it, that s starts with.
+func currencyAfter(s string) int {
+	rest := s
+	for _, noCents := range []string{",-", ".-", ",–", ".–"} {
+		rest = strings.TrimPrefix(rest, noCents)
+	}
+	if strings.HasPrefix(s, ":-") { // Swedish kronor
+		return len(":-")
+	}
+	rest = strings.TrimLeft(rest, " \n")
+	gap := len(s) - len(rest)
+	if r, size := utf8.DecodeRuneInString(rest); unicode.Is(unicode.Sc, r) || strings.ContainsRune("円元원圓", r) {
+		return gap + size
+	}
+	word := firstWord(rest)
+	abbreviated := word == "р" && !strings.HasPrefix(rest[len(word):], "-")
+	if currencyCodes[word] || word == "Ft" || trailingCurrencies[strings.ToLower(word)] || abbreviated {
+		return gap + len(word)
+	}
+	return 0
+}
+
+// firstWord returns the letters that s starts with. Inline elements often touch, so a capital
+// after a small letter starts another word.
+func firstWord(s string) string {
+	var previous rune
+	for i, r := range s {
+		if !unicode.IsLetter(r) || unicode.IsLower(previous) && unicode.IsUpper(r) {
+			return s[:i]
+		}
+		previous = r
+	}
+	return s
+}
+
+// lastWord is firstWord from the other end.
+func lastWord(s string) string {
+	var next rune
+	for i := len(s); i > 0; {
+		r, size := utf8.DecodeLastRuneInString(s[:i])
+		if !unicode.IsLetter(r) || unicode.IsLower(r) && unicode.IsUpper(next) {
+			return s[i:]
+		}
+		next, i = r, i-size
+	}
+	return s
+}
+
+var (
+	// Codes that are also common words or names, such as ALL, TOP, CUP and PHP, are left out.
+	currencyCodes = set(`USD EUR GBP JPY CNY RMB CHF CAD AUD NZD SEK NOK DKK ISK PLN CZK HUF RON BGN HRK RSD BAM MKD MDL
+		UAH RUB BYN KZT UZS GEL AZN TRY ILS NIS AED SAR QAR KWD BHD OMR JOD EGP MAD TND DZD NGN KES GHS TZS UGX ZAR XOF XAF INR PKR
+		BDT LKR NPR IDR MYR SGD THB VND KRW HKD TWD NTD BRL MXN ARS CLP COP PEN UYU CRC DOP GTQ`)
+	leadingCurrencies  = set(`kr Kr Rs RS Rp RM Fr SFr Ksh KSh KShs Tk Php Dhs Euro`)
+	trailingCurrencies = set(`eur euro euros eura eurot euroa eurų evrov евро ευρώ usd dollar dollars dólares pesos reais soles francs franken
+		kr kronor kroner zł zl kč lei kn din rsd дин ден лв лева грн руб рубль рубля рублей тг тенге сум сом tl lira
+		đ vnđ đồng baht บาท rupees ريال درهم جنيه دينار تومان ریال ر dh dhs fcfa ש שקל`)
+	magnitudes = set(`million millions billion billions trillion m mn bn b k tn mio mrd millionen milliarden milliards millones miliardi milioni млн млрд`)
+)
+
+func set(words string) map[string]bool {
+	members := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		members[word] = true
+	}
+	return members
+}
