@@ -4,6 +4,7 @@ package address
 import (
 	"net/netip"
 	"net/url"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/idna"
@@ -57,4 +58,33 @@ func Resolve(base *url.URL, reference string) *url.URL {
 		u.Path = "/"
 	}
 	return u
+}
+
+// SamePage reports whether two URLs have one [Identity]. Nil is no page.
+func SamePage(u, other *url.URL) bool {
+	return u != nil && other != nil && Identity(u) == Identity(other)
+}
+
+// Identity is the same for the usual spellings of one page's address: http or https,
+// with or without "www." and a final slash, and with any tracking parameters.
+func Identity(u *url.URL) string {
+	identity := strings.TrimPrefix(strings.ToLower(u.Host), "www.") + strings.TrimSuffix(u.Path, "/")
+	if query := Untracked(u).RawQuery; query != "" {
+		return identity + "?" + query
+	}
+	return identity
+}
+
+// Untracked returns the URL without the parameters that only say where a visitor came from, or which variant to show first.
+func Untracked(u *url.URL) *url.URL {
+	if u.RawQuery == "" {
+		return u
+	}
+	kept := slices.DeleteFunc(strings.Split(u.RawQuery, "&"), func(pair string) bool {
+		key, _, _ := strings.Cut(strings.ToLower(pair), "=")
+		return strings.HasPrefix(key, "utm_") || trackingKeys[key]
+	})
+	clean := *u
+	clean.RawQuery = strings.Join(kept, "&")
+	return &clean
 }

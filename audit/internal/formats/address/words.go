@@ -110,4 +110,7 @@ var (
 	listingKeys = strings.Fields(`category_id id_category cgid cpath product_cat product_tag`)
 	sectionKeys = strings.Fields(`cat category tag author paged`)
 	searchKeys  = strings.Fields(`s q query search keyword keywords search_query`)
+
+	trackingKeys = setOf(`fbclid gclid msclkid srsltid mc_cid mc_eid ref_src referrer cmpid ocid icid ito xtor wt_mc wt.mc_id
+		at_medium at_campaign spm variant _pos _sid _ss _fid pr_prod_strat pr_rec_id pr_rec_pid pr_ref_pid pr_seq`)
 )

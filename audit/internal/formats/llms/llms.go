@@ -10,6 +10,7 @@ import (
 type File struct {
 	Title string // the H1; empty unless it is the first heading
 	Links []Link
+	Bare  []Link // addresses that are not written as links; a Name is the text before one
 }
 
 // Link is a Markdown link.
@@ -21,6 +22,7 @@ type Link struct {
 
 var (
 	inlineLink   = regexp.MustCompile(`(!?)\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\(\s*<?([^\s)>]+)`)
+	bareAddress  = regexp.MustCompile(`https?://[^\s<>)]+`)
 	robotsRecord = regexp.MustCompile(`(?i)^(user-agent|disallow)\s*:`)
 )
 
@@ -51,7 +53,7 @@ func Parse(text string) File {
 		// Plug-ins put a line of credit above the title, which hinders no reader.
 		begun = begun || level > 0 || len(file.Links) > 0
 		robotsStyle = robotsStyle || robotsRecord.MatchString(line)
-		file.Links = appendLinks(file.Links, line, section)
+		file.addLinks(line, section)
 	}
 	if robotsStyle && len(file.Links) == 0 {
 		file.Title = "" // it was a comment
@@ -80,14 +82,14 @@ func isUnderline(line string) bool {
 	return strings.HasPrefix(line, "=") && strings.Trim(line, "= \t") == ""
 }
 
-func appendLinks(links []Link, line, section string) []Link {
-	if !strings.Contains(line, "](") {
-		return links
-	}
-	for _, match := range inlineLink.FindAllStringSubmatch(line, -1) {
-		if isImage := match[1] != ""; !isImage {
-			links = append(links, Link{Name: match[2], Target: match[3], Section: section})
+func (f *File) addLinks(line, section string) {
+	if strings.Contains(line, "](") {
+		for _, match := range inlineLink.FindAllStringSubmatch(line, -1) {
+			if isImage := match[1] != ""; !isImage {
+				f.Links = append(f.Links, Link{Name: match[2], Target: match[3], Section: section})
+			}
 		}
+	} else if start := bareAddress.FindStringIndex(line); start != nil {
+		f.Bare = append(f.Bare, Link{Name: line[:start[0]], Target: line[start[0]:start[1]], Section: section})
 	}
-	return links
 }

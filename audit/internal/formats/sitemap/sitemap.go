@@ -9,6 +9,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 
 	"github.com/sitewave-project/sitewave/audit/internal/formats/feed"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/xmlscan"
 )
 
@@ -18,15 +19,21 @@ const MaxSize = 2 << 20
 // ConventionalPaths are where a sitemap may stand undeclared, the main one first.
 var ConventionalPaths = []string{"/sitemap.xml", "/sitemap_index.xml", "/sitemap-index.xml", "/wp-sitemap.xml"}
 
-// Form is a kind of sitemap.
+// How we may learn of a sitemap, as a fetch's topic. That of an index's child is the index's URL.
+const (
+	Declared     = "declared" // in robots.txt
+	Conventional = "conventional"
+)
+
+// Form is a kind of sitemap, in words that fit a sentence.
 type Form string
 
 // The forms.
 const (
-	URLSet Form = "URL set"
-	Index  Form = "index"
-	Text   Form = "text sitemap"
-	Feed   Form = "feed"
+	URLSet Form = "a URL set"
+	Index  Form = "an index"
+	Text   Form = "a text sitemap"
+	Feed   Form = "a feed"
 )
 
 // Sitemap is what was read of one file.
@@ -50,6 +57,22 @@ func (s *Sitemap) Pages() []Entry {
 		return nil
 	}
 	return s.Entries
+}
+
+// Children returns the entries that are sitemaps.
+func (s *Sitemap) Children() []Entry {
+	if s.Form != Index {
+		return nil
+	}
+	return s.Entries
+}
+
+// Read parses a reply, once.
+func Read(r *reply.Reply) *Sitemap {
+	if r.IsHTML() {
+		return &Sitemap{}
+	}
+	return Parse(r.Body(), r.Cut())
 }
 
 // Parse reads a body, which may be a gzip file. Cut says that it is only the file's start.
