@@ -135,7 +135,7 @@ func unusable(err error) verdict {
 // counting judges a document that is a list of things.
 func counting(things string, count func(body []byte) (int, error)) func(*site, sight) verdict {
 	return func(_ *site, seen sight) verdict {
-		n, err := count(seen.Body())
+		n, err := count(seen.Text())
 		if err != nil {
 			return unusable(err)
 		}
@@ -152,7 +152,7 @@ func placeOf(seen sight) string {
 }
 
 func judgeMCPDiscovery(_ *site, seen sight) verdict {
-	form, err := wellknown.ReadMCP(seen.Body())
+	form, err := wellknown.ReadMCP(seen.Text())
 	if err != nil {
 		return unusable(err)
 	}
@@ -160,7 +160,7 @@ func judgeMCPDiscovery(_ *site, seen sight) verdict {
 }
 
 func judgeOAuth(s *site, seen sight) verdict {
-	metadata, err := wellknown.ReadOAuth(seen.Body())
+	metadata, err := wellknown.ReadOAuth(seen.Text())
 	if err != nil {
 		return unusable(err)
 	}

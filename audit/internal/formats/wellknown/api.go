@@ -55,7 +55,7 @@ func ReadAPICatalog(body []byte) (APICatalog, error) {
 // unread stands for a value of which only the presence matters, so that a large description is never built in memory.
 type unread struct{}
 
-func (*unread) UnmarshalJSON([]byte) error     { return nil }
+func (*unread) UnmarshalJSON([]byte) error { return nil }
 
 // scalar is text that may have been written as a number, as versions often are.
 type scalar string
@@ -77,7 +77,7 @@ type openAPI struct {
 func CountOpenAPIPaths(body []byte) (int, error) {
 	var api openAPI
 	err := decode(body, &api, "openapi", "swagger")
-	if body = trim(body); !bytes.HasPrefix(body, []byte("{")) {
+	if body = bytes.TrimSpace(body); !bytes.HasPrefix(body, []byte("{")) {
 		err = decodeOpenAPIYAML(body, &api)
 	}
 	if err != nil {

@@ -58,7 +58,7 @@ func ReadMCP(body []byte) (MCPForm, error) {
 	case document.Entries != nil:
 		return readCatalog(document.Entries)
 	case strings.Contains(document.Schema, "modelcontextprotocol"),
-		as[object](trim(body)).hasAny("entries", "servers", "mcpServers", "serverInfo", "remotes", "transport", "protocolVersion", "capabilities", "tools"):
+		as[object](body).hasAny("entries", "servers", "mcpServers", "serverInfo", "remotes", "transport", "protocolVersion", "capabilities", "tools"):
 		return "", errors.New("it does not give a server's name and endpoint")
 	}
 	return "", ErrOther

@@ -13,7 +13,7 @@ import (
 	"strings"
 )
 
-// Any other error from a reader means that the document is malformed. No error quotes the site.
+// Readers take UTF-8 text. Any other error from a reader means that the document is malformed. No error quotes the site.
 var (
 	ErrOther = errors.New("the reply is not that document")
 	ErrEmpty = errors.New("the document lists nothing")
@@ -39,14 +39,10 @@ func (o object) isError() bool {
 	return o.hasAny("error", "errors") || o.hasAny("message", "detail") && o.hasAny("code", "status", "statusCode")
 }
 
-func trim(body []byte) []byte {
-	return bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\ufeff")))
-}
-
 // decode fills a document from a JSON object that has at least one of its telltale keys.
 // A value of the wrong type is left out, and so is missed only if it was required.
 func decode(body []byte, document any, telltales ...string) error {
-	body = trim(body)
+	body = bytes.TrimSpace(body)
 	if !bytes.HasPrefix(body, []byte("{")) {
 		return ErrOther
 	}

@@ -1,0 +1,128 @@
+// Package storefront finds a store's listing and policy pages, and tells them from pages that only stand
+// at their addresses. The crawler asks it where to look and when to stop, and the checks what was found.
+package storefront
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/sitewave-project/sitewave/audit/internal/formats/address"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/page"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
+)
+
+// Store is what is known of a store before these pages are requested.
+type Store struct {
+	Origin   *url.URL
+	Platform string         // empty when unknown
+	Home     *reply.Reply   // nil unless it was read
+	Products []*reply.Reply // the sampled pages that were read
+	MadeUp   *reply.Reply   // the reply to a made-up path; nil unless it was a 2xx
+}
+
+// Outcome is what a 2xx reply turned out to be.
+type Outcome int
+
+// The outcomes.
+const (
+	Found      Outcome = iota + 1
+	StandIn            // the home page, or a page for any unknown address
+	Unreadable         // the right page, perhaps, but with nothing on it for an agent without JavaScript
+	TooLarge
+)
+
+// pages returns the pages whose links may be followed, the home page first.
+func (s Store) pages() []*page.Page {
+	var pages []*page.Page
+	for _, r := range slices.Concat([]*reply.Reply{s.Home}, s.Products) {
+		if p := pageOf(r); p != nil {
+			pages = append(pages, p)
+		}
+	}
+	return pages
+}
+
+func pageOf(r *reply.Reply) *page.Page {
+	if r == nil {
+		return nil
+	}
+	p, err := r.Page()
+	if err != nil {
+		return nil
+	}
+	return p
+}
+
+func (s Store) owns(u *url.URL) bool { return address.SameSite(u.Host, s.Origin.Host) }
+
+func (s Store) isHome(u *url.URL) bool {
+	return s.owns(u) && address.KindOf(u) == address.Home && (u.Host == s.Origin.Host || strings.TrimPrefix(u.Host, "www.") == strings.TrimPrefix(s.Origin.Host, "www.")) ||
+		s.Home != nil && u.String() == s.Home.URL.String()
+}
+
+// standsIn reports whether a page is the home page, or what the store serves for any unknown address.
+func (s Store) standsIn(r *reply.Reply, p *page.Page) bool {
+	if s.isHome(r.URL) || saysNotFound(p) {
+		return true
+	}
+	return slices.ContainsFunc([]*reply.Reply{s.MadeUp, s.Home}, func(other *reply.Reply) bool {
+		known := pageOf(other)
+		return known != nil && (other.URL.String() == r.URL.String() || known.Title == p.Title && withoutPath(known, other) == withoutPath(p, r))
+	})
+}
+
+// withoutPath is a page's main text, less any echo of its address.
+func withoutPath(p *page.Page, r *reply.Reply) string {
+	return strings.ReplaceAll(p.MainText, strings.Trim(r.URL.Path, "/"), "")
+}
+
+func saysNotFound(p *page.Page) bool {
+	return slices.ContainsFunc(titles(p), func(title string) bool {
+		return strings.HasPrefix(title, "404") || read(title).kinds[notFound]
+	})
+}
+
+// titles are what a page calls itself.
+func titles(p *page.Page) []string {
+	found := []string{p.Title}
+	if i := slices.IndexFunc(p.Headings, func(h page.Heading) bool { return h.Level == 1 && h.InMain }); i >= 0 {
+		found = append(found, p.Headings[i].Text)
+	}
+	return found
+}
+
+// withUsual tops up at most two linked addresses with usual paths, to no more than most in all.
+func (s Store) withUsual(linked []string, paths []string, most int) []string {
+	const mostLinked = 2
+	places := linked[:min(len(linked), mostLinked)]
+	for _, path := range paths {
+		if place := s.Origin.String() + path; len(places) < most && !slices.Contains(places, place) {
+			places = append(places, place)
+		}
+	}
+	return places
+}
+
+// ranking orders addresses by their best score, and otherwise as they came.
+type ranking struct {
+	addresses []string
+	scores    map[string]int
+}
+
+func (r *ranking) add(u *url.URL, score int) {
+	if r.scores == nil {
+		r.scores = map[string]int{}
+	}
+	place := u.String()
+	best, known := r.scores[place]
+	if !known {
+		r.addresses, best = append(r.addresses, place), score
+	}
+	r.scores[place] = max(best, score)
+}
+
+func (r *ranking) sorted() []string {
+	slices.SortStableFunc(r.addresses, func(a, b string) int { return r.scores[b] - r.scores[a] })
+	return r.addresses
+}
