@@ -3,10 +3,7 @@ package rubrics
 import (
 	"cmp"
 	"maps"
-	"slices"
 	"strings"
-
-	"go.yaml.in/yaml/v3"
 
 	"github.com/sitewave-project/sitewave/internal/yamlfile"
 )
@@ -135,32 +132,5 @@ func (r *Rubric) notePlaces(file yamlfile.Value) {
 		for check := range gate.Field("all_zero").Items() {
 			note(check)
 		}
-	}
-}
-
-// marshal writes YAML as the built-in files have it, with a line for each check, gate and band.
-func marshal(value any) (string, error) {
-	var root yaml.Node
-	if err := root.Encode(value); err != nil {
-		return "", err
-	}
-	flatten(&root)
-	var text strings.Builder
-	encoder := yaml.NewEncoder(&text)
-	encoder.SetIndent(2)
-	if err := cmp.Or(encoder.Encode(&root), encoder.Close()); err != nil {
-		return "", err
-	}
-	return text.String(), nil
-}
-
-func flatten(node *yaml.Node) {
-	for i, child := range node.Content {
-		if node.Kind == yaml.MappingNode && i%2 == 1 && slices.Contains([]string{"checks", "gates", "levels"}, node.Content[i-1].Value) {
-			for _, item := range child.Content {
-				item.Style = yaml.FlowStyle
-			}
-		}
-		flatten(child)
 	}
 }

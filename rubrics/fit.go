@@ -37,9 +37,7 @@ func (r *Rubric) Validate(known []finding.Check, in ...finding.Vertical) (warnin
 				return nil, r.errorAt(e.Check, "unknown check %q%s", e.Check, badinput.Hint(e.Check, slices.Sorted(maps.Keys(checks))))
 			}
 			if doubt := doubtAbout(e, check); exists && doubt != "" {
-				if warning := r.errorAt(e.Check, "%s", doubt).Error(); !slices.Contains(warnings, warning) {
-					warnings = append(warnings, warning)
-				}
+				warnings = appendNew(warnings, r.errorAt(e.Check, "%s", doubt).Error())
 			}
 		}
 	}
@@ -114,48 +112,4 @@ func (r *Rubric) uncollected(wave finding.Wave) string {
 		groups = append(groups, fmt.Sprintf("%s (%s)", strings.Join(bySupplier[supplier], ", "), supplier))
 	}
 	return strings.Join(groups, "; ")
-}
-
-// ClassShares is how the weight is shared among the classes of checks.
-type ClassShares struct {
-	Deterministic float64 `json:"deterministic"`
-	Heuristic     float64 `json:"heuristic"`
-	Model         float64 `json:"model"`
-	Unclassed     float64 `json:"unclassed"` // imported signals
-	// Breaches words each limit of the rubric's class policy that is not kept.
-	Breaches []string `json:"breaches"`
-}
-
-// ClassShares sums checks' shares by class, and holds them against the rubric's policy.
-// Pass [Scorer.Checks] for the nominal shares, or the same with each Share as it was realised.
-func (r *Rubric) ClassShares(weights []CheckWeight, known []finding.Check) ClassShares {
-	var policy ClassPolicy
-	if r.definition.ClassPolicy != nil {
-		policy = *r.definition.ClassPolicy
-	}
-	checks, c := catalogueOf(known), ClassShares{Breaches: []string{}}
-	for _, w := range weights {
-		switch checks[w.Check].Class {
-		case finding.Deterministic:
-			c.Deterministic += w.Share
-		case finding.Heuristic:
-			c.Heuristic += w.Share
-		case finding.ModelAssisted:
-			c.Model += w.Share
-			if limit := policy.ModelCheckMax; limit != nil && w.Weight > *limit {
-				c.Breaches = append(c.Breaches, fmt.Sprintf("%s has weight %v, above the limit of %v for a model-assisted check", w.Check, w.Weight, *limit))
-			}
-		default:
-			c.Unclassed += w.Share
-		}
-	}
-	hold := func(class string, share float64, limit *float64, side string, sign float64) {
-		if limit != nil && sign*Quantise(share) > sign**limit {
-			c.Breaches = append(c.Breaches, fmt.Sprintf("%s checks carry %.1f%% of the weight, %s of %v%%", class, Round(100*share, 1), side, Quantise(100**limit)))
-		}
-	}
-	hold("deterministic", c.Deterministic, policy.DeterministicMin, "below the minimum", -1)
-	hold("heuristic", c.Heuristic, policy.HeuristicMax, "above the maximum", 1)
-	hold("model-assisted", c.Model, policy.ModelMax, "above the maximum", 1)
-	return c
 }

@@ -100,47 +100,51 @@ func (s *Scorer) rowOf(sheet *Sheet, site int) marks {
 	return sheet.row(site)
 }
 
-// credit is what an entry earns under the scorer's method, and whether it counts at all.
-func (s *Scorer) credit(row *marks, entry int) (credit float64, counts bool) {
-	switch credit = row.credits[entry]; {
-	case credit == forgiven, credit == skipped && s.method.Missing == MissingDrop:
-		return 0, false
-	case credit == skipped && s.method.Missing == MissingFull:
-		return 1, true
-	case credit == skipped:
-		return 0, true
+// terms say how a method treats a check, by what was seen of it. They are factors, not
+// flags, since branching on each site's skips would take most of a sensitivity analysis's time.
+type terms struct {
+	counts float64 // 0 when it is dropped
+	gift   float64 // the credit that it gets unseen
+	unseen float64 // 1 when it is a skip
+}
+
+func termsOf(missing Missing) (t [judged + 1]terms) {
+	t[judged].counts, t[skipped].unseen = 1, 1
+	if missing != MissingDrop {
+		t[skipped].counts = 1
 	}
-	t := row.tallies[entry]
-	return max(0, credit+(s.method.Warn-s.warn)*float64(t.warned)/float64(t.judged)), true
+	if missing == MissingFull {
+		t[skipped].gift = 1
+	}
+	return t
+}
+
+// credit is what a check earns under the scorer's method, given its place on a sheet.
+func (s *Scorer) credit(marked float64, t tally) float64 {
+	if s.warnChange != 0 && t.warned > 0 {
+		return marked + s.warnChange*float64(t.warned)/float64(t.pages)
+	}
+	return marked + s.terms[t.sight].gift
 }
 
 // total is the arithmetic, for every caller. It writes its working to result unless that is nil.
 func (s *Scorer) total(row *marks, result *Result) Total {
 	var points, weights, unseen float64
-	repaid := s.method.Warn != s.warn
 	for c := range s.groups {
 		g := &s.groups[c]
 		var earned, possible float64
-		credits := row.credits[g.from:g.to]
-		for i, weight := range s.method.Checks[g.from:g.to] {
-			credit := credits[i]
-			if credit < 0 || repaid {
-				if credit == skipped {
-					unseen += s.checks[g.from+i].Share
-				}
-				var counts bool
-				if credit, counts = s.credit(row, g.from+i); !counts {
-					continue
-				}
-			}
-			earned += weight * credit
-			possible += weight
+		credits, tallies, checks := row.credits[g.from:g.to], row.tallies[g.from:g.to], s.checks[g.from:g.to]
+		for i := range checks {
+			terms := &s.terms[tallies[i].sight]
+			earned += checks[i].Weight * s.credit(credits[i], tallies[i])
+			possible += checks[i].Weight * terms.counts
+			unseen += checks[i].Share * terms.unseen
 		}
 		if possible > 0 {
-			points += s.categories[c].Weight * (earned / possible)
+			points += s.categories[c].Weight * max(0, earned/possible)
 			weights += s.categories[c].Weight
 			if result != nil {
-				result.Categories[c].Score = new(Quantise(100 * earned / possible))
+				result.Categories[c].Score = new(Quantise(100 * max(0, earned/possible)))
 			}
 		}
 	}
@@ -191,15 +195,12 @@ func (s *Scorer) finish(raw float64, row *marks, result *Result) float64 {
 func (s *Scorer) fires(g *gate, row *marks) (fired, onSkips bool) {
 	onSkips = true
 	for _, entry := range g.entries {
-		if row.credits[entry] > scantiest && s.method.Warn == s.warn {
+		t := row.tallies[entry]
+		if Quantise(s.credit(row.credits[entry], t)) > 0 {
 			return false, false
 		}
-		credit, counts := s.credit(row, entry)
-		if credit > scantiest {
-			return false, false
-		}
-		if counts {
-			fired, onSkips = true, onSkips && row.credits[entry] == skipped
+		if s.terms[t.sight].counts > 0 {
+			fired, onSkips = true, onSkips && t.sight == skipped
 		}
 	}
 	return fired, onSkips
@@ -225,11 +226,12 @@ func (s *Scorer) result(row marks) Result {
 		}
 		var counted float64
 		for i := g.from; i < g.to; i++ {
-			credit, counts := s.credit(&row, i)
-			r.Checks[i] = CheckResult{Check: s.entries[i].Check, Category: g.ID, Credit: credit, Skipped: row.credits[i] == skipped, Dropped: !counts}
-			if counts {
-				counted += s.method.Checks[i]
+			t := row.tallies[i]
+			r.Checks[i] = CheckResult{
+				Check: s.entries[i].Check, Category: g.ID, Credit: max(0, s.credit(row.credits[i], t)),
+				Skipped: t.sight == skipped, Dropped: s.terms[t.sight].counts == 0,
 			}
+			counted += s.method.Checks[i] * s.terms[t.sight].counts
 		}
 		for i := g.from; i < g.to; i++ {
 			if check := &r.Checks[i]; !check.Dropped {

@@ -13,6 +13,8 @@ type Scorer struct {
 	method     Method
 	checks     []CheckWeight
 	categories []CategoryWeight
+	terms      [judged + 1]terms
+	warnChange float64 // from the layout's warn credit to the method's
 }
 
 // layout is what every variant of a scorer shares: which findings are read, and how each is judged.
@@ -126,6 +128,7 @@ func (l *layout) add(e Entry, pages finding.Role) {
 
 func (l *layout) scorer(m Method) *Scorer {
 	s := &Scorer{layout: l, method: m, checks: make([]CheckWeight, len(m.Checks)), categories: make([]CategoryWeight, len(l.groups))}
+	s.terms, s.warnChange = termsOf(m.Missing), m.Warn-l.warn
 	var total float64
 	for i, g := range l.groups {
 		s.categories[i] = CategoryWeight{ID: g.ID, Weight: m.Categories[i], Published: g.Published}

@@ -7,14 +7,16 @@ import (
 	"github.com/sitewave-project/sitewave/audit/finding"
 )
 
-// A credit is from 0 to 1, or one of these.
+// sight is what a site showed of a check.
+type sight uint8
+
 const (
-	skipped   = -1 // nothing was seen
-	forgiven  = -2 // an optional check found nothing there
-	scantiest = 1e-12
+	skipped  sight = iota // nothing
+	forgiven              // that an optional check's document is not there
+	judged
 )
 
-// Sheet holds many sites' credits, at 12 bytes a check, so that they can be scored again and
+// Sheet holds many sites' credits, at 14 bytes a check, so that they can be scored again and
 // again by a [Scorer] and its variants. Goroutines may share it once it is filled.
 type Sheet struct {
 	*layout
@@ -23,8 +25,11 @@ type Sheet struct {
 	confidence []uint8   // an index of confidences
 }
 
-// tally is how much of a credit came from warns, so that they can be paid at another rate.
-type tally struct{ judged, warned uint16 }
+// tally is what stands behind a credit, so that skips and warns can be paid at another rate.
+type tally struct {
+	sight         sight
+	pages, warned uint16
+}
 
 // marks is one site's row of a sheet.
 type marks struct {
@@ -64,9 +69,6 @@ func (l *layout) mark(row marks, findings []finding.Finding) {
 		credit float64
 	}
 	parts := make([]part, 0, 16)
-	for i := range row.credits {
-		row.credits[i] = skipped
-	}
 	for n := range findings {
 		f := &findings[n]
 		i, counts := l.index[f.Check]
@@ -75,14 +77,11 @@ func (l *layout) mark(row marks, findings []finding.Finding) {
 		}
 		e, t := &l.entries[i], &row.tallies[i]
 		if e.Optional && f.Status == finding.Fail && (f.Reason == finding.Absent || f.Reason == finding.Soft404) {
-			if t.judged == 0 {
-				row.credits[i] = forgiven
-			}
+			t.sight = max(t.sight, forgiven)
 			continue
 		}
-		if t.judged++; t.judged == 1 {
-			row.credits[i] = 0
-		}
+		t.sight = judged
+		t.pages++
 		switch status := e.Steps.judge(f); {
 		case e.Scale != nil && f.Value != nil:
 			parts = append(parts, part{i, min(1, max(0, (*f.Value-e.Scale.Zero)/(e.Scale.Full-e.Scale.Zero)))})
@@ -98,8 +97,8 @@ func (l *layout) mark(row marks, findings []finding.Finding) {
 		row.credits[p.entry] += p.credit
 	}
 	for i, t := range row.tallies {
-		if t.judged > 0 {
-			row.credits[i] = (row.credits[i] + l.warn*float64(t.warned)) / float64(t.judged)
+		if t.pages > 0 {
+			row.credits[i] = (row.credits[i] + l.warn*float64(t.warned)) / float64(t.pages)
 		}
 	}
 }

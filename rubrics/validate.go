@@ -221,6 +221,7 @@ func (d *Definition) validateBands(place yamlfile.Value) error {
 	case !levels.Exists():
 		return nil
 	}
+	d.Bands.Version = cmp.Or(d.Bands.Version, 1)
 	for i, band := range d.Bands.Levels {
 		at := levels.Index(i)
 		if err := cmp.Or(needs(at, "a band", "min", "label"), within(&band.Min, at, "min", 0, 100)); err != nil {
