@@ -11,8 +11,13 @@ import (
 // Scores are compared in billionths, so that the order of a sum cannot break a tie.
 const resolution = 1e9
 
-// Quantise rounds v to nine decimals.
-func Quantise(v float64) float64 { return math.Round(v*resolution) / resolution }
+// Quantise rounds v to nine decimals, and never to −0.
+func Quantise(v float64) float64 {
+	if v = math.Round(v * resolution); v == 0 {
+		return 0
+	}
+	return v / resolution
+}
 
 // Mean sums from left to right. gonum's sum depends on where the slice lies in memory,
 // which would show in the last digit of a rerun.

@@ -1,0 +1,90 @@
+package analysis
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/rubrics"
+)
+
+// SiteScore is an audited site's score.
+type SiteScore struct {
+	Site           string              `json:"site"`
+	Cohort         *string             `json:"cohort"`
+	Score          *float64            `json:"score"` // nil when nothing that the rubric scores was seen
+	Raw            *float64            `json:"raw"`   // before curve, rounding and gates
+	Rank           *int                `json:"rank"`  // among the included
+	Grade          *string             `json:"grade"`
+	Included       bool                `json:"included"`
+	Exclusion      *string             `json:"exclusion"` // as in [Summary.Exclusions]
+	Confidence     finding.Confidence  `json:"confidence"`
+	Coverage       float64             `json:"coverage"`
+	ScannerBlocked bool                `json:"scanner_blocked"`
+	Categories     map[string]*float64 `json:"categories"`       // out of 100; nil when nothing is left in one
+	Gates          []string            `json:"gates"`            // those that fired
+	Checks         map[string]*float64 `json:"checks,omitempty"` // credit from 0 to 1; nil when skipped or dropped
+}
+
+// Sites yields the audited sites from the best down, with the excluded last.
+// Each check's credit is given only when withChecks is set.
+func (s *Scores) Sites(withChecks bool) iter.Seq[SiteScore] {
+	return func(yield func(SiteScore) bool) {
+		for _, i := range s.ranked() {
+			result := s.scorer.ScoreAt(s.sheet, i)
+			row := siteScore(s.sites[i], result, int(s.standing.ranks[i]))
+			if withChecks {
+				row.Checks = make(map[string]*float64, len(result.Checks))
+				for _, check := range result.Checks {
+					row.Checks[check.Check] = creditOf(check)
+				}
+			}
+			if !yield(row) {
+				return
+			}
+		}
+	}
+}
+
+// Values returns the scores of the included sites in ascending order, as for a histogram.
+func (s *Scores) Values() []float64 { return slices.Clone(s.ascending()) }
+
+// Paired returns the scores of the sites that are included both here and in other, which must
+// come from the same call of [Load], as for a scatter plot. The pairs are in the order of the ranks here.
+func (s *Scores) Paired(other *Scores) (here, there []float64) {
+	if other.roster != s.roster {
+		panic(errApart)
+	}
+	for _, i := range s.ranked() {
+		if s.totals[i].Included() && other.totals[i].Included() {
+			here, there = append(here, s.totals[i].Score), append(there, other.totals[i].Score)
+		}
+	}
+	return here, there
+}
+
+func creditOf(check rubrics.CheckResult) *float64 {
+	if check.Skipped || check.Dropped {
+		return nil
+	}
+	return &check.Credit
+}
+
+func siteScore(at site, result rubrics.Result, rank int) SiteScore {
+	row := SiteScore{
+		Site: at.key, Cohort: unlessZero(at.cohort), Rank: unlessZero(rank), Grade: unlessZero(result.Grade),
+		Included: result.Included(), Exclusion: unlessZero(exclusionReason(result.Total, at.reason)),
+		Confidence: at.confidence, Coverage: result.Coverage, ScannerBlocked: at.scannerBlocked,
+		Categories: make(map[string]*float64, len(result.Categories)), Gates: []string{},
+	}
+	if result.Scored {
+		row.Score, row.Raw = new(result.Score), new(result.Raw)
+	}
+	for _, category := range result.Categories {
+		row.Categories[category.ID] = category.Score
+	}
+	for _, gate := range result.Gates {
+		row.Gates = append(row.Gates, gate.ID)
+	}
+	return row
+}
