@@ -51,6 +51,20 @@ type Reply struct {
 	wall     *challenge.Wall
 	page     *page.Page
 	pageErr  error
+	readings []any
+}
+
+// Once returns what read makes of the reply. It is computed once for each type of result,
+// so that a collector and the checks share it.
+func Once[T any](r *Reply, read func(*Reply) T) T {
+	for _, reading := range r.readings {
+		if result, ok := reading.(*T); ok {
+			return *result
+		}
+	}
+	result := read(r)
+	r.readings = append(r.readings, &result)
+	return result
 }
 
 // Class is what kind of answer a reply is.
