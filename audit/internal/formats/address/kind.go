@@ -13,7 +13,7 @@ type Kind string
 // The kinds. The first eight may be articles or products; the rest are neither.
 const (
 	Article  Kind = "article"  // dated, or under /blog/ and the like
-	Post     Kind = "post"     // a short name under /blog/ and the like, which may also be a category's
+	Post     Kind = "post"     // a short name under /blog/ or /news/, which may also be a category's
 	Product  Kind = "product"  // in a store platform's shape
 	Item     Kind = "item"     // under /p/ or /item/, which stores and publishers both use for their own kind
 	Piece    Kind = "piece"    // under /article/ or /artikel/, which a few stores use too
@@ -91,7 +91,10 @@ func KindOf(u *url.URL) Kind {
 			return kind
 		}
 	}
-	return r.shape()
+	if kind := r.shape(); kind != Plain || !slices.ContainsFunc(r.segments, newsDesks.has) {
+		return kind
+	}
+	return Post
 }
 
 // route is an address as lower-case, decoded segments, without a page's extension.
@@ -264,6 +267,10 @@ func (r route) shape() Kind {
 		return Numbered
 	case words >= 3, slices.ContainsFunc(r.segments, func(s string) bool { return countWords(s) >= 5 }):
 		return Slug
+	case len(r.segments) >= 2 && isShortNumber(last):
+		return Numbered
+	case shopFronts[last]:
+		return Listing
 	}
 	return Plain
 }
@@ -294,4 +301,10 @@ func isListSign(segment string) bool { return signs[segment] == Listing || signs
 
 func leadsToRecord(segment string) bool {
 	return signs[segment] == Product || signs[segment] == Item || signs[segment] == Piece
+}
+
+// IsAnnex reports whether a host's name is that of a site's help desk, job board or the like.
+func IsAnnex(host string) bool {
+	label, _, _ := strings.Cut(strings.ToLower(host), ".")
+	return annexes[label]
 }

@@ -65,6 +65,9 @@ var (
 		nachrichten aktuelles actualites actualités actualite noticias notícias noticia notizie nieuws nyheter nyheder uutiset
 		wiadomosci aktualnosci zpravy spravy hirek stiri vijesti haber haberler berita tin-tuc novosti новости новини ειδήσεις
 		أخبار اخبار חדשות समाचार ニュース 新闻 新聞 뉴스 ข่าว`)
+	shopFronts = setOf(`shop store catalog catalogue katalog catalogo boutique tienda loja negozio sklep winkel butik каталог`)
+	annexes    = setOf(`help helpcenter support hilfe aide ayuda status careers jobs account accounts login auth id subscribe
+		abo advertise about corporate investors ir legal privacy consent forum forums community`)
 	productTools = setOf(`category categories list search compare new sale`)
 	pagingWords  = setOf(`page seite pagina página strona strana sida side sayfa`)
 	months       = setOf(`jan feb mar apr may jun jul aug sep oct nov dec january february march april june july august

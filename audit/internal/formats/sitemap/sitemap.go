@@ -2,11 +2,7 @@
 package sitemap
 
 import (
-	"bytes"
-	"io"
 	"strings"
-
-	"github.com/klauspost/compress/gzip"
 
 	"github.com/sitewave-project/sitewave/audit/internal/formats/feed"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
@@ -69,16 +65,18 @@ func (s *Sitemap) Children() []Entry {
 
 // Read parses a reply, once.
 func Read(r *reply.Reply) *Sitemap {
-	if r.IsHTML() {
-		return &Sitemap{}
-	}
-	return Parse(r.Body(), r.Cut())
+	return reply.Once(r, func(r *reply.Reply) *Sitemap {
+		if r.IsHTML() {
+			return &Sitemap{}
+		}
+		return Parse(r.Body(), r.Cut())
+	})
 }
 
-// Parse reads a body, which may be a gzip file. Cut says that it is only the file's start.
+// Parse reads a body. Cut says that it is only the file's start.
 func Parse(body []byte, cut bool) *Sitemap {
 	s := &Sitemap{Cut: cut}
-	text := xmlscan.Decode(s.unpack(body))
+	text := xmlscan.Decode(body)
 	scanner := xmlscan.New(text, s.Cut)
 	switch {
 	case scanner.Root == "urlset":
@@ -94,22 +92,8 @@ func Parse(body []byte, cut bool) *Sitemap {
 		s.readLines(text)
 		return s
 	}
-	if s.Fault == "" {
-		s.Fault = scanner.Fault
-	}
+	s.Fault = scanner.Fault
 	return s
-}
-
-// unpack goes by the bytes: a file named .gz may be plain, and a plain name may hide gzip.
-func (s *Sitemap) unpack(body []byte) []byte {
-	if packed, err := gzip.NewReader(bytes.NewReader(body)); err == nil {
-		body, err = io.ReadAll(io.LimitReader(packed, MaxSize+1))
-		if err != nil && !s.Cut {
-			s.Fault = "a broken gzip stream"
-		}
-	}
-	s.Cut = s.Cut || len(body) > MaxSize
-	return body[:min(len(body), MaxSize)]
 }
 
 // entries reads the elements of one name. Only their own children count, since an image has a loc too.
