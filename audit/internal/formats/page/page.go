@@ -12,6 +12,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/net/html"
+
+	"github.com/sitewave-project/sitewave/audit/internal/formats/schemaorg"
 )
 
 // ErrTooLarge is the error for a page that is nested too deeply or has too many elements.
@@ -30,7 +32,11 @@ type Page struct {
 	Scripts []string // the src of each external script
 	Tools   Tools
 
-	base *url.URL
+	address, base *url.URL
+	jsonld        []string
+	markup        schemaorg.Markup
+	data          *schemaorg.Data
+	subjects      map[string]schemaorg.Subject
 }
 
 // Visible is what a reader sees without JavaScript. It holds no structured data, so that a
@@ -119,9 +125,15 @@ func Parse(text []byte, address *url.URL) (*Page, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrTooLarge, err)
 	}
-	w := walker{page: &Page{base: address}}
+	w := walker{page: &Page{address: address, base: address, subjects: map[string]schemaorg.Subject{}}}
 	w.children(root, scope{})
 	w.finish()
+	if err = schemaorg.CheckSize(w.page.jsonld); err == nil && w.hasItems {
+		w.page.markup, err = schemaorg.ReadMarkup(root)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrTooLarge, err)
+	}
 	return w.page, nil
 }
 

@@ -19,6 +19,7 @@ type walker struct {
 	alt           string // of the last image that had one
 	images, ids   int    // how many images with an alt, and elements with an id, have been met
 	hasBase       bool
+	hasItems      bool // microdata or RDFa, which is worth a walk of its own only then
 }
 
 // scope is what an element inherits from those around it.
@@ -86,6 +87,8 @@ func (w *walker) attributes(n *html.Node) (attrs attributes) {
 			}
 		case "role":
 			attrs.role = a.Val
+		case "itemscope", "itemtype", "typeof":
+			w.hasItems = true
 		case "onclick":
 			attrs.onclick = true
 		}
@@ -147,6 +150,8 @@ func (w *walker) script(n *html.Node) {
 		w.page.Scripts = append(w.page.Scripts, src)
 	}
 	switch kind := mediaType(attribute(n, "type")); {
+	case kind == "application/ld+json":
+		w.page.jsonld = append(w.page.jsonld, rawText(n))
 	case kind == "" || kind == "module" || strings.HasSuffix(kind, "javascript"):
 		w.page.Tools.scan(rawText(n))
 	}

@@ -1,0 +1,80 @@
+package checks
+
+import (
+	"path"
+	"strings"
+	"unicode"
+
+	"github.com/sitewave-project/sitewave/audit/internal/formats/page"
+)
+
+// phrases finds words, and pairs of words, in the text of a link or button.
+type phrases struct {
+	spaced   map[string]bool
+	unspaced []string // Japanese and Chinese
+}
+
+func phrasesOf(list string) phrases {
+	p := phrases{spaced: map[string]bool{}}
+	for phrase := range strings.SplitSeq(list, ",") {
+		phrase = strings.TrimSpace(phrase)
+		if strings.ContainsFunc(phrase, func(r rune) bool { return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) }) {
+			p.unspaced = append(p.unspaced, phrase)
+		} else {
+			p.spaced[phrase] = true
+		}
+	}
+	return p
+}
+
+func (p phrases) in(text string) bool {
+	text = strings.ToLower(text)
+	previous := ""
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) }) {
+		if p.spaced[word] || p.spaced[previous+" "+word] || previous == "" && p.spaced["^"+word] {
+			return true
+		}
+		previous = word
+	}
+	for _, phrase := range p.unspaced {
+		if strings.Contains(text, phrase) {
+			return true
+		}
+	}
+	return false
+}
+
+// names reports whether a link's text, or the end of its address, is a short label with one of the phrases.
+func (p phrases) names(anchor page.Control) bool {
+	target, _, _ := strings.Cut(anchor.Href, "?")
+	slug := path.Base(target)
+	return isLabel(anchor.Name()) && p.in(anchor.Name()) || len(slug) < 32 && strings.Count(slug, "-") <= 2 && p.in(slug)
+}
+
+// isLabel tells the few words on a button from a headline, which may hold any word.
+func isLabel(text string) bool { return len(text) <= 60 && strings.Count(text, " ") < 5 }
+
+// In these lists, a word after ^ counts only as the first.
+var (
+	feedPhrases    = phrasesOf("rss, atom")
+	pricingPhrases = phrasesOf(`pricing, ^prices, our prices, see prices, price list, ^plans, see plans, view plans, compare plans, our plans, ^subscribe,
+		subscriptions, ^preise, preisliste, tarife, abonnements, ^abo, tarifs, nos prix, ^precios, tarifas, ^prezzi, tariffe, abbonamenti, ^preços,
+		^precos, ^prijzen, tarieven, ^priser, hinnasto, cennik, ceník, ^цены, тарифы, fiyatlandırma, 料金, 価格表, 定价, 定價, 价格方案`)
+	contactPhrases = phrasesOf(`^contact, contact us, contactus, in touch, customer service, customer care, customer support, kontakt, kundenservice,
+		impressum, nous contacter, contactez, service client, contacto, contáctanos, contactanos, contatti, contattaci, contato, contactos, fale conosco,
+		klantenservice, kundservice, kundeservice, yhteystiedot, kontakty, kapcsolat, контакты, контакти, iletişim, iletisim, επικοινωνία,
+		問い合わせ, 問合せ, 联系我们, 聯絡我們`)
+	actionPhrases = phrasesOf(`^buy, buy now, ^shop, shop now, order now, order online, to cart, to bag, to basket, get started, ^start, ^try, free trial,
+		sign up, signup, ^subscribe, ^join, ^register, create account, an account, ^book, a demo, a quote, contact sales, ^download, ^install, ^donate,
+		^apply, ^reserve, ^enroll, kaufen, bestellen, shoppen, abonnieren, registrieren, testen, loslegen, buchen, spenden, den warenkorb, acheter,
+		achetez, commander, abonner, abonnez, inscrire, inscrivez, essayer, essayez, commencer, réserver, au panier, comprar, ^compra, suscríbete,
+		suscribirse, regístrate, empezar, empieza, reservar, acquista, abbonati, iscriviti, registrati, ^inizia, ^assine, cadastre, ^compre, ^koop, kopen,
+		^bestel, abonneer, ^köp, ^kjøp, ^køb, prenumerera, ^kup, zamów, koupit, купить, заказать, подписаться, satın al, abone ol,
+		購入, 申し込, 申込, 登録, 始める, 购买, 購買, 注册, 註冊, 订阅, 訂閱, 试用`)
+	invitingPhrases = phrasesOf(`learn more, read more, out more, see all, view all, ^discover, ^explore, ^browse, contact us, in touch, mehr erfahren,
+		weiterlesen, entdecken, savoir plus, découvrir, découvrez, ver más, leer más, ^descubre, ^scopri, saiba mais, lees meer, ^ontdek, läs mer,
+		подробнее, 詳しく, もっと見る, 了解更多`)
+	// furniturePhrases mark the controls of consent banners, menus and searches, however they are styled.
+	furniturePhrases = phrasesOf(`cookie, cookies, accept, agree, allow, reject, decline, consent, close, menu, search, skip, filter, filters, next, previous,
+		akzeptieren, zustimmen, ablehnen, schließen, suchen, suche, accepter, refuser, fermer, rechercher, aceptar, rechazar, buscar, accetta, aceitar, 同意`)
+)
