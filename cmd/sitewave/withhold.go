@@ -1,7 +1,57 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sitewave-project/sitewave/audit"
+	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/internal/document"
+)
 
 func (a *app) withholdCommand() *cobra.Command {
-	return &cobra.Command{Use: "withhold", Hidden: true}
+	return &cobra.Command{
+		Use:   "withhold RUN SITE...",
+		Short: "Honour a site's request to be removed",
+		Long: `Marks sites as withheld. They stay in the totals, but have no findings or scores, are never crawled again
+in this run, and are named in no report or dataset made from now on. There is no command to undo it.
+
+The run's own database and evidence still hold what was crawled, so publish a dataset and not the run.`,
+		Example: "  sitewave withhold runs/december example.com",
+		Args:    arguments,
+		RunE: func(command *cobra.Command, args []string) error {
+			before, err := audit.Withhold(command.Context(), args[0], args[1:]...)
+			if err != nil {
+				return err
+			}
+			for _, site := range before {
+				if site.DuplicateOf != "" {
+					a.warn(fmt.Sprintf("%s leads to the same host as %s; withhold that too if the request covers it", site.Key, site.DuplicateOf))
+				}
+			}
+			return a.print(withholdResult(before, args[0]))
+		},
+	}
+}
+
+func withholdResult(before []finding.Site, dir string) document.Result {
+	type withheld struct {
+		Site string        `json:"site"`
+		Was  finding.State `json:"was"`
+	}
+	rows, table := []withheld{}, document.Table{Columns: []string{"site", "was"}}
+	for _, site := range before {
+		rows = append(rows, withheld{site.Key, site.State})
+		table.Add(document.Text(site.Key), document.Text(site.State))
+	}
+	result := document.Result{Value: rows, Table: table}
+	result.Text.Say("Withheld %s.", document.Count(len(rows), "site"))
+	result.Text.Add(table)
+	result.Text.Say("Reports and datasets that were made earlier are unchanged. To replace them:")
+	result.Text.Add(document.Code{
+		"sitewave report " + dir + " --out DIR",
+		"sitewave publish " + dir + " --out DIR --meta FILE --supersedes OLD --note TEXT",
+	})
+	return result
 }

@@ -80,7 +80,8 @@ type verdict struct {
 	confidence finding.Confidence
 }
 
-func byCheckRolePage(a, b finding.Finding) int {
+// CompareFindings orders a site's findings as they are read: by check, then role, then page.
+func CompareFindings(a, b finding.Finding) int {
 	return cmp.Or(cmp.Compare(a.Check, b.Check), cmp.Compare(a.Role, b.Role), cmp.Compare(a.Page, b.Page))
 }
 
@@ -104,8 +105,8 @@ func (w *Writer) addAttempt(b *batch, set, number int, a *Attempt) {
 
 // addFindings appends in the order in which findings are read, so that reading need not sort.
 func (w *Writer) addFindings(b *batch, position, attempt, set int, findings []finding.Finding) {
-	if !slices.IsSortedFunc(findings, byCheckRolePage) {
-		findings = slices.SortedStableFunc(slices.Values(findings), byCheckRolePage)
+	if !slices.IsSortedFunc(findings, CompareFindings) {
+		findings = slices.SortedStableFunc(slices.Values(findings), CompareFindings)
 	}
 	for i := range findings {
 		f := &findings[i]

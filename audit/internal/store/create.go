@@ -88,15 +88,3 @@ func (b *batch) addEntries(ctx context.Context, wave Wave, entries iter.Seq2[evi
 func (b *batch) addRubric(ordinal int, rubric finding.Rubric) {
 	b.add("rubrics", ordinal, rubric.Ref, rubric.SHA256, rubric.Listed, rubric.Text)
 }
-
-// FindingSet says what made a set of findings.
-type FindingSet struct {
-	Engine    string
-	BotList   string
-	Checks    []finding.Check
-	Collected []string
-}
-
-func (b *batch) addFindingSet(number int, set FindingSet) {
-	b.add("finding_sets", number, set.Engine, text(set.BotList), b.encoded(set.Checks, 1), b.encoded(set.Collected, 1))
-}

@@ -57,10 +57,7 @@ func (db *DB) storedFormat(ctx context.Context) (format int, err error) {
 func (s *session) migrate(ctx context.Context, from, to int, steps map[int]string) error {
 	return s.transact(func(b *batch) error {
 		for format := from; format < to; format++ {
-			step := fmt.Sprintf("%s; UPDATE store.format SET version = %d", steps[format], format+1)
-			if _, err := b.conn.ExecContext(ctx, step, nil); err != nil {
-				return fmt.Errorf("upgrading the run from format %d: %w", format, err)
-			}
+			b.exec(ctx, fmt.Sprintf("%s; UPDATE store.format SET version = %d", steps[format], format+1))
 		}
 		return nil
 	})

@@ -14,14 +14,15 @@ import (
 // Site is a listed site with its latest attempt. The attempt of a pending site is empty but for Position and Site.
 type Site struct {
 	Attempt
-	Entry    evidence.Entry
-	Withheld bool
+	Entry     evidence.Entry
+	Withheld  bool
+	Duplicate bool
 }
 
 // Selection says what [DB.Sites] reads.
 type Selection struct {
 	finding.Query
-	AsStored bool // make no site a duplicate or withheld, and leave out the findings that were imported onto the crawl
+	AsStored bool // leave duplicate and withheld sites as they were crawled, and leave out the findings that were imported onto the crawl
 	Entries  bool // read each Entry, with the attempt's Sampled, Transient, Host and Evidence
 	Requests bool
 }
@@ -113,7 +114,7 @@ func (r *reader) start(ctx context.Context) (clauses []string, err error) {
 		r.withheld[row.int(0)] = true
 		return nil
 	})
-	if err == nil && !r.AsStored {
+	if err == nil {
 		err = r.each(ctx, "SELECT position, duplicate_of FROM temp.main.duplicates", func(row row) error {
 			r.duplicates[row.int(0)] = row.text(1)
 			return nil
@@ -123,14 +124,14 @@ func (r *reader) start(ctx context.Context) (clauses []string, err error) {
 		return nil, err
 	}
 	size := r.rangeSize()
-	if r.Query.Sites == nil {
+	if r.Selection.Sites == nil {
 		for first := 0; first < r.wave.Listed; first += size {
 			clauses = append(clauses, between(first, first+size-1))
 		}
 		return clauses, nil
 	}
 	var positions []int
-	err = r.each(ctx, "SELECT position FROM store.entries WHERE site IN "+listOf(r.Query.Sites, quoted)+" ORDER BY position", func(row row) error {
+	err = r.each(ctx, "SELECT position FROM store.entries WHERE site IN "+listOf(r.Selection.Sites, quoted)+" ORDER BY position", func(row row) error {
 		positions = append(positions, row.int(0))
 		return nil
 	})

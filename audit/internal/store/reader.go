@@ -52,6 +52,7 @@ func (r *reader) read(ctx context.Context, where string) error {
 func (r *reader) workOutState(s *Site) {
 	s.Withheld = r.withheld[s.Position]
 	counted, duplicate := r.duplicates[s.Position]
+	s.Duplicate = duplicate
 	switch {
 	case r.AsStored:
 	case s.Withheld:
@@ -176,7 +177,7 @@ func (r *reader) readFindings(ctx context.Context, where string) (err error) {
 	})
 	if r.joined != nil {
 		for i := range r.sites {
-			slices.SortStableFunc(r.sites[i].Findings, byCheckRolePage)
+			slices.SortStableFunc(r.sites[i].Findings, CompareFindings)
 		}
 	}
 	return err

@@ -130,6 +130,12 @@ func (b *batch) fail(err error) {
 	}
 }
 
+func (b *batch) exec(ctx context.Context, statements string) {
+	if b.err == nil {
+		_, b.err = b.conn.ExecContext(ctx, statements, nil)
+	}
+}
+
 func (b *batch) add(table string, values ...driver.Value) {
 	if b.err != nil {
 		return

@@ -20,6 +20,7 @@ type DB struct {
 	*session
 	dir    string
 	lock   *lock
+	format int // as stored
 	wave   Wave
 	joined []string // the ids of checks that were imported onto the crawl
 }
@@ -71,6 +72,7 @@ func (db *DB) prepare(ctx context.Context, set int) error {
 	if err != nil {
 		return err
 	}
+	db.format = format
 	return db.load(ctx, set)
 }
 
@@ -172,6 +174,11 @@ func (db *DB) Wave() finding.Wave { return db.wave.Wave }
 
 // Collect is the manifest's own list of collectors, if it had one.
 func (db *DB) Collect() []string { return db.wave.Collect }
+
+// LimitMemory makes the run do with a small cache, so that many can be open at once.
+func (db *DB) LimitMemory(ctx context.Context) error {
+	return db.exec(ctx, "SET threads = 1; SET memory_limit = '64MB'")
+}
 
 // Close frees the run for a writer.
 func (db *DB) Close() error {

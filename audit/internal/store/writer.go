@@ -15,6 +15,8 @@ import (
 // After a write has failed it refuses others: the run must be opened again.
 type Writer struct {
 	*DB
+	defaultSet int
+
 	// The session's mutex guards these.
 	verdicts map[verdict]int
 	attempts []int32 // how many each position has had
@@ -35,7 +37,7 @@ func OpenWriter(ctx context.Context, dir, activity string) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Writer{DB: db, verdicts: map[verdict]int{}, attempts: make([]int32, db.wave.Listed)}
+	w := &Writer{DB: db, defaultSet: db.wave.FindingSet, verdicts: map[verdict]int{}, attempts: make([]int32, db.wave.Listed)}
 	verdicts, err := db.readVerdicts(ctx)
 	for id, v := range verdicts {
 		w.verdicts[v] = id
@@ -98,7 +100,7 @@ func (w *Writer) Commit(attempts []Attempt) error {
 			}
 			number := max(int(w.attempts[a.Position])+1, a.Site.Attempt)
 			w.attempts[a.Position] = int32(number)
-			w.addAttempt(b, w.wave.FindingSet, number, a)
+			w.addAttempt(b, w.defaultSet, number, a)
 			b.addRequests(a.Position, number, a.Requests)
 		}
 		return nil
