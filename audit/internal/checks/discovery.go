@@ -6,6 +6,7 @@ import (
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/address"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/wellknown"
 )
 
@@ -102,7 +103,28 @@ var discoveryChecks = []check{
 		{Path: "/.well-known/agent-skills/index.json", Accept: acceptJSON},
 		{Path: "/.well-known/skills/index.json", Accept: acceptJSON},
 	}, counting("skills", wellknown.CountAgentSkills)),
+
+	documentCheck(finding.Check{
+		ID: "agents.md", Revision: 1, Class: finding.Deterministic, Collector: finding.WellKnown, Scope: finding.OncePerSite,
+		Title:       "agents.md",
+		PassesWhen:  "/agents.md is non-empty text, not HTML",
+		Unit:        "bytes",
+		Source:      "Shopify's agents.md convention",
+		Severity:    finding.SeverityLow,
+		Remediation: "Serve /agents.md: Markdown that tells an agent what it can do on your site, and through which endpoints.",
+	}, []evidence.Document{{Path: "/agents.md"}}, judgeTextDocument),
+
+	{Check: finding.Check{
+		ID: "licence.declared", Revision: 1, Class: finding.Deterministic, Collector: finding.WellKnown, Scope: finding.OncePerSite,
+		Title:       "Licence terms for machines",
+		PassesWhen:  "robots.txt has an RSL License line, or /.well-known/tdmrep.json is valid",
+		Source:      "Really Simple Licensing 1.0; W3C TDM Reservation Protocol",
+		Severity:    finding.SeverityLow,
+		Remediation: `Point to your terms with a "License: URL" line in robots.txt, or reserve text and data mining rights in /.well-known/tdmrep.json.`,
+	}, documents: tdmrepPaths, site: judgeLicence},
 }
+
+var tdmrepPaths = []evidence.Document{{Path: "/.well-known/tdmrep.json", Accept: acceptJSON}}
 
 // linkedDocumentCheck is a [documentCheck] on a file that may also stand wherever the site points to it.
 func linkedDocumentCheck(description finding.Check, paths []evidence.Document, kind string, judge func(*site, sight) verdict) check {
@@ -173,4 +195,27 @@ func judgeOAuth(s *site, seen sight) verdict {
 		v = v.saying("%s, under another host's name, which strict clients refuse", v.detail)
 	}
 	return s.creditPlatform(v.quoting(metadata.Subject), metadata.Subject)
+}
+
+// judgeLicence fails only when both places were seen, since neither is the main one.
+func judgeLicence(s *site) verdict {
+	rsl := onRobots(func(file robotsFile) verdict {
+		for _, target := range file.Licenses {
+			if address.Resolve(nil, target) != nil {
+				return pass("an RSL License line in robots.txt").quoting(target)
+			}
+		}
+		if len(file.Licenses) > 0 {
+			return fail(finding.Malformed, "the License line in robots.txt gives no absolute URL").quoting(file.Licenses[0])
+		}
+		return fail(finding.Absent, "no License line")
+	})(s)
+	tdmrep := s.judgeDocuments(s.documents(tdmrepPaths), counting("rules", wellknown.CountTDMRules))
+	switch {
+	case rsl.status == finding.Pass:
+		return rsl
+	case tdmrep.status != finding.Fail, rsl.missing():
+		return tdmrep
+	}
+	return rsl
 }

@@ -49,7 +49,7 @@ func fold(text string) string {
 		switch plain, ok := plainLetters[r]; {
 		case ok:
 			return plain
-		case unicode.IsLetter(r):
+		case unicode.IsLetter(r), unicode.IsDigit(r):
 			return r
 		case unicode.Is(unicode.Mn, r):
 			return -1
@@ -83,7 +83,7 @@ func read(text string) label {
 		} else {
 			known = max(known, at+l.note(text[at:]))
 		}
-		if known <= at && length > 2 {
+		if known <= at && length > 2 && strings.ContainsFunc(word, unicode.IsLetter) {
 			l.strangers++
 		}
 		at += len(word) + 1

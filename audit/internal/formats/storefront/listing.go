@@ -4,13 +4,14 @@ import (
 	"net/url"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/sitewave-project/sitewave/audit/internal/formats/address"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/page"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
 )
 
-const listingTries = 4
+const listingTries = 5
 
 // ListingPlaces returns where to look for a listing, in order: links, the likeliest first, and then usual paths.
 func (s Store) ListingPlaces(allowed func(*url.URL) bool) []string {
@@ -21,17 +22,17 @@ func (s Store) ListingPlaces(allowed func(*url.URL) bool) []string {
 			if target == nil || !s.owns(target) || s.isProduct(target) {
 				continue
 			}
-			if score := listingScore(anchor, target); score > 0 && allowed(target) {
+			if score := s.listingScore(p, anchor, target); score > 0 && allowed(target) {
 				links.add(target, score+10)
 			} else if score > 1 {
 				links.add(target, score)
 			}
 		}
 	}
-	return s.withUsual(links.sorted(), usualListingPaths(s.Platform), listingTries)
+	return s.withUsual(links.best(listingTries-2), usualListingPaths(s.Platform), listingTries)
 }
 
-func listingScore(anchor page.Control, target *url.URL) int {
+func (s Store) listingScore(p *page.Page, anchor page.Control, target *url.URL) int {
 	switch address.KindOf(target) {
 	case address.Listing:
 		// The index of a store's collections lists no products.
@@ -47,8 +48,11 @@ func listingScore(anchor page.Control, target *url.URL) int {
 			return 3
 		}
 	case address.Plain, address.Slug, address.Numbered, address.Section:
-		// Many stores give their categories bare names, and then only the menu tells.
-		if anchor.Region == page.Navigation {
+		// Many stores give their categories bare names, and then only a product's address or the menus tell.
+		switch inMenu := anchor.Region == page.Navigation && s.hosts(target) && target.RawQuery == ""; {
+		case s.isAboveProduct(target), inMenu && anchor.InMain && p.HasMain: // a breadcrumb
+			return 3
+		case inMenu:
 			return 1
 		}
 	}
@@ -57,6 +61,11 @@ func listingScore(anchor page.Control, target *url.URL) int {
 
 func (s Store) isProduct(target *url.URL) bool {
 	return slices.ContainsFunc(s.Products, func(r *reply.Reply) bool { return r.URL.Path == target.Path && r.URL.RawQuery == target.RawQuery })
+}
+
+func (s Store) isAboveProduct(target *url.URL) bool {
+	folder := strings.TrimSuffix(strings.TrimSuffix(target.Path, ".html"), "/") + "/"
+	return slices.ContainsFunc(s.Products, func(r *reply.Reply) bool { return strings.HasPrefix(r.URL.Path, folder) })
 }
 
 // ReadListing judges the 2xx reply to a request for a listing, and counts the products that it links to.

@@ -46,7 +46,7 @@ func (s Store) PolicyPlaces(allowed func(*url.URL) bool) map[Policy][]string {
 	}
 	places := map[Policy][]string{}
 	for policy, linked := range links {
-		places[policy] = s.withUsual(linked.sorted(), usualPolicyPaths(s.Platform, policy), policyTries)
+		places[policy] = s.withUsual(linked.best(policyTries-1), usualPolicyPaths(s.Platform, policy), policyTries)
 	}
 	return places
 }
@@ -92,7 +92,7 @@ func (s Store) mayHoldPolicy(target *url.URL) bool {
 		return false
 	}
 	switch address.KindOf(target) {
-	case address.Product, address.Listing, address.Search:
+	case address.Product, address.Listing, address.Search, address.Service:
 		return false
 	}
 	return !s.isHome(target)

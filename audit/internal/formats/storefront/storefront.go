@@ -32,10 +32,10 @@ const (
 	TooLarge
 )
 
-// pages returns the pages whose links may be followed, the home page first.
+// pages returns the pages whose links may be followed: the home page and one product's.
 func (s Store) pages() []*page.Page {
 	var pages []*page.Page
-	for _, r := range slices.Concat([]*reply.Reply{s.Home}, s.Products) {
+	for _, r := range slices.Concat([]*reply.Reply{s.Home}, s.Products[:min(len(s.Products), 1)]) {
 		if p := pageOf(r); p != nil {
 			pages = append(pages, p)
 		}
@@ -56,9 +56,13 @@ func pageOf(r *reply.Reply) *page.Page {
 
 func (s Store) owns(u *url.URL) bool { return address.SameSite(u.Host, s.Origin.Host) }
 
+// hosts is narrower than owns, which takes in such hosts as returns.example.com.
+func (s Store) hosts(u *url.URL) bool {
+	return strings.TrimPrefix(u.Host, "www.") == strings.TrimPrefix(s.Origin.Host, "www.")
+}
+
 func (s Store) isHome(u *url.URL) bool {
-	return s.owns(u) && address.KindOf(u) == address.Home && (u.Host == s.Origin.Host || strings.TrimPrefix(u.Host, "www.") == strings.TrimPrefix(s.Origin.Host, "www.")) ||
-		s.Home != nil && u.String() == s.Home.URL.String()
+	return s.hosts(u) && address.KindOf(u) == address.Home || s.Home != nil && u.String() == s.Home.URL.String()
 }
 
 // standsIn reports whether a page is the home page, or what the store serves for any unknown address.
@@ -92,10 +96,8 @@ func titles(p *page.Page) []string {
 	return found
 }
 
-// withUsual tops up at most two linked addresses with usual paths, to no more than most in all.
-func (s Store) withUsual(linked []string, paths []string, most int) []string {
-	const mostLinked = 2
-	places := linked[:min(len(linked), mostLinked)]
+// withUsual tops up linked addresses with usual paths, to no more than most in all.
+func (s Store) withUsual(places, paths []string, most int) []string {
 	for _, path := range paths {
 		if place := s.Origin.String() + path; len(places) < most && !slices.Contains(places, place) {
 			places = append(places, place)
@@ -122,7 +124,7 @@ func (r *ranking) add(u *url.URL, score int) {
 	r.scores[place] = max(best, score)
 }
 
-func (r *ranking) sorted() []string {
+func (r *ranking) best(most int) []string {
 	slices.SortStableFunc(r.addresses, func(a, b string) int { return r.scores[b] - r.scores[a] })
-	return r.addresses
+	return r.addresses[:min(len(r.addresses), most)]
 }

@@ -29,7 +29,7 @@ var kindWords = map[Policy]string{
 	Privacy: `
 		privacy* data_protection gdpr personal_data
 		datenschutz*
-		confidentialite vie_privee donnees_personnelles protection_des_donnees rgpd
+		confidentialite vie_privee donnees_personnelles informations_personnelles protection_des_donnees rgpd
 		privacidad privacidade proteccion_de_datos protecao_de_dados
 		riservatezza protezione_dei_dati
 		gegevensbescherming
@@ -67,7 +67,7 @@ const fillers = `
 // notPolicies are phrases that hold a kind's word and lead elsewhere.
 const notPolicies = `
 	return_to search_terms privacy_choices privacy_settings privacy_preferences privacy_request datenschutzeinstellungen
-	do_not_sell track* login log_in sign_in glossary`
+	returns_orders orders_returns orders_and_returns order_history do_not_sell track* login log_in sign_in glossary`
 
 // notFoundTitles are how error pages announce themselves.
 const notFoundTitles = `

@@ -1,0 +1,93 @@
+package collect
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"testing"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/audit/internal/evidence"
+)
+
+// officialServer is a server of the official SDK that lists its tools two to a page.
+func officialServer(t *testing.T, tools int, revisions []string, options sdk.StreamableHTTPOptions) http.Handler {
+	t.Helper()
+	server := sdk.NewServer(&sdk.Implementation{Name: "shop", Version: "1"}, &sdk.ServerOptions{PageSize: 2, SupportedProtocolVersions: revisions})
+	for i := range tools {
+		sdk.AddTool(server, &sdk.Tool{Name: fmt.Sprint("tool_", i)}, func(context.Context, *sdk.CallToolRequest, struct{}) (*sdk.CallToolResult, struct{}, error) {
+			t.Error("a tool was called")
+			return nil, struct{}{}, nil
+		})
+	}
+	handler := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server }, &options)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method != http.MethodPost {
+			t.Errorf("the endpoint got a %s", r.Method)
+		}
+		handler.ServeHTTP(w, r)
+	})
+}
+
+func storefrontAudit(t *testing.T, endpoint http.Handler) audited {
+	t.Helper()
+	site := filesAt(nil)
+	site.Handle("/api/mcp", endpoint)
+	site.Handle("/api/mcp/", officialServer(t, 1, nil, sdk.StreamableHTTPOptions{}))
+	return auditOf(t, serve(t, site, "ecommerce", "commerce"), loopbackOptions())
+}
+
+func TestToolsOfTheOfficialServer(t *testing.T) {
+	for name, c := range map[string]struct {
+		stateless bool
+		revisions []string
+		requests  int
+	}{
+		"stateless":                 {true, nil, 2},
+		"stateful":                  {false, nil, 5},
+		"stateless, of an old year": {true, []string{"2025-06-18"}, 5},
+		"stateful, of an old year":  {false, []string{"2025-03-26"}, 5},
+	} {
+		for _, asJSON := range []bool{true, false} {
+			t.Run(fmt.Sprint(name, ", JSON ", asJSON), func(t *testing.T) {
+				site := filesAt(map[string]string{"/.well-known/ucp": `{"ucp":{"version":"2026-01-11","services":{"dev.ucp.shopping":{"mcp":{"endpoint":"/buy"}}}}}`})
+				site.Handle("/buy", officialServer(t, 3, c.revisions, sdk.StreamableHTTPOptions{Stateless: c.stateless, JSONResponse: asJSON}))
+				a := auditOf(t, serve(t, site, "ecommerce", "commerce"), loopbackOptions())
+				a.expect(t, "ucp.mcp pass=3", "mcp.storefront fail")
+				if got, want := a.requests(evidence.ForMCP), append(slices.Repeat([]string{"/buy"}, c.requests), "/api/mcp"); !slices.Equal(got, want) {
+					t.Errorf("posted to %q, want %q", got, want)
+				}
+			})
+		}
+	}
+}
+
+func TestPagesOfToolsAreBounded(t *testing.T) {
+	a := storefrontAudit(t, officialServer(t, 20, nil, sdk.StreamableHTTPOptions{Stateless: true}))
+	a.expect(t, "mcp.storefront pass=6")
+	if got := a.findings["mcp.storefront"].Confidence; got != finding.Medium {
+		t.Errorf("the confidence in a part of the list is %s", got)
+	}
+}
+
+func TestAStreamThatNeverCloses(t *testing.T) {
+	storefrontAudit(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "text/event-stream")
+		fmt.Fprint(w, ": ready\r\n\r\ndata: "+`{"jsonrpc":"2.0","id":1,"result":{"tools":[{"name":"search"}]}}`+"\r\n\r\n")
+		w.(http.Flusher).Flush()
+		<-r.Context().Done()
+	})).expect(t, "mcp.storefront pass=1")
+}
+
+func TestAPostFollowsOnlyItsEndpoint(t *testing.T) {
+	storefrontAudit(t, http.RedirectHandler("/api/mcp/", http.StatusMovedPermanently)).expect(t, "mcp.storefront pass=1")
+
+	a := storefrontAudit(t, http.RedirectHandler("/login", http.StatusTemporaryRedirect))
+	a.expect(t, "mcp.storefront fail")
+	if got := a.requests(evidence.ForMCP); !slices.Equal(got, []string{"/api/mcp"}) {
+		t.Errorf("posted to %q", got)
+	}
+}

@@ -1,0 +1,136 @@
+package storefront
+
+import (
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/sitewave-project/sitewave/audit/internal/evidence"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
+)
+
+const origin = "https://shop.test"
+
+var paragraph = "<p>" + strings.Repeat("Goods may be sent back within thirty days. ", 8) + "</p>"
+
+func pageAt(path, title, body string) *reply.Reply {
+	return new(reply.Cache).Read(&evidence.Exchange{
+		URL: origin + path, Status: http.StatusOK, Header: http.Header{"Content-Type": {"text/html; charset=utf-8"}}, Limit: 1 << 20,
+		Body: []byte("<!doctype html><title>" + title + "</title>" + body),
+	})
+}
+
+func storeWith(home string) Store {
+	return Store{Origin: &url.URL{Scheme: "https", Host: "shop.test"}, Home: pageAt("/", "Shop", home)}
+}
+
+func link(href, text string) string { return fmt.Sprintf("<a href=%q>%s</a> ", href, text) }
+
+func anywhere(*url.URL) bool { return true }
+
+func TestPolicyLinksInManyLanguages(t *testing.T) {
+	for policy, names := range map[Policy]string{
+		Returns: "Returns & Exchanges|Refund policy|Widerrufsbelehrung|Rückgabe|Politique de remboursement|Cambios y devoluciones|Trocas e devoluções|" +
+			"Diritto di recesso|Retourneren|Öppet köp|Zwroty i reklamacje|Vrácení zboží|Возврат|Πολιτική επιστροφών|返品・交換について|退换货政策",
+		Shipping: "Delivery information|Zahlung und Versand|Modes de livraison|Envíos|Spedizioni|Verzending|Frakt|Koszty wysyłki|Szállítás|Доставка и оплата|配送・送料について|運送政策",
+		Privacy: "PRIVACY NOTICE|Datenschutzerklärung|Données personnelles|Política de privacidad|Informativa sulla privacy|Privacybeleid|Integritetspolicy|" +
+			"Tietosuojaseloste|Polityka prywatności|Ochrana osobních údajů|プライバシーポリシー|ﾌﾟﾗｲﾊﾞｼｰ|隐私政策",
+		Terms: "Terms & Conditions|T&Cs|AGB|Allgemeine Geschäftsbedingungen|Conditions générales de vente|Términos y condiciones|Termini e condizioni|" +
+			"Algemene voorwaarden|Kjøpsvilkår|Regulamin|ÁSZF|ご利用規約|特定商取引法に基づく表記|服务条款",
+	} {
+		for name := range strings.SplitSeq(names, "|") {
+			places := storeWith(link("/info/x", name)).PolicyPlaces(anywhere)
+			for _, other := range Policies() {
+				if got := places[other][0] == origin+"/info/x"; got != (other == policy) {
+					t.Errorf("%q taken for %s: %v", name, other, got)
+				}
+			}
+		}
+	}
+}
+
+func TestLinksThatOnlySoundLikePolicies(t *testing.T) {
+	usual := storeWith("").PolicyPlaces(anywhere)
+	for _, anchor := range []string{
+		link("/products/shipping", "Shipping"), link("/privacy-screens", "Privacy screens"), link("/sofas", "Free delivery on sofas"),
+		link("#top", "Return"), link("/", "Retour"), link("/search/term/popular/", "Search Terms"), link("/pages/opt-out", "Your privacy choices"),
+		link("https://policies.google.com/privacy", "Privacy Policy"), link("mailto:returns@shop.test", "Returns"), link("/S8CGV.htm", "Tea"),
+		link("/gp/order-history", "Returns & Orders"), link("https://other.test/terms", "Our friends"),
+	} {
+		for policy, places := range storeWith(anchor).PolicyPlaces(anywhere) {
+			if !slices.Equal(places, usual[policy]) {
+				t.Errorf("%s was taken for %s", anchor, policy)
+			}
+		}
+	}
+}
+
+func TestPolicyPlacesAreRankedAndBounded(t *testing.T) {
+	store := storeWith(link("https://legal.test/shop", "Privacy") + link("/closed/privacy", "Privacy") + link("/pages/privacy#data", "More"))
+	store.Platform = "woocommerce"
+	got := store.PolicyPlaces(func(u *url.URL) bool { return !strings.HasPrefix(u.Path, "/closed") })[Privacy]
+	if want := []string{origin + "/pages/privacy", origin + "/closed/privacy", origin + "/privacy-policy/"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestReadPolicy(t *testing.T) {
+	store := storeWith(paragraph + link("/info/7", "Returns"))
+	catchAll := store
+	catchAll.MadeUp = pageAt("/made-up", "Shop", "<main>We have no made-up."+paragraph)
+	for name, c := range map[string]struct {
+		store     Store
+		requested string
+		reply     *reply.Reply
+		want      Outcome
+	}{
+		"a page":                   {store, "/returns", pageAt("/returns", "Shop", "<main>Our promise"+paragraph), Found},
+		"a redirect home":          {store, "/returns", pageAt("/en/", "Shop", "<main>Hello"+paragraph), StandIn},
+		"a redirect elsewhere":     {store, "/returns", pageAt("/sale", "Sale", "<main>Sale"+paragraph), StandIn},
+		"an error page":            {store, "/info/7", pageAt("/info/7", "Seite nicht gefunden", paragraph), StandIn},
+		"a menu around nothing":    {store, "/info/7", pageAt("/info/7", "Returns", "<nav>"+paragraph+"</nav><main>Loading</main>"), Unreadable},
+		"an echo of the path":      {catchAll, "/info/7", pageAt("/info/7", "Shop", "<main>We have no info/7."+paragraph), StandIn},
+		"a guess, among any path":  {catchAll, "/returns", pageAt("/returns", "Shop", "<main>Try these"+paragraph), StandIn},
+		"a guess that is so named": {catchAll, "/returns", pageAt("/returns", "Returns | Shop", "<main>"+paragraph), Found},
+		"a link, among any path":   {catchAll, "/info/7", pageAt("/info/7", "Shop", "<main>Our promise"+paragraph), Found},
+	} {
+		if got, _ := c.store.ReadPolicy(Returns, origin+c.requested, c.reply); got != c.want {
+			t.Errorf("%s: outcome %d, want %d", name, got, c.want)
+		}
+	}
+}
+
+func TestListingPlaces(t *testing.T) {
+	for home, want := range map[string]string{
+		link("/collections", "All") + link("/collections/mugs", "Mugs") + link("/collections/all", "Shop"): "/collections/all",
+		"<nav>" + link("/about", "About") + link("/garden", "Garden") + link("/kitchen.html", "Kitchen"):   "/kitchen.html",
+		"<nav>" + link("/about", "About") + link("/garden", "Garden"):                                      "/garden",
+		link("https://other.test/collections/hats", "Hats"):                                                "/collections/all",
+	} {
+		store := storeWith(home)
+		store.Products = []*reply.Reply{pageAt("/kitchen/kettle.html", "Kettle", "")}
+		if got := store.ListingPlaces(anywhere); got[0] != origin+want || len(got) > listingTries {
+			t.Errorf("%s: got %q, want %s first", home, got, want)
+		}
+	}
+}
+
+func TestReadListing(t *testing.T) {
+	kettle, bare := link("/products/kettle", "Kettle"), link("/kettle", "Kettle")+link("/mug", "Mug")
+	for body, want := range map[string]int{
+		"<main>" + kettle + kettle + link("/products/mug", "Mug"):             2,
+		"<main>Mugs<article><header>" + kettle + "</header></article>":        1,
+		"<main>" + bare + "€24.50 €9.00":                                      2,
+		"<main>" + bare + "Free shipping over €50":                            0,
+		"<nav>" + kettle + "</nav><main>Loading</main><footer>" + kettle:      0,
+		"<main>" + link("https://other.test/products/kettle", "Someone else"): 0,
+	} {
+		outcome, got := storeWith("").ReadListing(pageAt("/collections/all", "All", body))
+		if got != want || (outcome == Found) != (want > 0) {
+			t.Errorf("%s: outcome %d with %d products, want %d", body, outcome, got, want)
+		}
+	}
+}
