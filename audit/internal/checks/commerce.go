@@ -9,6 +9,7 @@ import (
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/address"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/mcp"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/platform"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/wellknown"
 )
 
@@ -75,7 +76,7 @@ func (s *site) creditPlatform(v verdict, target string) verdict {
 	if u, err := url.Parse(target); err == nil {
 		host = "." + u.Hostname()
 	}
-	if strings.HasSuffix(host, ".myshopify.com") || strings.HasSuffix(host, ".shopify.com") || strings.EqualFold(s.platform(), "shopify") {
+	if strings.HasSuffix(host, ".myshopify.com") || strings.HasSuffix(host, ".shopify.com") || s.platform() == platform.Shopify {
 		return v.saying("%s (via Shopify)", v.detail)
 	}
 	return v

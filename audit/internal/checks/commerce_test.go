@@ -73,7 +73,7 @@ func TestSelfReportedACP(t *testing.T) {
 }
 
 func TestPolicyVerdicts(t *testing.T) {
-	home := homePage("<!doctype html><p>Welcome")
+	home := homePage("<!doctype html><title>Home</title><p>Welcome")
 	place := func(outcome, path string) *evidence.Fetch {
 		return answeredWith(outcome, evidence.ForPolicy, "returns shipping", path)
 	}
@@ -81,6 +81,7 @@ func TestPolicyVerdicts(t *testing.T) {
 		{"the second place", "pass", fetches{home, place("robots", "/a"), place("content", "/b")}},
 		{"nowhere", "fail/absent", fetches{home, place("gone", "/a"), place("block", "/b")}},
 		{"the likeliest place unseen", "skip/robots", fetches{home, place("robots", "/a"), place("gone", "/b")}},
+		{"a linked place unseen", "skip/refused", fetches{homePage(`<!doctype html><a href="/b">Delivery</a>`), place("gone", "/a"), place("block", "/b")}},
 		{"a shell", "fail/unreadable", fetches{home, place("gone", "/a"), place("shell", "/b")}},
 		{"links unseen", "skip/challenged", fetches{answeredWith("challenge", evidence.ForHome, "", "/"), place("gone", "/a")}},
 		{"the footer cut off", "skip/too_large", fetches{cut(homePage("<!doctype html><p>Welcome")), place("gone", "/a")}},

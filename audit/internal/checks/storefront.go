@@ -88,8 +88,8 @@ func ifFound(outcome storefront.Outcome, found verdict) verdict {
 	return fail(finding.Soft404, "the home page or a page for unknown addresses stands in its place").asRead()
 }
 
-// judgePlaces passes on the first page that does. Otherwise the first place, which was the likeliest, decides,
-// and a fail needs the whole home page, which might have linked to a better one.
+// judgePlaces passes on the first page that does. Otherwise the first place, which was the likeliest, decides;
+// but a page is missing only if we saw all of the home page, and each place that it linked to.
 func (s *site) judgePlaces(places []*evidence.Fetch, judge func(sight) verdict) verdict {
 	best := skip(finding.NotCollected)
 	for i, fetch := range places {
@@ -103,7 +103,7 @@ func (s *site) judgePlaces(places []*evidence.Fetch, judge func(sight) verdict) 
 		if v.status == finding.Pass {
 			return v
 		}
-		if i == 0 || best.missing() && v.status == finding.Fail && !v.missing() {
+		if i == 0 || best.missing() && !v.missing() && (v.status == finding.Fail || storeOf(s).Links(fetch.URL)) {
 			best = v
 		}
 	}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/fetch"
-	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
 	"github.com/sitewave-project/sitewave/audit/robots"
 )
 
@@ -48,7 +47,7 @@ func (v *visitor) innerPage() string {
 		}
 	}
 	for _, f := range slices.Concat(sample, v.All(evidence.ForCandidate)) {
-		if r := v.final(f); r != nil && (r.Class() == reply.Block || r.Class() == reply.Challenge) {
+		if r := v.final(f); r != nil && slices.Contains([]string{"challenged", "refused", "payment_required"}, r.Obstacle()) {
 			return f.URL
 		}
 	}

@@ -13,7 +13,6 @@ import (
 const (
 	filler    Policy = "filler"
 	notPolicy Policy = "not a policy"
-	notFound  Policy = "not found"
 )
 
 type phrase struct {
@@ -36,7 +35,6 @@ var phrases = sync.OnceValue(func() map[string][]phrase {
 	}
 	add(filler, fillers)
 	add(notPolicy, notPolicies)
-	add(notFound, notFoundTitles)
 	return index
 })
 
@@ -73,17 +71,16 @@ func read(text string) label {
 	known := 0 // where the phrases found so far end
 	for at := 0; at < len(text); {
 		word, _, _ := strings.Cut(text[at:], " ")
-		length := utf8.RuneCountInString(word)
 		if strings.ContainsFunc(word, isUnspaced) {
 			for i, r := range word {
-				if isUnspaced(r) && l.note(word[i:]) > 0 && length <= unspacedLimit {
-					known = at + len(word)
+				if isUnspaced(r) {
+					l.note(word[i:])
 				}
 			}
-		} else {
-			known = max(known, at+l.note(text[at:]))
-		}
-		if known <= at && length > 2 && strings.ContainsFunc(word, unicode.IsLetter) {
+			if utf8.RuneCountInString(text) > unspacedLimit {
+				l.strangers++
+			}
+		} else if known = max(known, at+l.note(text[at:])); known <= at && isWord(word) {
 			l.strangers++
 		}
 		at += len(word) + 1
@@ -108,6 +105,11 @@ func (l *label) note(text string) (longest int) {
 		longest = max(longest, len(p.text))
 	}
 	return longest
+}
+
+// isWord is false for numbers, and for the articles and prepositions of any language.
+func isWord(word string) bool {
+	return utf8.RuneCountInString(word) > 2 && strings.ContainsFunc(word, unicode.IsLetter)
 }
 
 func isUnspaced(r rune) bool {

@@ -22,14 +22,15 @@ func (s Store) ListingPlaces(allowed func(*url.URL) bool) []string {
 			if target == nil || !s.owns(target) || s.isProduct(target) {
 				continue
 			}
-			if score := s.listingScore(p, anchor, target); score > 0 && allowed(target) {
+			switch score := s.listingScore(p, anchor, target); {
+			case score > 0 && s.hosts(target) && allowed(target):
 				links.add(target, score+10)
-			} else if score > 1 {
+			case score > 1:
 				links.add(target, score)
 			}
 		}
 	}
-	return s.withUsual(links.best(listingTries-2), usualListingPaths(s.Platform), listingTries)
+	return s.withUsual(links.best(listingTries-2), usualListingPaths(s.platform()), listingTries)
 }
 
 func (s Store) listingScore(p *page.Page, anchor page.Control, target *url.URL) int {
@@ -49,7 +50,7 @@ func (s Store) listingScore(p *page.Page, anchor page.Control, target *url.URL) 
 		}
 	case address.Plain, address.Slug, address.Numbered, address.Section:
 		// Many stores give their categories bare names, and then only a product's address or the menus tell.
-		switch inMenu := anchor.Region == page.Navigation && s.hosts(target) && target.RawQuery == ""; {
+		switch inMenu := anchor.Region == page.Navigation && target.RawQuery == ""; {
 		case s.isAboveProduct(target), inMenu && anchor.InMain && p.HasMain: // a breadcrumb
 			return 3
 		case inMenu:

@@ -2,7 +2,8 @@ package storefront
 
 import (
 	"slices"
-	"strings"
+
+	"github.com/sitewave-project/sitewave/audit/internal/formats/platform"
 )
 
 // usualPaths are where a platform puts its pages, unless the merchant moves them.
@@ -12,7 +13,7 @@ type usualPaths struct {
 }
 
 var platformPaths = map[string]usualPaths{
-	"shopify": {[]string{"/collections/all"}, map[Policy]string{
+	platform.Shopify: {[]string{"/collections/all"}, map[Policy]string{
 		Returns: "/policies/refund-policy", Shipping: "/policies/shipping-policy", Privacy: "/policies/privacy-policy", Terms: "/policies/terms-of-service",
 	}},
 	"woocommerce": {[]string{"/shop/", "/?s=a&post_type=product"}, map[Policy]string{
@@ -29,19 +30,19 @@ var anyStorePaths = usualPaths{[]string{"/shop", "/search?q=a"}, map[Policy]stri
 }}
 
 // pathsOf takes an unknown platform for Shopify, whose stores with a front end of their own keep its paths.
-func pathsOf(platform string) usualPaths {
-	if paths, known := platformPaths[strings.ToLower(platform)]; known {
+func pathsOf(software string) usualPaths {
+	if paths, known := platformPaths[software]; known {
 		return paths
 	}
-	return platformPaths["shopify"]
+	return platformPaths[platform.Shopify]
 }
 
-func usualListingPaths(platform string) []string {
-	return slices.Concat(pathsOf(platform).listings, anyStorePaths.listings)
+func usualListingPaths(software string) []string {
+	return slices.Concat(pathsOf(software).listings, anyStorePaths.listings)
 }
 
-func usualPolicyPaths(platform string, policy Policy) []string {
-	if own := pathsOf(platform).policies[policy]; own != "" {
+func usualPolicyPaths(software string, policy Policy) []string {
+	if own := pathsOf(software).policies[policy]; own != "" {
 		return []string{own, anyStorePaths.policies[policy]}
 	}
 	return []string{anyStorePaths.policies[policy]}

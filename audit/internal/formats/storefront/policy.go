@@ -44,9 +44,9 @@ func (s Store) PolicyPlaces(allowed func(*url.URL) bool) map[Policy][]string {
 			break
 		}
 	}
-	places := map[Policy][]string{}
+	places, software := map[Policy][]string{}, s.platform()
 	for policy, linked := range links {
-		places[policy] = s.withUsual(linked.best(policyTries-1), usualPolicyPaths(s.Platform, policy), policyTries)
+		places[policy] = s.withUsual(linked.best(policyTries-1), usualPolicyPaths(software, policy), policyTries)
 	}
 	return places
 }
@@ -126,13 +126,5 @@ func (s Store) ReadPolicy(policy Policy, requested string, r *reply.Reply) (outc
 // any path or redirected this one. There a page must call itself the policy.
 func (s Store) needsNaming(policy Policy, requested string, r *reply.Reply) bool {
 	moved := r.URL.String() != requested && read(path.Base(r.URL.Path)).fit(policy) == 0
-	if s.MadeUp == nil && !moved {
-		return false
-	}
-	return !slices.ContainsFunc(s.pages(), func(p *page.Page) bool {
-		return slices.ContainsFunc(p.Anchors, func(anchor page.Control) bool {
-			target := p.Resolve(anchor.Href)
-			return target != nil && target.String() == requested
-		})
-	})
+	return (s.MadeUp != nil || moved) && !s.Links(requested)
 }

@@ -8,14 +8,15 @@ import (
 	"strings"
 
 	"github.com/sitewave-project/sitewave/audit/internal/formats/address"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/genre"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/page"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/platform"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
 )
 
 // Store is what is known of a store before these pages are requested.
 type Store struct {
 	Origin   *url.URL
-	Platform string         // empty when unknown
 	Home     *reply.Reply   // nil unless it was read
 	Products []*reply.Reply // the sampled pages that were read
 	MadeUp   *reply.Reply   // the reply to a made-up path; nil unless it was a 2xx
@@ -54,6 +55,13 @@ func pageOf(r *reply.Reply) *page.Page {
 	return p
 }
 
+func (s Store) platform() string {
+	if s.Home == nil {
+		return ""
+	}
+	return platform.Of(s.Home.Header, pageOf(s.Home))
+}
+
 func (s Store) owns(u *url.URL) bool { return address.SameSite(u.Host, s.Origin.Host) }
 
 // hosts is narrower than owns, which takes in such hosts as returns.example.com.
@@ -67,23 +75,20 @@ func (s Store) isHome(u *url.URL) bool {
 
 // standsIn reports whether a page is the home page, or what the store serves for any unknown address.
 func (s Store) standsIn(r *reply.Reply, p *page.Page) bool {
-	if s.isHome(r.URL) || saysNotFound(p) {
-		return true
-	}
-	return slices.ContainsFunc([]*reply.Reply{s.MadeUp, s.Home}, func(other *reply.Reply) bool {
+	view := genre.Of(&p.Visible)
+	return s.isHome(r.URL) || view.SaysNotFound() || slices.ContainsFunc([]*reply.Reply{s.MadeUp, s.Home}, func(other *reply.Reply) bool {
 		known := pageOf(other)
-		return known != nil && (other.URL.String() == r.URL.String() || known.Title == p.Title && withoutPath(known, other) == withoutPath(p, r))
+		return known != nil && (other.URL.String() == r.URL.String() || known.Title == p.Title && view.Repeats(genre.Of(&known.Visible)))
 	})
 }
 
-// withoutPath is a page's main text, less any echo of its address.
-func withoutPath(p *page.Page, r *reply.Reply) string {
-	return strings.ReplaceAll(p.MainText, strings.Trim(r.URL.Path, "/"), "")
-}
-
-func saysNotFound(p *page.Page) bool {
-	return slices.ContainsFunc(titles(p), func(title string) bool {
-		return strings.HasPrefix(title, "404") || read(title).kinds[notFound]
+// Links reports whether the store itself led us to an address, which is otherwise a guess of ours.
+func (s Store) Links(place string) bool {
+	return slices.ContainsFunc(s.pages(), func(p *page.Page) bool {
+		return slices.ContainsFunc(p.Anchors, func(anchor page.Control) bool {
+			target := p.Resolve(anchor.Href)
+			return target != nil && target.String() == place
+		})
 	})
 }
 

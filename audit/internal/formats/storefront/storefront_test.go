@@ -70,9 +70,8 @@ func TestLinksThatOnlySoundLikePolicies(t *testing.T) {
 
 func TestPolicyPlacesAreRankedAndBounded(t *testing.T) {
 	store := storeWith(link("https://legal.test/shop", "Privacy") + link("/closed/privacy", "Privacy") + link("/pages/privacy#data", "More"))
-	store.Platform = "woocommerce"
 	got := store.PolicyPlaces(func(u *url.URL) bool { return !strings.HasPrefix(u.Path, "/closed") })[Privacy]
-	if want := []string{origin + "/pages/privacy", origin + "/closed/privacy", origin + "/privacy-policy/"}; !slices.Equal(got, want) {
+	if want := []string{origin + "/pages/privacy", origin + "/closed/privacy", origin + "/policies/privacy-policy"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -87,15 +86,15 @@ func TestReadPolicy(t *testing.T) {
 		reply     *reply.Reply
 		want      Outcome
 	}{
-		"a page":                   {store, "/returns", pageAt("/returns", "Shop", "<main>Our promise"+paragraph), Found},
+		"a page":                   {store, "/returns", pageAt("/returns", "Shop", "<main><h1>Our promise</h1>"+paragraph), Found},
 		"a redirect home":          {store, "/returns", pageAt("/en/", "Shop", "<main>Hello"+paragraph), StandIn},
 		"a redirect elsewhere":     {store, "/returns", pageAt("/sale", "Sale", "<main>Sale"+paragraph), StandIn},
 		"an error page":            {store, "/info/7", pageAt("/info/7", "Seite nicht gefunden", paragraph), StandIn},
 		"a menu around nothing":    {store, "/info/7", pageAt("/info/7", "Returns", "<nav>"+paragraph+"</nav><main>Loading</main>"), Unreadable},
 		"an echo of the path":      {catchAll, "/info/7", pageAt("/info/7", "Shop", "<main>We have no info/7."+paragraph), StandIn},
-		"a guess, among any path":  {catchAll, "/returns", pageAt("/returns", "Shop", "<main>Try these"+paragraph), StandIn},
+		"a guess, among any path":  {catchAll, "/returns", pageAt("/returns", "Shop", "<main><h1>Try these</h1>"+paragraph), StandIn},
 		"a guess that is so named": {catchAll, "/returns", pageAt("/returns", "Returns | Shop", "<main>"+paragraph), Found},
-		"a link, among any path":   {catchAll, "/info/7", pageAt("/info/7", "Shop", "<main>Our promise"+paragraph), Found},
+		"a link, among any path":   {catchAll, "/info/7", pageAt("/info/7", "Shop", "<main><h1>Our promise</h1>"+paragraph), Found},
 	} {
 		if got, _ := c.store.ReadPolicy(Returns, origin+c.requested, c.reply); got != c.want {
 			t.Errorf("%s: outcome %d, want %d", name, got, c.want)
@@ -132,5 +131,12 @@ func TestReadListing(t *testing.T) {
 		if got != want || (outcome == Found) != (want > 0) {
 			t.Errorf("%s: outcome %d with %d products, want %d", body, outcome, got, want)
 		}
+	}
+}
+
+func TestUsualPathsFollowThePlatform(t *testing.T) {
+	store := storeWith(`<meta name="generator" content="WooCommerce 9.4">`)
+	if got := store.PolicyPlaces(anywhere)[Returns][0]; got != origin+"/refund_returns/" {
+		t.Errorf("looked first at %s", got)
 	}
 }

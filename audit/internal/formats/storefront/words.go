@@ -68,8 +68,3 @@ const fillers = `
 const notPolicies = `
 	return_to search_terms privacy_choices privacy_settings privacy_preferences privacy_request datenschutzeinstellungen
 	returns_orders orders_returns orders_and_returns order_history do_not_sell track* login log_in sign_in glossary`
-
-// notFoundTitles are how error pages announce themselves.
-const notFoundTitles = `
-	not_found page_does_not_exist nicht_gefunden introuvable non_trouvee no_encontrada nao_encontrada non_trovata niet_gevonden
-	hittades_inte ikke_fundet ikke_funnet ei_loytynyt nie_znaleziono nenalezena не_найдена 見つかりません 页面不存在 找不到`
