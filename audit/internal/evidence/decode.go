@@ -17,8 +17,9 @@ import (
 
 // Decode reads back what [Visit.Encode] wrote. Every record's gzip checksum is verified.
 func Decode(encoded []byte) (*Visit, error) {
+	// Without WithBufferMaxMemBytes, large blocks would go through temporary files.
 	reader, err := gowarc.NewWarcFileReaderFromStream(bytes.NewReader(encoded), 0,
-		gowarc.WithNoValidation(), gowarc.WithSkipParseBlock(), gowarc.WithBufferMaxMemBytes(1<<30))
+		gowarc.WithSyntaxErrorPolicy(gowarc.ErrFail), gowarc.WithSkipParseBlock(), gowarc.WithBufferMaxMemBytes(1<<30))
 	if err != nil {
 		return nil, err
 	}

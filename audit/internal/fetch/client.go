@@ -69,9 +69,6 @@ func NewClient(options Options) *Client {
 // Options returns the options that the client was made with.
 func (c *Client) Options() Options { return c.options }
 
-// Answered reports whether any host has answered this client.
-func (c *Client) Answered() bool { return c.watch.answered() }
-
 // Transport returns a new transport that obeys the host policy and the proxy, and nothing else:
 // no robots.txt, pacing or limits. It is for what a browser loads.
 func (c *Client) Transport() http.RoundTripper {

@@ -65,8 +65,7 @@ func (s *Session) hop(request *http.Request) (*evidence.Exchange, error) {
 	}
 	began := time.Now()
 	hop, err := s.exchange(request)
-	s.lastEnd = time.Now()
-	s.spent.requests++
+	s.Sent()
 	s.spent.time += s.lastEnd.Sub(began)
 	if hop != nil {
 		s.current.fetch.Hops = append(s.current.fetch.Hops, hop)

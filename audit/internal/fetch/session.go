@@ -86,9 +86,6 @@ func (s *Session) Close() {
 	s.seat.leave()
 }
 
-// ErrInDoubt says that a request got no reply while no other host could be reached either.
-var ErrInDoubt = errors.New("no host could be reached to show that our own network works")
-
 // Verify returns nil when every failure in the visit is the site's own. Otherwise the visit must be thrown away.
 func (s *Session) Verify() error {
 	if err := s.Err(); err != nil {
@@ -99,8 +96,8 @@ func (s *Session) Verify() error {
 		case <-s.ctx.Done():
 			return s.ctx.Err()
 		case <-doubt.done:
-			if !doubt.online {
-				return ErrInDoubt
+			if doubt.err != nil {
+				return doubt.err
 			}
 		}
 	}
@@ -109,6 +106,15 @@ func (s *Session) Verify() error {
 
 // Err returns what has voided the visit, if anything has: our own trouble, or the end of the context.
 func (s *Session) Err() error { return cmp.Or(s.trouble, s.ctx.Err()) }
+
+// Void throws the visit away, and ends the crawl, for a failure of our own outside this package.
+func (s *Session) Void(err error) { s.trouble = ourTrouble{err} }
+
+// Sent counts a request that [Session.Await] allowed, ours or the browser's, towards pacing and the budget.
+func (s *Session) Sent() {
+	s.lastEnd = time.Now()
+	s.spent.requests++
+}
 
 // RequestsLeft returns how many more requests the site's budget allows.
 func (s *Session) RequestsLeft() int { return s.client.options.Limits.Requests - s.spent.requests }

@@ -3,6 +3,7 @@ package fetch
 import (
 	"context"
 	"crypto/tls"
+	"errors"
 	"net/http"
 	"net/url"
 	"slices"
@@ -34,9 +35,15 @@ type watch struct {
 
 // inquiry is one test of our own network, begun after the failures that wait for it.
 type inquiry struct {
-	done   chan struct{}
-	online bool
+	done chan struct{}
+	err  error // nil when our network works
 }
+
+// A visit that ends with one of these had a request go unanswered, and the fault may be ours.
+var (
+	ErrNoWitness = errors.New("no host has answered yet")
+	ErrOffline   = errors.New("hosts that answered before have stopped too")
+)
 
 func (w *watch) heardFrom(origin string) {
 	w.mu.Lock()
@@ -45,12 +52,6 @@ func (w *watch) heardFrom(origin string) {
 	if !slices.Contains(w.witnesses, origin) {
 		w.witnesses = append(w.witnesses[max(0, len(w.witnesses)-witnessesKept+1):], origin)
 	}
-}
-
-func (w *watch) answered() bool {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return len(w.witnesses) > 0
 }
 
 // doubt notes a site's failure, and returns the inquiry that will say whose it was.
@@ -64,14 +65,14 @@ func (w *watch) doubt(site string) *inquiry {
 		q := &inquiry{done: make(chan struct{})}
 		w.next = q
 		time.AfterFunc(inquiryDelay, func() {
-			q.online = w.inquire()
+			q.err = w.inquire()
 			close(q.done)
 		})
 	}
 	return w.next
 }
 
-func (w *watch) inquire() bool {
+func (w *watch) inquire() error {
 	w.mu.Lock()
 	w.next = nil
 	w.asked++
@@ -80,19 +81,21 @@ func (w *watch) inquire() bool {
 
 	if len(witnesses) == 0 {
 		if w.client.options.AssumeOnline {
-			return true
+			return nil
 		}
-		witnesses = w.earlier
+		if witnesses = w.earlier; len(witnesses) == 0 {
+			return ErrNoWitness
+		}
 	}
 	for i := range min(witnessesAsked, len(witnesses)) {
 		if w.reaches(witnesses[(turn+i)%len(witnesses)], thorough) {
 			w.mu.Lock()
 			clear(w.silent)
 			w.mu.Unlock()
-			return true
+			return nil
 		}
 	}
-	return false
+	return ErrOffline
 }
 
 // reaches makes a new connection, so that name look-ups are tested too. A TLS handshake

@@ -1,0 +1,152 @@
+package evidence
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"github.com/nlnwa/gowarc/v3"
+)
+
+func randomVisit(draw *rand.Rand) *Visit {
+	at := time.Date(2026, 12, 25, 9, 0, 0, draw.IntN(1e9), time.UTC)
+	noise := func() []byte {
+		pieces := []string{"\r\n\r\n", "WARC/1.1\r\n", "\x1f\x8b", "\x00\xff", strings.Repeat("text ", 600)}
+		var body []byte
+		for range draw.IntN(6) {
+			body = append(body, pieces[draw.IntN(len(pieces))]...)
+		}
+		return body
+	}
+	visit := &Visit{
+		ScanID: fmt.Sprint(draw.Uint64()), Started: at, Finished: at, Outcome: Answered,
+		Entry:  Entry{Key: "example.test", Labels: map[string]string{"country": "de"}, Pinned: true},
+		Render: &Render{ID: NewID(), Started: at, DOM: noise()}, Probe: &Probe{ID: NewID(), Reply: noise()},
+	}
+	for i := range 1 + draw.IntN(5) {
+		fetch := &Fetch{Purpose: ForDocument, URL: fmt.Sprintf("https://example.test/%d?q=a%%20b", i), Failure: FailedTimeout}
+		for range draw.IntN(3) {
+			fetch.Hops = append(fetch.Hops, &Exchange{
+				ID: NewID(), Method: http.MethodPost, URL: fetch.URL, Started: at, TTFB: time.Duration(draw.IntN(1e9)), Limit: 1 << 20,
+				Truncated: []Truncation{"", CutAtTime}[draw.IntN(2)], Status: []int{200, 404, 430}[draw.IntN(3)], Body: noise(),
+				Header:        http.Header{"Link": {"</a>", "</b>"}, "X-Name": {"caf\xe9"}, "Content-Encoding": {"br"}},
+				RequestHeader: http.Header{"Accept": {"*/*"}},
+			})
+		}
+		visit.Fetches = append(visit.Fetches, fetch)
+	}
+	return visit
+}
+
+func appendVisit(t *testing.T, archive *Archive, visit *Visit) Location {
+	t.Helper()
+	encoded, err := visit.Encode()
+	if err != nil {
+		t.Fatal(err)
+	}
+	at, err := archive.Append(encoded)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return at
+}
+
+func openArchive(t *testing.T, dir string, committed map[string]int64) *Archive {
+	t.Helper()
+	archive, err := OpenArchive(dir, committed)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = archive.Close() })
+	return archive
+}
+
+// validate reads a file under gowarc's strict validation, and counts the visits in it.
+func validate(t *testing.T, path string) (visits int) {
+	t.Helper()
+	reader, err := gowarc.NewWarcFileReader(path, 0, gowarc.WithStrictValidation())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer reader.Close()
+	for r, err := range reader.Records() {
+		if err != nil || len(r.Validation) > 0 {
+			t.Fatalf("at byte %d: %v %v", r.Offset, err, r.Validation)
+		}
+		if r.WarcRecord.Type() == gowarc.Metadata {
+			visits++
+		}
+		_ = r.Close()
+	}
+	return visits
+}
+
+func TestVisitsComeBackAsTheyWereWritten(t *testing.T) {
+	const count = 50
+	dir, draw := t.TempDir(), rand.New(rand.NewPCG(1, 2))
+	archive := openArchive(t, dir, nil)
+	var at Location
+	for range count {
+		visit := randomVisit(draw)
+		at = appendVisit(t, archive, visit)
+		read, err := at.Visit(dir)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if diff := cmp.Diff(visit, read, cmpopts.EquateEmpty()); diff != "" {
+			t.Fatal(diff)
+		}
+	}
+	if got := validate(t, filepath.Join(dir, Folder, at.File)); got != count {
+		t.Errorf("%d visits, want %d", got, count)
+	}
+}
+
+func TestWhatWasNeverCommittedIsCutOff(t *testing.T) {
+	dir, draw := t.TempDir(), rand.New(rand.NewPCG(3, 4))
+	crashed := openArchive(t, dir, nil)
+	kept := appendVisit(t, crashed, randomVisit(draw))
+	torn := appendVisit(t, crashed, randomVisit(draw))
+	path := filepath.Join(dir, Folder, kept.File)
+	if err := os.Truncate(path, torn.Offset+torn.Length/2); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := torn.Visit(dir); err == nil {
+		t.Error("half a visit was read")
+	}
+	committed := map[string]int64{kept.File: kept.Offset + kept.Length}
+	lost := appendVisit(t, openArchive(t, dir, committed), randomVisit(draw))
+	openArchive(t, dir, committed)
+
+	if _, err := os.Stat(filepath.Join(dir, Folder, lost.File)); !os.IsNotExist(err) {
+		t.Errorf("a file with nothing committed is still there: %v", err)
+	}
+	if got := validate(t, path); got != 1 {
+		t.Errorf("%d visits, want 1", got)
+	}
+}
+
+func TestADamagedVisitIsAnError(t *testing.T) {
+	draw := rand.New(rand.NewPCG(5, 6))
+	visit := randomVisit(draw)
+	encoded, err := visit.Encode()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for range 300 {
+		i := draw.IntN(len(encoded))
+		encoded[i] ^= 1
+		// A few bytes, such as gzip's time stamp, mean nothing.
+		if read, err := Decode(encoded); err == nil && !cmp.Equal(visit, read, cmpopts.EquateEmpty()) {
+			t.Fatalf("a changed byte %d went unnoticed: %s", i, cmp.Diff(visit, read, cmpopts.EquateEmpty()))
+		}
+		encoded[i] ^= 1
+	}
+}
