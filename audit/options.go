@@ -1,0 +1,101 @@
+package audit
+
+import (
+	"crypto/sha256"
+	"crypto/x509"
+	"encoding/binary"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/sitewave-project/sitewave/internal/badinput"
+)
+
+// CrawlOptions say how to crawl. Unlike a manifest, they may change when a crawl resumes.
+// Start from [DefaultCrawlOptions].
+type CrawlOptions struct {
+	Concurrency int           // sites at once
+	PerIP       int           // sites at once on one address
+	Delay       time.Duration // between requests to a site
+	Timeout     time.Duration // for one request, body included
+
+	Proxy        string         // an http, https or socks5 URL; its credentials are never stored or printed
+	AllowPrivate bool           // lifts the host policy
+	RootCAs      *x509.CertPool // nil for the system's
+	Chromium     string         // the browser's path; empty looks on PATH
+
+	Retry        bool  // make a new attempt at sites that met transient trouble
+	AssumeOnline bool  // believe that the sites are dead, even if none has answered
+	Shard        Shard // the zero value is the whole wave
+
+	Progress func(done, total int) // may be nil
+	Warn     func(warning string)  // may be nil
+}
+
+// DefaultCrawlOptions returns polite settings for the open web.
+func DefaultCrawlOptions() CrawlOptions {
+	return CrawlOptions{Concurrency: 64, PerIP: 8, Delay: 500 * time.Millisecond, Timeout: 15 * time.Second}
+}
+
+const mostConcurrency = 10_000
+
+func (o CrawlOptions) validate() error {
+	switch {
+	case o.Concurrency < 1 || o.Concurrency > mostConcurrency:
+		return badinput.Errorf("--concurrency must be from 1 to %d, not %d", mostConcurrency, o.Concurrency)
+	case o.PerIP < 1:
+		return badinput.Errorf("--per-ip must be at least 1, not %d", o.PerIP)
+	case o.Delay < 0:
+		return badinput.Errorf("--delay cannot be negative, as %v is", o.Delay)
+	case o.Timeout <= 0:
+		return badinput.Errorf("--timeout must be above zero, not %v", o.Timeout)
+	case o.Shard != Shard{} && (o.Shard.Index < 1 || o.Shard.Index > o.Shard.Count):
+		return badinput.Errorf("there is no shard %d of %d: shards count from 1", o.Shard.Index, o.Shard.Count)
+	}
+	_, err := o.proxyURL()
+	return err
+}
+
+func (o CrawlOptions) proxyURL() (*url.URL, error) {
+	if o.Proxy == "" {
+		return nil, nil
+	}
+	address := o.Proxy
+	if !strings.Contains(address, "://") {
+		address = "http://" + address
+	}
+	proxy, err := url.Parse(address)
+	if err != nil || proxy.Hostname() == "" || len(proxy.Path) > 1 || proxy.RawQuery+proxy.Fragment != "" ||
+		!slices.Contains([]string{"http", "https", "socks5", "socks5h"}, proxy.Scheme) {
+		// Neither the URL nor the parser's error may be shown: they may hold a password.
+		return nil, badinput.Errorf("--proxy must be an http, https or socks5 URL such as http://proxy.example:3128, with any special characters in its password percent-encoded")
+	}
+	return proxy, nil
+}
+
+func (o CrawlOptions) progress(done, total int) {
+	if o.Progress != nil {
+		o.Progress(done, total)
+	}
+}
+
+func (o CrawlOptions) warn(warnings ...string) {
+	for _, warning := range warnings {
+		if o.Warn != nil {
+			o.Warn(warning)
+		}
+	}
+}
+
+// Shard is one of Count parts of a wave, counting from 1.
+type Shard struct{ Index, Count int }
+
+// holds depends on the site's key alone, so every machine and every release divides a wave alike.
+func (s Shard) holds(key string) bool {
+	if s.Count == 0 {
+		return true
+	}
+	digest := sha256.Sum256([]byte(key))
+	return binary.BigEndian.Uint64(digest[:])%uint64(s.Count) == uint64(s.Index-1)
+}
