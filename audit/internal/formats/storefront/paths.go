@@ -31,6 +31,9 @@ var anyStorePaths = usualPaths{[]string{"/shop", "/search?q=a"}, map[Policy]stri
 
 // pathsOf takes an unknown platform for Shopify, whose stores with a front end of their own keep its paths.
 func pathsOf(software string) usualPaths {
+	if software == "wordpress" {
+		software = "woocommerce" // which need leave no mark on a home page
+	}
 	if paths, known := platformPaths[software]; known {
 		return paths
 	}
