@@ -20,12 +20,13 @@ import (
 type Explanation struct {
 	Basis
 	SiteScore
-	State    finding.State `json:"state"`
-	Outcome  finding.Site  `json:"outcome"`
-	Ranked   int           `json:"ranked"`   // how many sites have a rank
-	Tied     int           `json:"tied"`     // how many others share this one's
-	Uncapped *float64      `json:"uncapped"` // the score before any gate
-	Decimals int           `json:"decimals"` // of the score that the rubric shows to people
+	State     finding.State `json:"state"`
+	Outcome   finding.Site  `json:"outcome"`
+	Ranked    int           `json:"ranked"`     // how many sites have a rank
+	Tied      int           `json:"tied"`       // how many others share this one's
+	Uncapped  *float64      `json:"uncapped"`   // the score before any gate
+	NearGrade bool          `json:"near_grade"` // the score as it is shown would have another grade
+	Decimals  int           `json:"decimals"`   // of the score that the rubric shows to people
 
 	Subscores  []rubrics.CategoryResult `json:"subscores"`
 	FiredGates []rubrics.FiredGate      `json:"fired_gates"`
@@ -127,7 +128,7 @@ func (s *Scores) Explain(record finding.Record) Explanation {
 	e.SiteScore = siteScore(site{at.Key, at.Cohort, "", at.Reason, at.Confidence, at.ScannerBlocked}, result, rank)
 	e.Subscores, e.FiredGates = result.Categories, result.Gates
 	if result.Scored {
-		e.Uncapped = &result.Uncapped
+		e.Uncapped, e.NearGrade = &result.Uncapped, s.scorer.Grade(rubrics.Round(result.Score, e.Decimals)) != result.Grade
 	}
 	for i, entry := range s.scorer.Checks() {
 		e.Points = append(e.Points, s.points(record, entry, result.Checks[i]))
