@@ -196,7 +196,10 @@ func (s *sampler) fromLinks(p *page.Page) (found []candidate) {
 		}
 		if c, ok := s.consider(s.locate(nil, u.String()), sitemap.Unnamed); ok {
 			_, priced := slices.BinarySearch(tiles, anchor.Href)
-			if c.fit == address.Possible && (priced || !s.isStore() && len(anchor.Text) >= headlineLength) {
+			switch {
+			case (anchor.Region == page.Navigation || anchor.Region == page.Footer) && c.kind != address.Product:
+				c.fit = min(c.fit, address.Possible) // menus lead to sections and standing pages
+			case c.fit == address.Possible && (priced || !s.isStore() && len(anchor.Text) >= headlineLength):
 				c.fit = address.Likely
 			}
 			found = append(found, c)

@@ -76,14 +76,15 @@ func (s *sampler) afterRedirects(c candidate, end *url.URL) (_ candidate, why st
 	case c.fit == address.Unfit:
 		return c, ""
 	}
-	c.kind, c.fit = kind, max(fit, min(c.fit, address.Likely)) // ?p=7 may well end at a bare slug
+	c.url, c.kind, c.fit = end, kind, max(fit, min(c.fit, address.Likely)) // ?p=7 may well end at a bare slug
 	return c, ""
 }
 
 // whyNoArticle asks more of the content the less the address says. A shell shows nothing either way.
 func whyNoArticle(c candidate, view *genre.View) string {
 	switch {
-	case c.kind.AsArticle() != address.Certain && view.IsSection():
+	case c.kind.AsArticle() != address.Certain && view.IsSection(),
+		c.fit != address.Certain && address.IsTerse(c.url) && view.IsRunOfHeadlines():
 		return leftListing
 	case c.fit == address.Possible && !view.IsArticle():
 		return leftOtherGenre
@@ -96,15 +97,15 @@ func whyNoProduct(c candidate, view *genre.View) string {
 	if c.fit == address.Unfit {
 		return leftListing
 	}
-	if c.fit == address.Certain && !view.HasShortName() {
+	if c.fit == address.Certain && !address.IsTerse(c.url) {
 		return ""
 	}
 	switch wares := view.Wares(); {
 	case wares == genre.OneProduct:
 		return ""
-	case wares == genre.ManyProducts && (c.fit == address.Possible || view.HasShortName()):
+	case wares == genre.Listing, wares == genre.OtherProducts && c.fit == address.Possible:
 		return leftListing
-	case c.fit == address.Possible, c.fit == address.Likely && view.IsArticle():
+	case c.fit == address.Possible, c.fit == address.Likely && wares == genre.NoneSeen && view.IsArticle():
 		return leftOtherGenre
 	}
 	return ""

@@ -161,7 +161,7 @@ func (r *route) readQuery(query url.Values) Kind {
 		return Listing
 	case has(sectionKeys), isNumber(values["page"]), isNumber(values["p"]):
 		return Section
-	case has(searchKeys) && r.shape() == Plain: // after a slug, ?s= is a share button's
+	case has(searchKeys) && r.shape() == Plain && !slices.ContainsFunc(r.segments, isSign): // elsewhere, ?s= is a share button's
 		return Search
 	}
 	return ""
@@ -228,6 +228,8 @@ func (r route) under(kind Kind, sign string, rest []string) Kind {
 		index = Listing
 	}
 	switch {
+	case len(rest) == 0 && sign == "p" && len(r.segments) > 1: // VTEX
+		return Product
 	case len(rest) == 0 && sign != "", sign == "blogs" && len(rest) == 1 && r.shape() == Plain:
 		return index
 	case len(rest) == 0:
@@ -256,10 +258,9 @@ func (r route) shape() Kind {
 	switch {
 	case inNews && (words >= 4 || numbered):
 		return Article
-	case endsInCode(last, "p"), strings.HasPrefix(last, "sw") && len(last) >= 7 && isNumber(last[2:7]), // Shopware
-		len(r.segments) >= 2 && last == "p": // VTEX
+	case hasCode(last, "p"), strings.HasPrefix(last, "sw") && len(last) >= 7 && isNumber(last[2:7]): // Shopware
 		return Product
-	case endsInCode(last, "c"):
+	case hasCode(last, "c"):
 		return Listing
 	case numbered, isHTML && startsWithNumber(last), // PrestaShop
 		isHTML && len(r.segments) >= 2 && isCode(last),                                    // Salesforce
@@ -301,6 +302,12 @@ func isListSign(segment string) bool { return signs[segment] == Listing || signs
 
 func leadsToRecord(segment string) bool {
 	return signs[segment] == Product || signs[segment] == Item || signs[segment] == Piece
+}
+
+// IsTerse reports whether an address ends in a word or two and no number, as a section's does.
+func IsTerse(u *url.URL) bool {
+	last := routeOf(u).last()
+	return u.RawQuery == "" && countWords(last) <= 2 && countDigits(last) == 0
 }
 
 // IsAnnex reports whether a host's name is that of a site's help desk, job board or the like.

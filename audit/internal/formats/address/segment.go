@@ -74,8 +74,11 @@ func startsWithNumber(segment string) bool {
 	return found && isShortNumber(number)
 }
 
-// endsInCode holds, given "p", for "enamel-kettle-p-123" and "enamel-kettle-p12345".
-func endsInCode(segment, letter string) bool {
+// hasCode holds, given "p", for "enamel-kettle-p-123", "enamel-kettle-p12345" and "p-12345-enamel-kettle".
+func hasCode(segment, letter string) bool {
+	if rest, found := strings.CutPrefix(segment, letter+"-"); found && len(rest) >= 4 && isNumber(rest[:4]) {
+		return true
+	}
 	name := strings.TrimRightFunc(segment, isDigit)
 	digits := len(segment) - len(name)
 	return digits > 0 && strings.HasSuffix(name, "-"+letter+"-") || digits >= 5 && strings.HasSuffix(name, "-"+letter)

@@ -36,12 +36,12 @@ var signs = func() map[string]Kind {
 		Article: `articles articleshow story stories post posts blog blogs weblog entry beitrag articulos articoli artigos artykuly
 			clanek clanok cikk makale statya statia stati статья статьи مقال مقالات 記事 文章 기사 บทความ`,
 		Listing: `collections collection product-category product-categories product_cat product-tag product_tag productlist
-			product-list brand brands manufacturer marken marques marcas c navigation plp departments shop-all all-products
+			product-list brand brands manufacturer marken marques marcas c cpath navigation plp departments shop-all all-products
 			produkt-kategorie produktkategorie categorie-produit categoria-producto categoria-produto categoria-prodotto
 			product-categorie kategoria-produktu kollektion coleccion colecciones collezioni`,
 		Section: `tag tags tagged topic topics category categories section sections author authors byline contributor contributors
-			profile profiles people staff user users label labels keyword keywords subject kategorie kategorien kategori
-			kategoria kategorija rubrik rubrika rubrique ressort thema themen schlagwort autor autoren autores autore autori auteur
+			profile profiles person people staff user users label labels keyword keywords subject kategorie kategorien kategori
+			kategoria kategorija rubrik rubrika rubrique ressort sezioni thema themen schlagwort autor autoren autores autore autori auteur
 			auteurs categorie catégorie categoria categoría categorias etiqueta etiquetas etiquette tema temas temat temata emne
 			tagi etiket yazar yazarlar seccion teg тег теги метка рубрика категория автор وسم تصنيف タグ カテゴリ カテゴリー 标签 標籤 分类 分類 태그`,
 		Search: `search catalogsearch search-results searchresults search-show suche recherche buscar busqueda busca pesquisa cerca

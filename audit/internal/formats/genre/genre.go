@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/sitewave-project/sitewave/audit/internal/formats/page"
 )
@@ -42,38 +43,40 @@ func Of(visible *page.Visible) *View {
 		v.buttons = append(v.buttons, button.Name())
 	}
 	v.name = nameOf(visible)
-	v.start = slices.Index(v.lines, v.name) + 1
+	for i, line := range v.lines {
+		if line == v.name || i > 0 && v.lines[i-1]+" "+line == v.name {
+			v.start = i + 1
+			break
+		}
+	}
 	return v
 }
 
-// nameOf takes the longest heading that the title repeats, else the first h1, else the title's longest part.
+// nameOf takes the longest h1, or heading that the title repeats, or else the title's longest part.
 func nameOf(visible *page.Visible) string {
-	var repeated, first string
+	var name string
 	title := strings.ToLower(visible.Title)
 	for _, heading := range visible.Headings {
-		if heading.Level == 1 && first == "" {
-			first = heading.Text
-		}
-		if len(heading.Text) > len(repeated) && heading.Level <= 2 && strings.Contains(title, strings.ToLower(heading.Text)) {
-			repeated = heading.Text
+		if len(heading.Text) > len(name) && (heading.Level == 1 || heading.Level == 2 && strings.Contains(title, strings.ToLower(heading.Text))) {
+			name = heading.Text
 		}
 	}
-	switch {
-	case len(repeated) > len(first):
-		return repeated
-	case first != "":
-		return first
+	if name != "" {
+		return name
 	}
 	return slices.MaxFunc(titleBreak.Split(visible.Title, -1), func(a, b string) int { return len(a) - len(b) })
 }
 
 var titleBreak = regexp.MustCompile(`\s+[-–—·»/:]+\s+|\s*[|｜]\s*`)
 
-// IsSection reports whether the page is a run of headlines under a short name.
-func (v *View) IsSection() bool {
+// IsRunOfHeadlines holds for a section's page, but also for an article behind a paywall.
+func (v *View) IsRunOfHeadlines() bool {
 	essay, headlines := v.prose()
-	return len(v.name) <= nameLength && essay < essayLength && headlines >= 3
+	return essay < essayLength && headlines >= 3
 }
+
+// IsSection reports whether the page is a run of headlines under a short name.
+func (v *View) IsSection() bool { return len(v.name) <= nameLength && v.IsRunOfHeadlines() }
 
 // IsArticle reports whether the page is a dated essay.
 func (v *View) IsArticle() bool {
@@ -112,7 +115,7 @@ func (v *View) SaysNotFound() bool {
 
 func (v *View) hasEssayUnderLongName() bool {
 	essay, _ := v.prose()
-	return len(v.name) > nameLength && essay >= essayLength
+	return utf8.RuneCountInString(v.name) > nameLength && essay >= essayLength
 }
 
 func isNotFoundNotice(text string) bool {

@@ -14,14 +14,17 @@ type Wares int
 const (
 	NoneSeen Wares = iota
 	OneProduct
-	ManyProducts
+	OtherProducts // a listing, or a product whose own price needs JavaScript, with others beneath it
+	Listing       // beyond doubt: it can be sorted, or is named as briefly as a category is
 )
 
 // Wares reads down from the page's name. A product's own price or button comes before the
 // tiles of other products; a listing has tiles, or a way to sort them, first.
 func (v *View) Wares() Wares {
-	const manyTiles = 3
+	const manyTiles, categoryWords = 3, 3
 	buyButtons := v.countBuyButtons()
+	sellsOne := buyButtons == 1 || buyButtons == 2 // a second may follow the reader down the page
+	namedAsCategory := len(strings.Fields(v.name)) <= categoryWords && len(v.name) <= nameLength
 	tiles, read := 0, 0
 	for i := v.start; i < len(v.lines) && tiles < manyTiles; i++ {
 		line := v.lines[i]
@@ -30,25 +33,24 @@ func (v *View) Wares() Wares {
 		case v.tileAt(i) != "":
 			tiles++
 		case len(line) > paragraphLength:
-		case isPriceTag(line) && tiles == 0 && read < 4*essayLength && !v.isPriceFilterAt(i),
-			isBuyButton(line) && (tiles == 0 || tiles == 1 && buyButtons <= 2): // the one tile was a link to its brand
+		case isPriceTag(line) && !sellsOne && v.pricesFollow(i): // a price filter, or tiles linked by their pictures
+			tiles++
+		case isPriceTag(line) && tiles == 0 && read < 4*essayLength,
+			isBuyButton(line) && (tiles == 0 || buyButtons == 1 || sellsOne && !namedAsCategory): // what looked like a tile was a link to its brand
 			return OneProduct
-		case hasPrefixAny(strings.ToLower(line), sortPhrases) && len(v.Tiles()) > 0 && buyButtons != 1:
-			return ManyProducts
+		case hasPrefixAny(strings.ToLower(line), sortPhrases) && read < 4*essayLength && slices.ContainsFunc(v.lines[i:], isPriceTag):
+			return Listing
 		}
 	}
 	switch {
-	case buyButtons == 1 || buyButtons == 2 && tiles != 2: // a second may follow the reader down the page
+	case sellsOne && (tiles < 2 || !namedAsCategory):
 		return OneProduct
-	case tiles >= 2:
-		return ManyProducts
+	case tiles < 2:
+		return NoneSeen
+	case namedAsCategory:
+		return Listing
 	}
-	return NoneSeen
-}
-
-// HasShortName reports whether the page is named as briefly as a category is.
-func (v *View) HasShortName() bool {
-	return len(strings.Fields(v.name)) <= 2 && len(v.name) <= nameLength
+	return OtherProducts
 }
 
 // Tiles returns the links that have a price beside them, as written.
@@ -99,10 +101,19 @@ func (v *View) tileAt(i int) string {
 	return ""
 }
 
-// isPriceFilterAt holds for "€0 - €50" when another such range follows it.
-func (v *View) isPriceFilterAt(i int) bool {
-	isRange := func(line string) bool { return hasPrice(line) && strings.ContainsAny(line, "-–") }
-	return isRange(v.lines[i]) && slices.ContainsFunc(v.lines[i+1:min(len(v.lines), i+3)], isRange)
+// pricesFollow reports whether a price is the first of a column of different ones.
+func (v *View) pricesFollow(i int) bool {
+	const reach, column = 16, 4
+	var tags []string
+	for _, line := range v.lines[i:min(len(v.lines), i+reach)] {
+		if _, linked := v.links[line]; linked && len(tags) == 1 && !hasPrice(line) && !isBuyButton(line) {
+			return false // the rest belong to tiles
+		}
+		if isPriceTag(line) && !slices.Contains(tags, line) {
+			tags = append(tags, line)
+		}
+	}
+	return len(tags) >= column
 }
 
 func (v *View) countBuyButtons() int {

@@ -1,0 +1,103 @@
+package genre
+
+import (
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/sitewave-project/sitewave/audit/internal/formats/page"
+)
+
+var essay = strings.Repeat("<p>"+strings.Repeat("The river rose in the night and fell by noon. ", 5)+"</p>", 4)
+
+func viewOf(t *testing.T, name, body string) *View {
+	t.Helper()
+	p, err := page.Parse(fmt.Appendf(nil, `<title>%s | Estuary</title><p>Free shipping over €50</p><a href="/cart">Cart €12.00</a>
+		<p>Friday 8 May 2026</p><ul><li>One<li>Two<li>Three<li>Four</ul><h1>%[1]s</h1>%s`, name, body), &url.URL{Scheme: "https", Host: "a.test"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Of(&p.Visible)
+}
+
+func times(n int, format string) (text string) {
+	for i := range n {
+		text += fmt.Sprintf(format, i+1)
+	}
+	return text
+}
+
+func TestWares(t *testing.T) {
+	const buy = "<button>Add to cart</button>"
+	tiles := times(4, `<div><a href="/mug-%d">Mug %[1]d</a></div><div>4 stars</div><div>€%[1]d.50</div>`)
+	withButtons := times(4, `<li><a href="/mug-%d"><h2>Mug %[1]d</h2><span>€%[1]d.50</span></a><p><a href="?buy=%[1]d">Add to cart</a></li>`)
+	for _, test := range []struct {
+		why, name, body string
+		want            Wares
+	}{
+		{"a price of its own", "Kettle", "<p>From €24.50 incl. VAT</p>" + tiles, OneProduct},
+		{"a button but no price", "Kettle", buy + withButtons, OneProduct},
+		{"an input for a button", "Чайник", `<input type="submit" value="В корзину">`, OneProduct},
+		{"a link to its brand", "Kettle", `<p><a href="/acme">Acme</a></p><p>€24.50</p>` + buy + tiles, OneProduct},
+		{"sizes with prices", "Kettle", times(5, "<p>%d litres €2%[1]d.00</p>") + buy, OneProduct},
+		{"reviews to sort", "Kettle", "<p>€24.50</p><p>Sort by</p>" + tiles, OneProduct},
+		{"a price that needs JavaScript", "Enamel camping kettle in blue", tiles, OtherProducts},
+		{"tiles", "Kitchen", tiles, Listing},
+		{"tiles that are links, with buttons", "Kitchen", withButtons, Listing},
+		{"name and price on one line", "Kitchen", times(3, `<li><a href="/mug-%d">Mug %[1]d</a> – €%[1]d.50</li>`), Listing},
+		{"tiles linked by their pictures", "Kitchen", times(6, `<a href="/%d"><img></a><h3>Mug %[1]d</h3><p>€%[1]d.50</p>`), Listing},
+		{"a price filter", "Kitchen", times(4, "<p>€%d0 - €%[1]d9</p>") + tiles, Listing},
+		{"a way to sort", "All that a good kitchen needs", "<p>Sortieren nach</p>" + tiles, Listing},
+		{"a post that names a price", "How we test", "<p>" + strings.Repeat("It cost us €24.50 to find out. ", 5) + "</p>" + essay, NoneSeen},
+	} {
+		if got := viewOf(t, test.name, test.body).Wares(); got != test.want {
+			t.Errorf("%s: got %d, want %d", test.why, got, test.want)
+		}
+	}
+	for _, body := range []string{tiles, withButtons} {
+		if got := viewOf(t, "Kitchen", body).Tiles(); !slices.Contains(got, "/mug-1") || !slices.Contains(got, "/mug-4") {
+			t.Errorf("tiles lead to %q", got)
+		}
+	}
+}
+
+func TestArticlesAndSections(t *testing.T) {
+	teasers := times(8, `<h2><a href="/%d">Council votes on tram line number %[1]d</a></h2><p>`+strings.Repeat("A teaser. ", 20)+"</p>")
+	for _, test := range []struct {
+		name, body       string
+		article, section bool
+	}{
+		{"Flood", "<p>8. Mai 2026</p>" + essay + teasers, true, false},
+		{"洪水", essay + "<p>2026年5月8日</p>", true, false},
+		{"Services", essay, false, false}, // the masthead's date is not the page's
+		{"Weather", "<p>May 8, 2026</p>" + teasers, false, true},
+		{"River levels rise after the spring storms", "<p>Subscribe to read on.</p>" + teasers, false, false},
+	} {
+		if v := viewOf(t, test.name, test.body); v.IsArticle() != test.article || v.IsSection() != test.section {
+			t.Errorf("%s: article %t, section %t", test.name, v.IsArticle(), v.IsSection())
+		}
+	}
+}
+
+func TestSaysNotFound(t *testing.T) {
+	for name, want := range map[string]bool{
+		"Page not found": true, "404": true, "Sorry, we can’t find that page": true, "Страница не найдена": true,
+		"Missing hiker not found": false, "Levi's 404 jeans": false, "Why “page not found” is the web’s best page": false,
+	} {
+		if viewOf(t, name, essay).SaysNotFound() != want {
+			t.Errorf("%s: want %t", name, want)
+		}
+	}
+}
+
+func TestRepeats(t *testing.T) {
+	notice := viewOf(t, "Estuary", `<p>Nothing at /a.</p><p><a href="/1">The latest story</a></p>`)
+	if !viewOf(t, "Estuary", `<p>Nothing at /b.</p><p><a href="/2">A later story</a></p>`).Repeats(notice) {
+		t.Error("an echo of the path makes another page")
+	}
+	if viewOf(t, "Estuary", essay).Repeats(notice) {
+		t.Error("one title for all pages makes them one page")
+	}
+}
