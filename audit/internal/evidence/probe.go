@@ -10,3 +10,11 @@ type Probe struct {
 	Error        string `json:"error,omitempty"`     // why there is no reply
 	Reply        []byte `json:"-"`                   // the service's JSON, as received
 }
+
+// ProbeAnswer is the classification that the model is asked for. A missing answer is nil, never false.
+type ProbeAnswer struct {
+	OfferingQuote      string `json:"offering_quote"`
+	OfferingFound      *bool  `json:"offering_found"`
+	PriceOrActionQuote string `json:"price_or_action_quote"`
+	PriceOrActionFound *bool  `json:"price_or_action_found"`
+}

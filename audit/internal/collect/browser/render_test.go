@@ -1,0 +1,288 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/chromedp"
+
+	"github.com/sitewave-project/sitewave/audit/internal/evidence"
+	"github.com/sitewave-project/sitewave/audit/internal/fetch"
+)
+
+const testAgent = "Mozilla/5.0 (compatible; SitewaveBot/0)"
+
+// inventedWeb leads the names that it was given to servers on loopback, and refuses all else as the host policy would.
+type inventedWeb struct {
+	mu      sync.Mutex
+	servers map[string]string
+	refused []string
+}
+
+func (w *inventedWeb) Tunnel(ctx context.Context, hostPort string) (net.Conn, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if hostPort == "outage.test:80" {
+		return nil, fetch.ErrOurTrouble
+	}
+	address, ok := w.servers[hostPort]
+	if !ok {
+		w.refused = append(w.refused, hostPort)
+		return nil, fetch.ErrPolicy
+	}
+	return new(net.Dialer).DialContext(ctx, "tcp", address)
+}
+
+func (w *inventedWeb) Transport() http.RoundTripper {
+	return &http.Transport{DisableKeepAlives: true, DisableCompression: true,
+		DialContext: func(ctx context.Context, _, address string) (net.Conn, error) { return w.Tunnel(ctx, address) }}
+}
+
+func (w *inventedWeb) add(t *testing.T, hostPort string, server *httptest.Server) {
+	t.Cleanup(server.Close)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.servers[hostPort], w.refused = server.Listener.Addr().String(), nil
+}
+
+func (w *inventedWeb) refusals() []string {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return slices.Compact(slices.Sorted(slices.Values(w.refused)))
+}
+
+func chromium(t *testing.T) string {
+	t.Helper()
+	path, err := exec.LookPath("chromium")
+	if err != nil && os.Getenv("CI") != "" {
+		t.Fatal(err)
+	} else if err != nil {
+		t.Skip("chromium is not installed")
+	}
+	return path
+}
+
+// pages serves HTML by path.
+type pages map[string]string
+
+func (p pages) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	body, ok := p[r.URL.Path]
+	if !ok {
+		http.NotFound(w, r)
+		return
+	}
+	w.Header().Set("Content-Type", "text/html")
+	fmt.Fprint(w, body)
+}
+
+// rig is one Chromium for all cases, since starting it takes longer than most of them.
+type rig struct {
+	*Browser
+	web *inventedWeb
+}
+
+func homePage() Page {
+	return Page{URL: "http://site.test/", MaxRedirects: 2, Timeout: time.Minute, Admit: func(*url.URL) error { return nil }}
+}
+
+func (r rig) load(t *testing.T, site http.Handler, p Page) *evidence.Render {
+	t.Helper()
+	r.web.add(t, "site.test:80", httptest.NewServer(site))
+	render, err := r.Render(t.Context(), p)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return render
+}
+
+func wantText(t *testing.T, render *evidence.Render, texts ...string) {
+	t.Helper()
+	for _, text := range texts {
+		if !strings.Contains(string(render.DOM), text) {
+			t.Errorf("no %q in the DOM (failure %q, %s):\n%s", text, render.Failure, render.Error, render.DOM)
+		}
+	}
+}
+
+func wantFailure(t *testing.T, render *evidence.Render, want evidence.Failure) {
+	t.Helper()
+	if render.Failure != want || render.DOM != nil {
+		t.Errorf("failure %q (%s) with %d bytes of DOM, want %q and none", render.Failure, render.Error, len(render.DOM), want)
+	}
+}
+
+func TestRender(t *testing.T) {
+	web := &inventedWeb{servers: map[string]string{}}
+	b, err := Start(chromium(t), testAgent, web)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer b.Close()
+	r := rig{b, web}
+	t.Run("reads what a visitor sees", r.readsWhatAVisitorSees)
+	t.Run("has no way around the policy", r.hasNoWayAroundThePolicy)
+	t.Run("asks before each redirect", r.asksBeforeEachRedirect)
+	t.Run("stays at a wall", r.staysAtAWall)
+	t.Run("gives up on a hung page", r.givesUpOnAHungPage)
+	t.Run("cuts an endless page", r.cutsAnEndlessPage)
+	t.Run("takes the crawler's word for a certificate", r.takesTheCrawlersWordForACertificate)
+	t.Run("tells our trouble from the page's", r.tellsOurTroubleFromThePages)
+	t.Run("survives crashes", r.survivesCrashes)
+}
+
+func (r rig) readsWhatAVisitorSees(t *testing.T) {
+	r.web.add(t, "frames.test:80", httptest.NewServer(pages{"/": strings.Repeat("x", 300_000)}))
+	render := r.load(t, pages{"/late": "fetched after load", "/": `<body><p id=a></p><p id=b></p><div id=c></div>
+		<form><input name=email type=email><input name=name><input type=password></form><iframe src="http://frames.test/"></iframe><script>
+		alert("a dialog"); document.cookie = "seen=1"
+		a.textContent = [navigator.userAgent, innerWidth + "x" + innerHeight, window.open("/late")].map(String).join(" ")
+		c.attachShadow({mode: "open"}).innerHTML = ["in", "shadow"].join(" the ")
+		onload = async () => b.textContent = await (await fetch("/late")).text()
+		</script>`}, homePage())
+	wantText(t, render, testAgent+" 1280x800 null", "fetched after load", "in the shadow")
+	if render.Status != 200 || render.Load <= 0 || render.Cut || render.Unverified || render.Bytes < 300_000 || render.Bytes > 310_000 {
+		t.Errorf("status %d, load %v, cut %v, unverified %v, %d bytes", render.Status, render.Load, render.Cut, render.Unverified, render.Bytes)
+	}
+	if first := render.Waterfall[0]; first.URL != "http://site.test/" || first.Type != "Document" || first.Status != 200 || first.Bytes == 0 {
+		t.Errorf("the waterfall begins with %+v", first)
+	}
+	if refused := r.web.refusals(); len(refused) > 0 {
+		t.Errorf("Chromium made requests of its own, to %v", refused)
+	}
+	wantText(t, r.load(t, pages{"/": `<script>document.write("cookies:" + document.cookie + ".")</script>`}, homePage()), "cookies:.")
+}
+
+func (r rig) hasNoWayAroundThePolicy(t *testing.T) {
+	private := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { t.Errorf("%s reached the private server", r.URL) }))
+	defer private.Close()
+	address := private.Listener.Addr().String()
+	render := r.load(t, pages{"/": strings.ReplaceAll(`<img src="http://HOST/image"><iframe src="http://HOST/frame"></iframe><script>
+		fetch("http://HOST/fetch"); navigator.sendBeacon("http://HOST/beacon"); new WebSocket("ws://HOST/socket")
+		new Worker(URL.createObjectURL(new Blob(['fetch("http://HOST/worker")'])))</script>`, "HOST", address)}, homePage())
+	if refused := r.web.refusals(); !slices.Equal(refused, []string{address}) || render.RefusedHosts != 1 || render.Failure != "" {
+		t.Errorf("refused %v, counted %d, failure %q", refused, render.RefusedHosts, render.Failure)
+	}
+}
+
+func (r rig) asksBeforeEachRedirect(t *testing.T) {
+	site := http.NewServeMux()
+	site.Handle("/{$}", http.RedirectHandler("/script", http.StatusFound))
+	site.Handle("/", pages{"/script": `<script>location = "/end"</script>`, "/end": "the end"})
+	const pause = 500 * time.Millisecond
+	var asked []string
+	p := homePage()
+	p.Admit = func(target *url.URL) error {
+		asked = append(asked, target.Path)
+		time.Sleep(pause)
+		return nil
+	}
+	render := r.load(t, site, p)
+	wantText(t, render, "the end")
+	if !slices.Equal(asked, []string{"/", "/script", "/end"}) || render.URL != "http://site.test/end" {
+		t.Errorf("asked about %v and ended at %s", asked, render.URL)
+	}
+	if most := time.Since(render.Started) - 3*pause - quietFor; render.Load > most {
+		t.Errorf("the load of %v includes our waiting; at most %v was the page's", render.Load, most)
+	}
+
+	p = homePage()
+	p.MaxRedirects = 1
+	wantFailure(t, r.load(t, site, p), evidence.FailedRedirects)
+	p = homePage()
+	p.Admit = func(target *url.URL) error { return map[string]error{"/end": fetch.ErrPolicy}[target.Path] }
+	wantFailure(t, r.load(t, site, p), evidence.FailedPolicy)
+}
+
+func (r rig) staysAtAWall(t *testing.T) {
+	for _, body := range []string{`A challenge <script>setTimeout(() => location = "/solved", 10)</script>`, ""} {
+		render := r.load(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Path == "/solved" {
+				t.Error("the browser went past the challenge")
+			}
+			w.Header().Set("Content-Type", "text/html")
+			w.Header().Set("Cf-Mitigated", "challenge")
+			w.WriteHeader(http.StatusForbidden)
+			fmt.Fprint(w, body)
+		}), homePage())
+		if render.Status != http.StatusForbidden || render.Header.Get("Cf-Mitigated") != "challenge" || render.Failure != "" {
+			t.Errorf("status %d, header %v, failure %q (%s)", render.Status, render.Header, render.Failure, render.Error)
+		}
+	}
+}
+
+func (r rig) givesUpOnAHungPage(t *testing.T) {
+	p := homePage()
+	p.Timeout = time.Second
+	wantFailure(t, r.load(t, pages{"/": "<script>for (;;);</script>"}, p), evidence.FailedTimeout)
+	wantFailure(t, r.load(t, pages{"/": "<script>onload = () => setTimeout(() => { for (;;); })</script>"}, p), evidence.FailedTimeout)
+}
+
+func (r rig) cutsAnEndlessPage(t *testing.T) {
+	site := http.NewServeMux()
+	site.Handle("/", pages{"/": `<p>text</p><script src="/endless"></script>`})
+	site.HandleFunc("/endless", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/javascript")
+		for chunk, err := []byte(strings.Repeat(" ", 1<<16)), error(nil); err == nil; {
+			_, err = w.Write(chunk)
+		}
+	})
+	if render := r.load(t, site, homePage()); !render.Cut || render.Bytes < maxBytes || render.Bytes > maxBytes+1<<20 || render.Failure != "" {
+		t.Errorf("cut %v at %d bytes, failure %q", render.Cut, render.Bytes, render.Failure)
+	}
+}
+
+func (r rig) takesTheCrawlersWordForACertificate(t *testing.T) {
+	r.web.add(t, "site.test:443", httptest.NewTLSServer(pages{"/": "over TLS"}))
+	p := homePage()
+	p.URL = "https://site.test/"
+	render := r.load(t, pages{}, p)
+	if wantText(t, render, "over TLS"); !render.Unverified {
+		t.Error("the evidence does not say who checked the certificate")
+	}
+}
+
+func (r rig) tellsOurTroubleFromThePages(t *testing.T) {
+	wantFailure(t, r.load(t, http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }), homePage()), evidence.FailedNetwork)
+	p := homePage()
+	p.URL = "http://outage.test/"
+	if _, err := r.Render(t.Context(), p); !errors.Is(err, fetch.ErrOurTrouble) {
+		t.Errorf("got %v, want our own trouble", err)
+	}
+}
+
+func (r rig) survivesCrashes(t *testing.T) {
+	tab, err := r.current.openTab(t.Context(), r.web)
+	if err != nil {
+		t.Fatal(err)
+	}
+	site := http.NewServeMux()
+	site.Handle("/", pages{"/": `<img src="/crash">`})
+	site.HandleFunc("/crash", func(_ http.ResponseWriter, r *http.Request) {
+		tell(tab, page.Crash, cdp.Empty{})
+		<-r.Context().Done()
+	})
+	r.web.add(t, "site.test:80", httptest.NewServer(site))
+	l := &load{tab: tab, page: homePage(), render: &evidence.Render{}}
+	l.run()
+	tab.close()
+	wantFailure(t, l.render, evidence.FailedCrash)
+
+	p := homePage()
+	kill := sync.OnceValue(chromedp.FromContext(r.current.ctx).Browser.Process().Kill)
+	p.Admit = func(*url.URL) error { return kill() }
+	wantText(t, r.load(t, pages{"/": "in a new browser"}, p), "in a new browser")
+}
