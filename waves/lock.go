@@ -70,7 +70,7 @@ func writable(site Site) Site {
 		site.Domain = site.Key
 	}
 	site.Pinned = site.Pinned || len(site.Pages) > 0
-	site.Pages = append([]string{}, site.Pages...)
+	site.Pages = slices.Clone(site.Pages)
 	for i, page := range site.Pages {
 		if utf8.ValidString(page) {
 			continue
@@ -103,7 +103,7 @@ func writeList(out io.Writer, parts ...iter.Seq[Site]) error {
 				labels = jsonCell(site.Labels)
 			}
 			if site.Pinned {
-				pages = jsonCell(site.Pages)
+				pages = jsonCell(append([]string{}, site.Pages...)) // none is [], not null
 			}
 			if err := rows.Write([]string{safetext.GuardCell(host), start, safetext.GuardCell(site.Cohort), labels, strings.Join(site.SelfReported, " "), pages}); err != nil {
 				return err

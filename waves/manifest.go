@@ -19,11 +19,11 @@ type manifest struct {
 }
 
 type entry struct {
-	Domain       string            `yaml:"domain"`
-	Cohort       string            `yaml:"cohort"`
-	Labels       map[string]string `yaml:"labels"`
-	Pages        []string          `yaml:"pages"`
-	SelfReported []string          `yaml:"self_reported"`
+	Domain       string            `yaml:"domain" json:"domain"`
+	Cohort       string            `yaml:"cohort" json:"cohort,omitzero"`
+	Labels       map[string]string `yaml:"labels" json:"labels,omitzero"`
+	Pages        []string          `yaml:"pages" json:"pages,omitzero"`
+	SelfReported []string          `yaml:"self_reported" json:"self_reported,omitzero"`
 }
 
 // Read reads and validates the manifest at path, and the sites_file that it may name.

@@ -12,15 +12,15 @@ import (
 
 // Settings is all of a manifest but its sites. Start from [Defaults].
 type Settings struct {
-	ID           string   `yaml:"id"`
-	Title        string   `yaml:"title"`
-	Vertical     string   `yaml:"vertical"` // "publisher" or "ecommerce"
-	Rubrics      []string `yaml:"rubrics"`  // id@version or files, as listed; the first is the wave's own
-	Contact      string   `yaml:"contact"`  // a URL or e-mail address for the User-Agent
-	PagesPerSite int      `yaml:"pages_per_site"`
-	Seed         int64    `yaml:"seed"`
-	MaxRedirects int      `yaml:"max_redirects"`
-	Collect      []string `yaml:"collect"` // nil leaves the choice to the vertical and the rubrics
+	ID           string   `yaml:"id" json:"id"`
+	Title        string   `yaml:"title" json:"title,omitempty"`
+	Vertical     string   `yaml:"vertical" json:"vertical"`         // "publisher" or "ecommerce"
+	Rubrics      []string `yaml:"rubrics" json:"rubrics"`           // id@version or files, as listed; the first is the wave's own
+	Contact      string   `yaml:"contact" json:"contact,omitempty"` // a URL or e-mail address for the User-Agent
+	PagesPerSite int      `yaml:"pages_per_site" json:"pages_per_site"`
+	Seed         int64    `yaml:"seed" json:"seed"`
+	MaxRedirects int      `yaml:"max_redirects" json:"max_redirects"`
+	Collect      []string `yaml:"collect" json:"collect,omitempty"` // nil leaves the choice to the vertical and the rubrics
 }
 
 // Defaults returns the settings of a manifest that gives only an id and a vertical.

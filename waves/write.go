@@ -2,6 +2,7 @@ package waves
 
 import (
 	"bufio"
+	"encoding/json"
 	"fmt"
 	"io"
 	"iter"
@@ -15,6 +16,24 @@ import (
 // Write writes the wave as a manifest that lists its sites.
 func (w *Wave) Write(out io.Writer) error {
 	return writeManifest(out, w.Settings, w.Sites())
+}
+
+// WriteList writes the sites alone, as CSV from which [ReadList] gives them back.
+func (w *Wave) WriteList(out io.Writer) error { return writeList(out, w.Sites()) }
+
+// MarshalJSON writes the wave as a manifest in JSON, which [Read] takes too.
+func (w *Wave) MarshalJSON() ([]byte, error) {
+	entries := make([]entry, 0, w.Len())
+	for site := range w.Sites() {
+		if site.Pinned && site.Pages == nil {
+			site.Pages = []string{}
+		}
+		entries = append(entries, entry{site.Domain, site.Cohort, site.Labels, site.Pages, site.SelfReported})
+	}
+	return json.Marshal(struct {
+		Settings
+		Sites []entry `json:"sites"`
+	}{w.Settings, entries})
 }
 
 // WriteFor writes a manifest with these settings whose sites are in a sites_file.
