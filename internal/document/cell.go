@@ -2,6 +2,7 @@ package document
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 )
@@ -15,6 +16,9 @@ type Cell struct {
 
 // String returns the cell as people see it.
 func (c Cell) String() string { return c.shown }
+
+// Exact returns the cell as programs get it: not rounded, and empty when undefined.
+func (c Cell) Exact() string { return c.exact }
 
 // IsNumber reports whether the cell is a number, defined or not.
 func (c Cell) IsNumber() bool { return c.number }
@@ -38,11 +42,21 @@ func Bool(b bool) Cell {
 
 // Number is a cell that shows v to so many decimals, or to as many as it needs when that is negative.
 func Number(v float64, decimals int) Cell {
-	shown := strconv.FormatFloat(v, 'f', decimals, 64)
+	shown := strconv.FormatFloat(roundHalfUp(v, decimals), 'f', decimals, 64)
 	if strings.Trim(shown, "-0.") == "" {
 		shown = strings.TrimPrefix(shown, "-") // a tiny loss must not read "-0.0"
 	}
 	return Cell{shown: shown, exact: strconv.FormatFloat(v, 'f', -1, 64), number: true}
+}
+
+// roundHalfUp rounds as rubrics do, where strconv would show 56.25 as 56.2. A loss rounds like the gain of its size.
+func roundHalfUp(v float64, decimals int) float64 {
+	// Scores are quantised to nine decimals first, so that a sum which falls just short of a half still counts as one.
+	const quantum, largest = 9, 1e6
+	if decimals < 0 || decimals >= quantum || math.Abs(v) > largest {
+		return v
+	}
+	return math.Round(math.Round(v*math.Pow10(quantum))/math.Pow10(quantum-decimals)) / math.Pow10(decimals)
 }
 
 // Score is a cell with a score or a statistic of scores, shown to one decimal.
