@@ -11,9 +11,27 @@ import (
 	"github.com/sitewave-project/sitewave/internal/safetext"
 )
 
-// Links gives the address that a table's cell leads to, by the cell's text, or "" for none.
-// The address is trusted.
-type Links func(text string) string
+// Links gives the address that a name leads to, or "" for none. It is asked about
+// each cell of a table and each word of a bullet. The address is trusted.
+type Links func(name string) string
+
+func (links Links) anchor(name string) string {
+	if links != nil {
+		if address := links(name); address != "" {
+			return `<a href="` + html.EscapeString(address) + `">` + escapeHTML(name) + "</a>"
+		}
+	}
+	return escapeHTML(name)
+}
+
+func (links Links) words(text string) string {
+	words := strings.Split(text, " ")
+	for i, word := range words {
+		name := strings.TrimRight(word, ",.:;")
+		words[i] = links.anchor(name) + word[len(name):]
+	}
+	return strings.Join(words, " ")
+}
 
 // HTML returns the document as a fragment of a page. links may be nil.
 func (d Document) HTML(links Links) template.HTML {
@@ -27,7 +45,7 @@ func (d Document) HTML(links Links) template.HTML {
 		case Bullets:
 			out.WriteString("<ul>\n")
 			for _, item := range b {
-				fmt.Fprintf(&out, "<li>%s</li>\n", escapeHTML(item))
+				fmt.Fprintf(&out, "<li>%s</li>\n", links.words(item))
 			}
 			out.WriteString("</ul>\n")
 		case Code:
@@ -69,13 +87,7 @@ func (t Table) writeHTML(out *strings.Builder, links Links) {
 	}, func(row []Cell, _ []column) {
 		out.WriteString("<tr>")
 		for i, cell := range row {
-			text := escapeHTML(cell.shown)
-			if links != nil && !cell.number {
-				if address := links(cell.shown); address != "" {
-					text = `<a href="` + html.EscapeString(address) + `">` + text + "</a>"
-				}
-			}
-			fmt.Fprintf(out, "<td%s>%s</td>", classes[i], text)
+			fmt.Fprintf(out, "<td%s>%s</td>", classes[i], links.anchor(cell.shown))
 		}
 		out.WriteString("</tr>\n")
 	})

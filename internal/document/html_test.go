@@ -19,7 +19,7 @@ func TestHTMLKeepsTextAsText(t *testing.T) {
 	}
 	for selector, want := range map[string]string{
 		"h2#img-src-x-pre-td": markup, "p": markup, "li": markup, "pre": markup, "th:first-child": markup,
-		`td a[href="a.html"]`: markup, "td.number": "3",
+		`td:first-child a[href="a.html"]`: markup, "td.number": "3",
 	} {
 		if got := strings.TrimSpace(page.Find(selector).Text()); got != want {
 			t.Errorf("%s holds %q, want %q", selector, got, want)

@@ -1,0 +1,65 @@
+// Package report presents a wave to people: as text for a terminal or Markdown, as a
+// methodology, as static pages with figures ([Write]), and as a page with live weights ([Lab]).
+//
+// Text from sites and manifests stays text in all of them.
+package report
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/sitewave-project/sitewave/analysis"
+	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/internal/badinput"
+	"github.com/sitewave-project/sitewave/rubrics"
+)
+
+// DefaultSitePages is how many sites get a page and a row in the leaderboard, unless [Options] says otherwise.
+const DefaultSitePages = 1000
+
+// Options adjust a report. The zero value gives the defaults; a Seed of 0 means 1.
+type Options struct {
+	analysis.Options
+	Rubric *rubrics.Rubric // by default the wave's own
+	// Alternatives are compared with Rubric. By default they are the wave's other rubrics,
+	// and the other built-in versions of Rubric.
+	Alternatives []*rubrics.Rubric
+	SitePages    int // the most sites that get a page, from the best down
+}
+
+// Written says what [Write] wrote.
+type Written struct {
+	Index     string   `json:"index"` // the path of the overview
+	Rubric    string   `json:"rubric"`
+	Audited   int      `json:"audited"`
+	SitePages int      `json:"site_pages"`
+	Pages     int      `json:"pages"` // of all kinds
+	Figures   int      `json:"figures"`
+	Warnings  []string `json:"warnings"`
+}
+
+// Write writes a wave as static pages that load nothing from elsewhere. The same source and options give the same bytes.
+// The folder must be new, empty or an earlier report, which is then replaced whole.
+func Write(ctx context.Context, source finding.Source, dir string, options Options) (Written, error) {
+	if options.SitePages < 0 {
+		return Written{}, badinput.Errorf("the number of site pages must be at least 1, not %d", options.SitePages)
+	}
+	out, err := folderAt(dir)
+	if err != nil {
+		return Written{}, err
+	}
+	var release Release
+	if dataset, ok := source.(interface{ Release() Release }); ok {
+		release = dataset.Release()
+	}
+	s, err := newStudy(ctx, source, release, options)
+	if err != nil {
+		return Written{}, err
+	}
+	w := newWriter(s, out, cmp.Or(options.SitePages, DefaultSitePages))
+	if err := w.writeAll(ctx, source); err != nil {
+		return Written{}, errors.Join(err, out.discard())
+	}
+	return w.written, out.commit()
+}

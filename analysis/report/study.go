@@ -1,0 +1,195 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/sitewave-project/sitewave/analysis"
+	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/rubrics"
+)
+
+// study is a wave, analysed once for everything that is written about it.
+type study struct {
+	wave    finding.Wave
+	release Release
+	options analysis.Options
+
+	scores       *analysis.Scores
+	summary      analysis.Summary
+	alternatives []*analysis.Scores
+	comparison   analysis.Comparison // its alternatives stand beside those above
+
+	pagesRead int
+	unaudited []finding.Site // those that may be named, up to mostNamed
+	withheld  *regexp.Regexp // their hosts; nil when none is known
+	bots      []*botTally
+}
+
+const (
+	mostNamed   = 500 // in each list of sites that have no score or do not count
+	defaultSeed = 1   // as in the commands, so that the intervals are the same
+)
+
+func newStudy(ctx context.Context, source finding.Source, release Release, options Options) (*study, error) {
+	s := &study{wave: source.Wave(), release: release}
+	options.Seed = cmp.Or(options.Seed, defaultSeed)
+	under, err := s.rubricsFor(options)
+	if err != nil {
+		return nil, err
+	}
+	// What the user chose has been judged; a rubric that was saved with the wave needs no second permission.
+	s.options = options.Options
+	s.options.AllowMissing = true
+	all, err := analysis.Load(ctx, source, s.options, under...)
+	if err != nil {
+		return nil, err
+	}
+	s.scores, s.alternatives = all[0], all[1:]
+	if s.comparison, err = s.scores.Compare(ctx, s.options, s.alternatives...); err != nil {
+		return nil, err
+	}
+	s.summary = s.comparison.Baseline
+	return s, s.count(ctx, source)
+}
+
+// rubricsFor returns the rubric to score under, then those to compare it with.
+func (s *study) rubricsFor(options Options) ([]*rubrics.Rubric, error) {
+	var stored []*rubrics.Rubric
+	for _, file := range s.wave.Rubrics {
+		rubric, err := rubrics.Library{Stored: s.wave.Rubrics}.Load(file.Ref)
+		if err != nil {
+			return nil, err
+		}
+		stored = append(stored, rubric)
+	}
+	for _, chosen := range append([]*rubrics.Rubric{options.Rubric}, options.Alternatives...) {
+		if chosen != nil {
+			if _, err := chosen.Fit(s.wave, options.AllowMissing); err != nil {
+				return nil, err
+			}
+		}
+	}
+	main := cmp.Or(options.Rubric, append(stored, rubrics.Builtin()[0])[0])
+	others := options.Alternatives
+	if len(others) == 0 {
+		others = stored
+		for _, version := range rubrics.Builtin() {
+			if _, err := version.Fit(s.wave, false); err == nil && version.Definition().ID == main.Definition().ID {
+				others = append(others, version)
+			}
+		}
+	}
+	under := []*rubrics.Rubric{main}
+	for _, other := range others {
+		if !slices.ContainsFunc(under, func(r *rubrics.Rubric) bool { return r.SHA256() == other.SHA256() }) {
+			under = append(under, other)
+		}
+	}
+	return under, rubrics.Distinct(under...)
+}
+
+// count reads what scores do not hold: the sites that have none, and the policies towards bots.
+func (s *study) count(ctx context.Context, source finding.Source) error {
+	var withheld []string
+	for record, err := range source.Records(ctx, finding.Query{NoFindings: true, Bots: true}) {
+		if err != nil {
+			return err
+		}
+		switch site := record.Site; site.State {
+		case finding.Audited:
+			s.pagesRead += site.Pages
+			s.tallyBots(record.Bots)
+		case finding.Withheld:
+			if site.Key != "" {
+				withheld = append(withheld, regexp.QuoteMeta(site.Key))
+			}
+		case finding.Pending:
+		default:
+			if len(s.unaudited) < mostNamed {
+				s.unaudited = append(s.unaudited, site)
+			}
+		}
+	}
+	if withheld == nil {
+		return nil
+	}
+	var err error
+	s.withheld, err = regexp.Compile(`(?i)(^|[^a-z0-9.-])(www\.)?(` + strings.Join(withheld, "|") + `)\.?($|[^a-z0-9.-])`)
+	return err
+}
+
+// excluded returns the audited sites that do not count, up to mostNamed.
+func (s *study) excluded() (rows []analysis.SiteScore) {
+	for row := range s.scores.Sites(false) {
+		if len(rows) == min(mostNamed, s.summary.Excluded) {
+			break
+		}
+		if !row.Included {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+// reweighs reports whether an alternative is the same method with other weights, whose changes are few enough to list.
+func (s *study) reweighs(alternative int) bool {
+	rubric, other := s.scores.Rubric(), s.alternatives[alternative].Rubric()
+	return other.Extends() == rubric.Ref() || other.Definition().ID == rubric.Definition().ID
+}
+
+// warningsOf returns the warnings that an alternative adds to the wave's own.
+func (s *study) warningsOf(a analysis.Alternative) []string {
+	return slices.DeleteFunc(slices.Clone(a.Warnings), func(w string) bool { return slices.Contains(s.summary.Warnings, w) })
+}
+
+// publishable returns a record without the site's own words, and without any mention of a withheld site.
+func (s *study) publishable(record finding.Record) finding.Record {
+	hide := func(text *string) {
+		if s.withheld != nil && s.withheld.MatchString(*text) {
+			*text = ""
+		}
+	}
+	hide(&record.Site.Origin)
+	record.Findings = slices.Clone(record.Findings)
+	for i := range record.Findings {
+		f := &record.Findings[i]
+		f.Quote = ""
+		hide(&f.Page)
+		hide(&f.Detail)
+	}
+	return record
+}
+
+// check describes a check. An imported signal has only its id.
+func (s *study) check(id string) finding.Check { return describeCheck(s.wave, id) }
+
+func describeCheck(wave finding.Wave, id string) finding.Check {
+	check := finding.Check{ID: id}
+	if i := slices.IndexFunc(wave.Checks, func(c finding.Check) bool { return c.ID == id }); i >= 0 {
+		check = wave.Checks[i]
+	}
+	check.Title = cmp.Or(check.Title, id)
+	return check
+}
+
+func (s *study) title() string { return cmp.Or(s.release.Title, s.wave.Title, s.wave.ID) }
+
+func (s *study) contact() string { return cmp.Or(s.release.Contact, s.wave.Contact) }
+
+// period words when the sites were scanned, as " on 2026-05-08", or is empty when that is not known.
+func (s *study) period() string {
+	p := s.wave.Provenance
+	first, last := p.FirstScan.UTC().Format(time.DateOnly), p.LastScan.UTC().Format(time.DateOnly)
+	switch {
+	case p.FirstScan.IsZero() || !s.crawled():
+		return ""
+	case first == last:
+		return " on " + first
+	}
+	return " from " + first + " to " + last
+}
