@@ -29,7 +29,7 @@ func judgeCallToAction(_ *site, home sight) verdict {
 	case !found:
 		return fail(finding.Absent, "no call to action was found")
 	case call.Submits:
-		return warn("form", "the main call to action sends a form, and is no link").quoting(call.Name())
+		return fail("form", "the main call to action sends a form, and is no link").quoting(call.Name())
 	case !isRealLink(home.page, call):
 		return fail("script_only", "the main call to action needs JavaScript").quoting(call.Name())
 	case call.Name() == "":
@@ -63,7 +63,7 @@ func mainCall(v *page.Visible) (call page.Control, found bool) {
 // prominence is 0 for what is no call to action. Words of action outweigh looks, and looks outweigh position.
 func prominence(control page.Control) int {
 	name := control.Name()
-	if control.Region == page.Dialog || !isLabel(name) {
+	if control.Region == page.Dialog || control.Opens || !isLabel(name) {
 		return 0
 	}
 	classes := strings.FieldsFunc(strings.ToLower(control.Class), func(r rune) bool { return r == ' ' || r == '-' || r == '_' })
@@ -76,7 +76,7 @@ func prominence(control page.Control) int {
 		weight = 8
 	case styledAs("cta") || name != "" && styledAs("btn", "button") && styledAs("primary"):
 		weight = 4
-	case invitingPhrases.in(name) || pricingPhrases.in(name):
+	case invitingPhrases.in(name) || pricingPhrases.in(name) || name != "" && styledAs("btn", "button"):
 		weight = 1
 	}
 	switch {
@@ -84,7 +84,7 @@ func prominence(control page.Control) int {
 		return 0
 	case control.Region == page.Footer || control.Region == page.Aside:
 		return 1
-	case control.Region != page.Navigation && control.InMain:
+	case control.Region == page.Body && control.InMain:
 		weight += 2
 	}
 	if styledAs("cta", "primary") {

@@ -29,12 +29,11 @@ func phrasesOf(list string) phrases {
 
 func (p phrases) in(text string) bool {
 	text = strings.ToLower(text)
-	previous := ""
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) }) {
-		if p.spaced[word] || p.spaced[previous+" "+word] || previous == "" && p.spaced["^"+word] {
+	words := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
+	for i, word := range words {
+		if p.spaced[word] || i > 0 && p.spaced[words[i-1]+" "+word] || i == 0 && p.spaced["^"+word] || len(words) == 1 && p.spaced["="+word] {
 			return true
 		}
-		previous = word
 	}
 	for _, phrase := range p.unspaced {
 		if strings.Contains(text, phrase) {
@@ -54,18 +53,19 @@ func (p phrases) names(anchor page.Control) bool {
 // isLabel tells the few words on a button from a headline, which may hold any word.
 func isLabel(text string) bool { return len(text) <= 60 && strings.Count(text, " ") < 5 }
 
-// In these lists, a word after ^ counts only as the first.
+// In these lists, a word after ^ counts only as the first, and one after = only by itself.
 var (
 	feedPhrases    = phrasesOf("rss, atom")
-	pricingPhrases = phrasesOf(`pricing, ^prices, our prices, see prices, price list, ^plans, see plans, view plans, compare plans, our plans, ^subscribe,
+	pricingPhrases = phrasesOf(`pricing, =prices, our prices, see prices, price list, =plans, see plans, view plans, compare plans, our plans, ^subscribe,
 		subscriptions, ^preise, preisliste, tarife, abonnements, ^abo, tarifs, nos prix, ^precios, tarifas, ^prezzi, tariffe, abbonamenti, ^preços,
 		^precos, ^prijzen, tarieven, ^priser, hinnasto, cennik, ceník, ^цены, тарифы, fiyatlandırma, 料金, 価格表, 定价, 定價, 价格方案`)
-	contactPhrases = phrasesOf(`^contact, contact us, contactus, in touch, customer service, customer care, customer support, kontakt, kundenservice,
+	contactPhrases = phrasesOf(`=contact, =contacts, contact us, contact information, contact form, contact details, contact sales,
+		contactus, in touch, customer service, customer care, customer support, kontakt, kundenservice,
 		impressum, nous contacter, contactez, service client, contacto, contáctanos, contactanos, contatti, contattaci, contato, contactos, fale conosco,
 		klantenservice, kundservice, kundeservice, yhteystiedot, kontakty, kapcsolat, контакты, контакти, iletişim, iletisim, επικοινωνία,
 		問い合わせ, 問合せ, 联系我们, 聯絡我們`)
-	actionPhrases = phrasesOf(`^buy, buy now, ^shop, shop now, order now, order online, to cart, to bag, to basket, get started, ^start, ^try, free trial,
-		sign up, signup, ^subscribe, ^join, ^register, create account, an account, ^book, a demo, a quote, contact sales, ^download, ^install, ^donate,
+	actionPhrases = phrasesOf(`^buy, buy now, ^shop, shop now, order now, order online, to cart, to bag, to basket, get started, start now, start free, start your, start a, start for, start building, ^try, free trial,
+		sign up, signup, ^subscribe, ^join, ^register, create account, an account, book now, book a, book an, book your, book online, a demo, a quote, contact sales, ^download, ^install, ^donate,
 		^apply, ^reserve, ^enroll, kaufen, bestellen, shoppen, abonnieren, registrieren, testen, loslegen, buchen, spenden, den warenkorb, acheter,
 		achetez, commander, abonner, abonnez, inscrire, inscrivez, essayer, essayez, commencer, réserver, au panier, comprar, ^compra, suscríbete,
 		suscribirse, regístrate, empezar, empieza, reservar, acquista, abbonati, iscriviti, registrati, ^inizia, ^assine, cadastre, ^compre, ^koop, kopen,
@@ -76,5 +76,6 @@ var (
 		подробнее, 詳しく, もっと見る, 了解更多`)
 	// furniturePhrases mark the controls of consent banners, menus and searches, however they are styled.
 	furniturePhrases = phrasesOf(`cookie, cookies, accept, agree, allow, reject, decline, consent, close, menu, search, skip, filter, filters, next, previous,
+		ok, submit, back, share, login, log in, sign in, menü,
 		akzeptieren, zustimmen, ablehnen, schließen, suchen, suche, accepter, refuser, fermer, rechercher, aceptar, rechazar, buscar, accetta, aceitar, 同意`)
 )

@@ -2,50 +2,85 @@ package page
 
 import "bytes"
 
+// The cost of parsing is counted in bytes allocated.
 const (
-	maxTreeBytes   = 96 << 20
-	tagBytes       = 320 // an element and the text after it
-	copyBytes      = 128 // an element alone
-	attributeBytes = 48
-	longestTag     = 1 << 16
+	maxCost       = 96 << 20
+	tagCost       = 320 // an element and the text after it
+	copyCost      = 128 // an element alone
+	attributeCost = 48
+	// A repeated html or body tag costs time instead: its attributes are merged with all before.
+	rootCost          = 64 << 10
+	rootAttributeCost = 4 << 10
+
+	longestTag = 64 << 10
+	mostTwins  = 3 // the parser reopens no more elements that are just alike
 )
 
 // formatting lists the elements that the parser reopens in every later block until they are closed.
 var formatting = [...]string{"b", "i", "s", "u", "em", "tt", "big", "code", "font", "small", "strike", "strong"}
 
-// treeBytes estimates from above what parsing would allocate, since the parser cannot be stopped
-// by size. Length is no guide: a few hundred unclosed formatting elements multiply every later tag.
-func treeBytes(text []byte) int {
+// unclosedTag is a formatting element, and what it adds to each later tag.
+type unclosedTag struct {
+	source []byte
+	cost   int
+}
+
+// tooCostly estimates what parsing would take, since the parser cannot be stopped by size.
+// Length is no guide: a few hundred unclosed formatting elements multiply every later tag.
+func tooCostly(text []byte) bool {
 	var (
-		total    int
-		unclosed [len(formatting)][]int // the size of each, by name
-		reopened int                    // their sum
+		unclosed        [len(formatting)][]unclosedTag
+		total, reopened int
 	)
-	for total <= maxTreeBytes {
+	for total <= maxCost {
 		at := bytes.IndexByte(text, '<')
 		if at < 0 {
-			break
+			return false
 		}
 		var closes bool
-		text, closes = bytes.CutPrefix(text[at+1:], []byte("/"))
-		total += tagBytes
-		kind := formattingKind(text)
-		switch {
+		text, closes = bytes.CutPrefix(bytes.TrimPrefix(text[at+1:], []byte(`\`)), []byte("/")) // as scripts write "<\/b>"
+		total += tagCost
+		switch kind := formattingKind(text); {
 		case kind < 0 && !closes:
 			total += reopened
+			if isRoot(text) {
+				total += rootCost + rootAttributeCost*attributesIn(tagAt(text))
+			}
 		case kind < 0:
 		case !closes:
-			tag, _, _ := bytes.Cut(text[:min(len(text), longestTag)], []byte(">"))
-			size := copyBytes + attributeBytes*bytes.Count(tag, []byte(" "))
-			unclosed[kind] = append(unclosed[kind], size)
-			reopened += size
+			tag, open := unclosedTag{source: tagAt(text)}, unclosed[kind]
+			if len(open) < mostTwins || !bytes.Equal(open[len(open)-1].source, tag.source) {
+				tag.cost = copyCost + attributeCost*attributesIn(tag.source)
+			}
+			unclosed[kind] = append(open, tag)
+			reopened += tag.cost
+			total += len(tag.source)
 		case len(unclosed[kind]) > 0:
 			last := len(unclosed[kind]) - 1
-			reopened -= unclosed[kind][last]
+			reopened -= unclosed[kind][last].cost
 			unclosed[kind] = unclosed[kind][:last]
 		}
 	}
-	return total
+	return true
+}
+
+func isRoot(text []byte) bool {
+	const length = len("html")
+	return len(text) > length && text[length] <= ' ' && (bytes.EqualFold(text[:length], []byte("html")) || bytes.EqualFold(text[:length], []byte("body")))
+}
+
+func tagAt(text []byte) []byte {
+	tag, _, _ := bytes.Cut(text[:min(len(text), longestTag)], []byte(">"))
+	return tag
+}
+
+func attributesIn(tag []byte) (n int) {
+	for i := 1; i < len(tag); i++ {
+		if tag[i-1] <= ' ' && tag[i] > ' ' {
+			n++
+		}
+	}
+	return n
 }
 
 // formattingKind returns the index in formatting of the tag name that text starts with, or -1.

@@ -90,6 +90,7 @@ type Control struct {
 	Region  Region
 	InMain  bool // it is within MainText
 	Submits bool // it is a button that sends a form, with no need of JavaScript
+	Opens   bool // it opens a menu or a panel
 	Order   int  // its place among the page's anchors and buttons
 
 	span span
@@ -118,7 +119,7 @@ const (
 
 // Parse reads a page, in UTF-8, that was served from address.
 func Parse(text []byte, address *url.URL) (*Page, error) {
-	if treeBytes(text) > maxTreeBytes {
+	if tooCostly(text) {
 		return nil, fmt.Errorf("%w: it has too many elements", ErrTooLarge)
 	}
 	root, err := html.Parse(bytes.NewReader(text))

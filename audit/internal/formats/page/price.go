@@ -40,11 +40,16 @@ func Prices(text string) iter.Seq[string] {
 				continue
 			}
 			at += after
-			if !magnitudes[strings.ToLower(firstWord(strings.TrimPrefix(text[end:], " ")))] && !yield(text[start-before:at]) {
+			if !hasMagnitude(text[end:]) && !yield(text[start-before:at]) {
 				return
 			}
 		}
 	}
+}
+
+// hasMagnitude reports whether what follows an amount multiplies it. After a space, "M" is a size.
+func hasMagnitude(s string) bool {
+	return shortMagnitudes[strings.ToLower(firstWord(s))] || magnitudes[strings.ToLower(firstWord(strings.TrimPrefix(s, " ")))]
 }
 
 func count(prices iter.Seq[string]) (n int) {
@@ -77,6 +82,9 @@ func currencyBefore(s string) int {
 	}
 	rest = strings.TrimSuffix(rest, ".")
 	word := lastWord(rest)
+	if word == "COP" && rest == s { // the climate conference
+		return 0
+	}
 	if currencyCodes[word] || leadingCurrencies[word] || word == "R" && rest == s {
 		return len(s) - len(rest) + len(word)
 	}
@@ -97,9 +105,13 @@ func currencyAfter(s string) int {
 	if r, size := utf8.DecodeRuneInString(rest); unicode.Is(unicode.Sc, r) || strings.ContainsRune("円元원圓", r) {
 		return gap + size
 	}
+	for _, abbreviation := range abbreviations {
+		if strings.HasPrefix(rest, abbreviation) {
+			return gap + len(abbreviation)
+		}
+	}
 	word := firstWord(rest)
-	abbreviated := word == "р" && !strings.HasPrefix(rest[len(word):], "-")
-	if currencyCodes[word] || word == "Ft" || trailingCurrencies[strings.ToLower(word)] || abbreviated {
+	if currencyCodes[word] || trailingCurrencies[strings.ToLower(word)] || word == "Ft" {
 		return gap + len(word)
 	}
 	return 0
@@ -139,8 +151,10 @@ var (
 	leadingCurrencies  = set(`kr Kr Rs RS Rp RM Fr SFr Ksh KSh KShs Tk Php Dhs Euro`)
 	trailingCurrencies = set(`eur euro euros eura eurot euroa eurų evrov евро ευρώ usd dollar dollars dólares pesos reais soles francs franken
 		kr kronor kroner zł zl kč lei kn din rsd дин ден лв лева грн руб рубль рубля рублей тг тенге сум сом tl lira
-		đ vnđ đồng baht บาท rupees ريال درهم جنيه دينار تومان ریال ر dh dhs fcfa ש שקל`)
-	magnitudes = set(`million millions billion billions trillion m mn bn b k tn mio mrd millionen milliarden milliards millones miliardi milioni млн млрд`)
+		đ vnđ đồng baht บาท rupees ريال درهم جنيه دينار تومان ریال dh dhs fcfa שקל`)
+	abbreviations   = []string{"р.", "б.р.", "бел. руб", "ر.س", "د.إ", "ج.م", "د.ك", `ש"ח`, "ש״ח"}
+	shortMagnitudes = set(`k m b tn`)
+	magnitudes      = set(`million millions billion billions trillion mn bn mio mrd millionen milliarden milliards millones miliardi milioni млн млрд`)
 )
 
 func set(words string) map[string]bool {

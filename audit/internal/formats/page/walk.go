@@ -167,6 +167,8 @@ func (w *walker) control(n *html.Node, around scope, content span, alt string) {
 			control.Href, linked = strings.TrimSpace(a.Val), n.DataAtom == atom.A
 		case "rel":
 			control.Rel = strings.ToLower(a.Val)
+		case "aria-expanded", "aria-haspopup":
+			control.Opens = control.Opens || a.Key == "aria-expanded" || a.Val == "true" || a.Val == "menu"
 		case "class":
 			control.Class = a.Val
 		}
@@ -206,7 +208,7 @@ func (w *walker) finish() {
 	for _, controls := range [][]Control{p.Anchors, p.Buttons} {
 		for i := range controls {
 			c := &controls[i]
-			c.Text, c.InMain = cmp.Or(name(c.span), c.Text), c.span.within(main)
+			c.Text, c.InMain = cmp.Or(name(c.span), c.Text), c.span.within(main) && (c.span.len() > 0 || c.Region == Body)
 		}
 	}
 }

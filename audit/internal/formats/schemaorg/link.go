@@ -60,7 +60,7 @@ func (it *Item) share() {
 	}
 	for property, values := range it.properties {
 		known := it.shared.properties[property]
-		it.shared.properties[property] = append(known, values[:min(len(values), mostShared-len(known))]...)
+		it.shared.properties[property] = append(known, first(mostShared-len(known), values)...)
 	}
 }
 

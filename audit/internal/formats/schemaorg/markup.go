@@ -80,7 +80,7 @@ func (r *markupReader) microdata(n *html.Node, owner *Item) *Item {
 		}
 		return owner
 	}
-	it := r.newItem(Microdata, attribute(n, "itemid"), owner, names)
+	it := r.newItem(n, Microdata, attribute(n, "itemid"), owner, names)
 	r.items[n] = it
 	for name := range strings.FieldsSeq(attribute(n, "itemtype")) {
 		it.addType(localName(name))
@@ -92,11 +92,11 @@ func (r *markupReader) microdata(n *html.Node, owner *Item) *Item {
 }
 
 // newItem makes an item the value of its owner's properties or, without any, a root.
-func (r *markupReader) newItem(syntax Syntax, id string, owner *Item, names string) *Item {
+func (r *markupReader) newItem(n *html.Node, syntax Syntax, id string, owner *Item, names string) *Item {
 	it := &Item{Syntax: syntax, id: id}
 	r.all = append(r.all, it)
 	if owner != nil && names != "" {
-		r.addAll(owner, names, Value{Item: it})
+		r.addAll(owner, names, Value{Text: attribute(n, "content"), Item: it})
 		return it
 	}
 	// Lists often leave out itemListElement.
@@ -159,7 +159,7 @@ func (r *markupReader) rdfa(n *html.Node, around owners) owners {
 	names := attribute(n, "property")
 	if has(n, "typeof") {
 		names = cmp.Or(names, attribute(n, "rel"), around.hanging)
-		it := r.newItem(RDFa, cmp.Or(attribute(n, "resource"), attribute(n, "about")), around.rdfa, names)
+		it := r.newItem(n, RDFa, cmp.Or(attribute(n, "resource"), attribute(n, "about")), around.rdfa, names)
 		for name := range strings.FieldsSeq(attribute(n, "typeof")) {
 			if !around.foreign || strings.Contains(name, ":") {
 				it.addType(r.localName(name))

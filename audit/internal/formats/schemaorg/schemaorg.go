@@ -13,8 +13,11 @@ import (
 // ErrTooLarge is the error for markup that would cost too much to read.
 var ErrTooLarge = errors.New("too much structured data")
 
-// mostShared bounds the values that the items with one id lend each other for a property.
-const mostShared = 256
+// Bounds on the values of one property, which keep references from multiplying the work.
+const (
+	mostOwn    = 4096 // twice the variants that the largest shops allow a product
+	mostShared = 256  // of those that the items with one id lend each other
+)
 
 // Data is all the structured data of a page.
 type Data struct {
@@ -160,7 +163,9 @@ func (it *Item) add(property string, value Value) {
 		it.properties = map[string][]Value{}
 	}
 	property = strings.ToLower(property)
-	it.properties[property] = append(it.properties[property], value)
+	if len(it.properties[property]) < mostOwn {
+		it.properties[property] = append(it.properties[property], value)
+	}
 }
 
 // isBlank also knows what templates print for a missing value.

@@ -61,13 +61,18 @@ func (d *Data) About(kind string, clues Clues) Subject {
 	teasers := best.elsewhere && best.titled == 0
 	for _, other := range candidates[1:] {
 		switch {
-		case other.here, other.name == best.name && (!other.elsewhere || best.elsewhere), !other.elsewhere && (other.name == "" || best.name == ""):
+		case other.here, other.name == best.name && !other.isSiblingOf(best), !other.elsewhere && (other.name == "" || best.name == ""):
 			subject = append(subject, other.Item)
-		case teasers && other.name != best.name && best.Syntax != JSONLD:
+		case teasers && other.name != best.name && (best.Syntax != JSONLD || best.Is("Product")):
 			return nil // several tiles that lead to other pages, and nothing else
 		}
 	}
 	return subject
+}
+
+// isSiblingOf reports whether a namesake is the same product in another colour, on a page of its own.
+func (c candidate) isSiblingOf(best candidate) bool {
+	return c.elsewhere && !best.elsewhere && c.Syntax == best.Syntax && c.Is("Product")
 }
 
 func (c candidate) rank() int {
@@ -88,7 +93,7 @@ func (c candidate) rank() int {
 }
 
 // leads are the properties that go from a wrapper to what the page is about.
-var leads = []string{"mainEntity", "mainEntityOfPage", "mainContentOfPage", "blogPost", "itemOffered", "itemReviewed", "object", "about"}
+var leads = []string{"mainEntity", "mainEntityOfPage", "mainContentOfPage", "blogPost", "offers", "itemOffered", "itemReviewed", "object", "about"}
 
 func (d *Data) candidates(kind string, clues Clues) []candidate {
 	titles := make([]string, len(clues.Titles))
@@ -173,36 +178,4 @@ func folded(name string) string {
 		}
 		return -1
 	}, html.UnescapeString(name[:min(len(name), longestText)]))
-}
-
-// Owners returns the organizations that the page presents as its own: not a product's brand,
-// an author's employer or the members of a list.
-func (d *Data) Owners() Subject {
-	var owners Subject
-	queue := slices.Clone(d.roots)
-	seen := map[*Item]bool{}
-	others := map[*Item]bool{}
-	for _, it := range d.all {
-		for _, value := range slices.Concat(it.properties["brand"], it.properties["manufacturer"]) {
-			if value.Item != nil && value.Item.shared != nil && it.Is("Product") {
-				others[value.Item.shared] = true
-			}
-		}
-	}
-	for i := 0; i < len(queue) && i < mostValues; i++ {
-		it := queue[i]
-		if it.aside || seen[it] || i < len(d.roots) && others[it.shared] {
-			continue
-		}
-		seen[it] = true
-		if it.Is("Organization") {
-			owners = append(owners, it)
-		}
-		for _, lead := range []string{"publisher", "provider", "copyrightHolder", "mainEntity", "isPartOf", "offers", "seller"} {
-			if len(queue) < mostValues {
-				queue = append(queue, it.Items(lead)...)
-			}
-		}
-	}
-	return owners
 }
