@@ -45,7 +45,7 @@ func ReadList(path string, settings Settings) (*Wave, error) {
 type listReader struct {
 	*builder
 	table   *table.Table
-	columns []string     // lower-case headings; "" for the domain's and for none
+	columns []string     // lower-case headings; "" for none
 	unread  map[int]bool // columns without a heading that have been warned of
 }
 
@@ -60,13 +60,10 @@ func (b *builder) addList(path string) error {
 		return noDomains
 	}
 	r := listReader{builder: b, table: t, unread: map[int]bool{}}
-	for i, heading := range t.Header.Cells {
+	for _, heading := range t.Header.Cells {
 		name := strings.ToLower(cleanText(heading))
 		if name != "" && slices.Contains(r.columns, name) {
 			return t.Errorf(t.Header, "two columns are headed %s; rename one", quote(heading))
-		}
-		if i == t.Key {
-			name = ""
 		}
 		r.columns = append(r.columns, name)
 	}

@@ -89,7 +89,9 @@ type Model struct {
 // NewModel returns a model at ANTHROPIC_BASE_URL, if that is set. It does no I/O.
 func NewModel(settings ProbeSettings) *Model {
 	// A redirect would be a second call, and would carry the key to wherever it points.
-	direct := &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	direct := &http.Client{CheckRedirect: func(next *http.Request, _ []*http.Request) error {
+		return fmt.Errorf("HTTP %d is not followed", next.Response.StatusCode)
+	}}
 	client := anthropic.NewClient(option.WithAPIKey(modelKey()), option.WithMaxRetries(0), option.WithHTTPClient(direct))
 	return &Model{settings: settings, client: client, calls: make(chan struct{}, probesAtOnce)}
 }

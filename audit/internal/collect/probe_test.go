@@ -33,8 +33,8 @@ func probeOf(t *testing.T, home string, status int, reply string) (*evidence.Pro
 	var calls []modelCall
 	service := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var call modelCall
-		if err := json.NewDecoder(r.Body).Decode(&call); err != nil || r.Header.Get("X-Api-Key") != "not-a-key" {
-			t.Errorf("a call with key %q: %v", r.Header.Get("X-Api-Key"), err)
+		if err := json.NewDecoder(r.Body).Decode(&call); err != nil || r.Header.Get("Authorization") != "Bearer not-a-key" {
+			t.Errorf("a call with key %q: %v", r.Header.Get("Authorization"), err)
 		}
 		calls = append(calls, call)
 		w.Header().Set("Content-Type", "application/json")

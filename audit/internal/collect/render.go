@@ -1,6 +1,7 @@
 package collect
 
 import (
+	"net/url"
 	"os/exec"
 
 	"github.com/sitewave-project/sitewave/audit/internal/collect/browser"
@@ -47,11 +48,15 @@ func (v *visitor) collectRender() {
 	}
 	render, err := v.plan.Browser.Render(v.ctx, browser.Page{
 		URL: v.home.URL.String(), MaxRedirects: v.Settings.MaxRedirects, Timeout: v.Settings.Limits.Timeout,
-		Admit: v.session.Await,
+		Admit: func(target *url.URL) error {
+			defer v.session.Sent()
+			return v.session.Await(target)
+		},
 	})
 	if err != nil {
-		v.Render = &evidence.Render{URL: v.home.URL.String(), Failure: evidence.FailedCrash, Error: err.Error()}
-		v.session.Doubt()
+		if v.session.Err() == nil {
+			v.session.Void(err)
+		}
 		return
 	}
 	if v.Render = render; render.SilentHosts > 0 || render.Failure == evidence.FailedNetwork || render.Failure == evidence.FailedTimeout {

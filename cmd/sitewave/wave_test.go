@@ -1,0 +1,20 @@
+package main
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestExampleWavesAndTheirRubricsAreValid(t *testing.T) {
+	paths, _ := filepath.Glob("../../waves/*.yaml")
+	if len(paths) == 0 {
+		t.Fatal("there are no example waves")
+	}
+	for _, path := range paths {
+		var stdout, stderr strings.Builder
+		if status := run(t.Context(), []string{"wave", "check", path}, &stdout, &stderr); status != exitDone {
+			t.Errorf("%s: status %d: %s", path, status, &stderr)
+		}
+	}
+}
