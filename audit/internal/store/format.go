@@ -29,12 +29,14 @@ var migrations = map[int]string{}
 
 // storedViews read the default finding set, whichever that is when they are queried.
 func storedViews() string {
-	return strings.NewReplacer("{scope}", "", "{helpers}", "store", "{set}", "(SELECT max(finding_set) FROM store.finding_sets)").Replace(viewsSQL)
+	return strings.NewReplacer("{helpers}", "store", "{set}", "(SELECT max(finding_set) FROM store.finding_sets)").Replace(viewsSQL)
 }
 
-// sessionViews hide the stored ones for one connection, so that a run's file never decides what SQL we run.
-func sessionViews(set int) string {
-	return strings.NewReplacer("{scope}", "OR REPLACE TEMP", "{helpers}", "temp.main", "{set}", strconv.Itoa(set)).Replace(viewsSQL)
+// useViews makes the views of a finding set in the session's own database, named memory.
+// The stored ones are for other clients: they know only the default set, and a run's file should not choose what SQL we run.
+func (s *session) useViews(ctx context.Context, set int) error {
+	views := strings.NewReplacer("store.", "run.store.", "{helpers}", "memory.derived", "{set}", strconv.Itoa(set)).Replace(viewsSQL)
+	return s.exec(ctx, "USE memory; CREATE SCHEMA IF NOT EXISTS derived; "+views+" USE run")
 }
 
 // storedFormat reads the attached run's format, refusing one that this release cannot know.
@@ -65,7 +67,7 @@ func (s *session) migrate(ctx context.Context, from, to int, steps map[int]strin
 
 // readAsCurrent migrates a copy in temporary storage, since reading must leave the run as it is.
 func (s *session) readAsCurrent(ctx context.Context, from, to int, steps map[int]string) error {
-	if err := s.exec(ctx, "ATTACH ':memory:' AS upgraded; COPY FROM DATABASE run TO upgraded; USE upgraded"); err != nil {
+	if err := s.exec(ctx, "USE memory; ALTER DATABASE run SET ALIAS TO original; ATTACH ':memory:' AS run; COPY FROM DATABASE original TO run; USE run"); err != nil {
 		return err
 	}
 	return s.migrate(ctx, from, to, steps)

@@ -32,7 +32,10 @@ func (db *DB) Query(ctx context.Context, query string, use UseRows) error {
 				return err
 			}
 		}
-		return s.exec(ctx, sessionViews(db.wave.FindingSet))
+		if err := s.useViews(ctx, db.wave.FindingSet); err != nil {
+			return err
+		}
+		return s.exec(ctx, "USE memory")
 	})
 }
 

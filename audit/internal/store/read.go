@@ -115,7 +115,7 @@ func (r *reader) start(ctx context.Context) (clauses []string, err error) {
 		return nil
 	})
 	if err == nil {
-		err = r.each(ctx, "SELECT position, duplicate_of FROM temp.main.duplicates", func(row row) error {
+		err = r.each(ctx, "SELECT position, duplicate_of FROM memory.derived.duplicates", func(row row) error {
 			r.duplicates[row.int(0)] = row.text(1)
 			return nil
 		})

@@ -53,7 +53,7 @@ func (d *Draft) Add(attempts []Attempt) error {
 func (d *Draft) Complete(ctx context.Context, set FindingSet, scorings []Scoring) error {
 	w := d.w
 	w.wave.FindingSet = d.Number
-	if err := w.exec(ctx, sessionViews(d.Number)); err != nil {
+	if err := w.useViews(ctx, d.Number); err != nil {
 		return err
 	}
 	if err := w.AddScores(ctx, scorings); err != nil {

@@ -141,7 +141,7 @@ func (db *DB) load(ctx context.Context, set int) error {
 	if err := db.loadJoined(ctx); err != nil {
 		return err
 	}
-	return db.exec(ctx, sessionViews(set))
+	return db.useViews(ctx, set)
 }
 
 func (db *DB) loadJoined(ctx context.Context) error {

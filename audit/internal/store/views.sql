@@ -1,7 +1,7 @@
 -- What is worked out on reading. The views are stored for other DuckDB clients, so they keep to the SQL of DuckDB 1.0.
--- {scope} is empty or TEMP, {helpers} is the schema of the views that are no promise, and {set} is a finding set.
+-- {helpers} is the schema of the views that are no promise, and {set} is a finding set.
 
-CREATE {scope} VIEW {helpers}.latest AS
+CREATE OR REPLACE VIEW {helpers}.latest AS
 SELECT * FROM store.attempts a
 WHERE a.finding_set = {set} AND NOT EXISTS (
     SELECT 1 FROM store.attempts later
@@ -9,7 +9,7 @@ WHERE a.finding_set = {set} AND NOT EXISTS (
 
 -- Of the sites that end at one host, that host's own entry counts, or else the first listed.
 -- A site that leads to a withheld one never counts, and its duplicate_of is null.
-CREATE {scope} VIEW {helpers}.duplicates AS
+CREATE OR REPLACE VIEW {helpers}.duplicates AS
 WITH aliases AS (
     SELECT position, alias_of AS host FROM {helpers}.latest WHERE alias_of IS NOT NULL
 ), owners AS (
@@ -28,11 +28,11 @@ FROM aliases a JOIN named n USING (host)
 WHERE n.hidden OR a.position <> n.position;
 
 -- The attempts whose findings are shown.
-CREATE {scope} VIEW {helpers}.shown AS
+CREATE OR REPLACE VIEW {helpers}.shown AS
 SELECT e.site, e.cohort, l.* FROM {helpers}.latest l JOIN store.entries e USING (position)
 WHERE position NOT IN (SELECT position FROM store.withheld UNION ALL SELECT position FROM {helpers}.duplicates);
 
-CREATE {scope} VIEW sites AS
+CREATE OR REPLACE VIEW sites AS
 SELECT e.site,
     CASE WHEN w.position IS NULL THEN e.cohort END AS cohort,
     coalesce(CASE WHEN w.position IS NULL THEN e.labels END, '{}')::JSON AS labels,
@@ -47,23 +47,23 @@ LEFT JOIN (SELECT * FROM {helpers}.latest WHERE position NOT IN (SELECT position
 LEFT JOIN {helpers}.duplicates d ON d.position = l.position
 ORDER BY e.position;
 
-CREATE {scope} VIEW findings AS
+CREATE OR REPLACE VIEW findings AS
 SELECT s.site, v."check", v.revision, v.role, f.page, v.status, f.value, v.reason, v.confidence, f.detail, f.quote, f.evidence
 FROM store.findings f JOIN {helpers}.shown s USING (position) JOIN store.verdicts v USING (verdict)
 WHERE CASE WHEN v."check" IN (SELECT "check" FROM store.joined_checks) THEN f.finding_set = 0
     ELSE f.finding_set = s.finding_set AND f.attempt = s.attempt END;
 
-CREATE {scope} VIEW bots AS
+CREATE OR REPLACE VIEW bots AS
 SELECT s.site, b.bot, b.class, b.named, b.allowed, b.line, b.rule, b.enforced
 FROM store.bots b JOIN {helpers}.shown s USING (position, attempt, finding_set);
 
-CREATE {scope} VIEW requests AS
+CREATE OR REPLACE VIEW requests AS
 SELECT s.site, r.sequence, r.purpose, r.topic, r.method, r.url, r.status, r.content_type, r.bytes, r.truncated, r.failure, r.error,
     r.started_at, r.ttfb_ns / 1e6 AS ttfb_ms, r.elapsed_ns / 1e6 AS elapsed_ms, r.evidence, s.warc_file
 FROM store.requests r JOIN {helpers}.shown s USING (position, attempt);
 
 -- Nobody has a rank while an audited site awaits its score, as after a crawl that was killed.
-CREATE {scope} VIEW scores AS
+CREATE OR REPLACE VIEW scores AS
 SELECT s.site, r.ref AS rubric, x.score, x.raw,
     CASE WHEN x.included AND count(*) OVER (PARTITION BY x.rubric) = (SELECT count(*) FROM {helpers}.shown WHERE state = 'audited')
         THEN rank() OVER (PARTITION BY x.rubric, x.included ORDER BY x.score DESC) END AS rank,

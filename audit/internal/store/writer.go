@@ -43,7 +43,7 @@ func OpenWriter(ctx context.Context, dir, activity string) (*Writer, error) {
 		w.verdicts[v] = id
 	}
 	if err == nil {
-		err = db.each(ctx, "SELECT position, attempt FROM temp.main.latest", func(r row) error {
+		err = db.each(ctx, "SELECT position, attempt FROM memory.derived.latest", func(r row) error {
 			w.attempts[r.int(0)] = int32(r.int(1))
 			return nil
 		})
@@ -142,7 +142,7 @@ func (db *DB) EvidenceLengths(ctx context.Context) (map[string]int64, error) {
 // AnsweredOrigins gives at most so many origins that have answered in this run, the latest first.
 // An owner who opted out, or asked to be withheld, is not to be troubled again and is left out.
 func (db *DB) AnsweredOrigins(ctx context.Context, most int) (origins []string, err error) {
-	err = db.each(ctx, "SELECT origin FROM temp.main.shown WHERE state = 'audited' AND origin IS NOT NULL ORDER BY scanned_at DESC, position LIMIT "+strconv.Itoa(most), func(r row) error {
+	err = db.each(ctx, "SELECT origin FROM memory.derived.shown WHERE state = 'audited' AND origin IS NOT NULL ORDER BY scanned_at DESC, position LIMIT "+strconv.Itoa(most), func(r row) error {
 		origins = append(origins, r.text(0))
 		return nil
 	})
@@ -152,7 +152,7 @@ func (db *DB) AnsweredOrigins(ctx context.Context, most int) (origins []string, 
 // States counts the sites in each state, as they are now.
 func (db *DB) States(ctx context.Context) (map[finding.State]int, error) {
 	counts := map[finding.State]int{}
-	return counts, db.each(ctx, "SELECT state, count(*) FROM temp.main.sites GROUP BY state", func(r row) error {
+	return counts, db.each(ctx, "SELECT state, count(*) FROM memory.sites GROUP BY state", func(r row) error {
 		counts[finding.State(r.text(0))] = int(r.int64(1))
 		return nil
 	})
