@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
@@ -82,7 +83,10 @@ type verdict struct {
 
 // CompareFindings orders a site's findings as they are read: by check, then role, then page.
 func CompareFindings(a, b finding.Finding) int {
-	return cmp.Or(cmp.Compare(a.Check, b.Check), cmp.Compare(a.Role, b.Role), cmp.Compare(a.Page, b.Page))
+	if a.Check != b.Check {
+		return strings.Compare(a.Check, b.Check)
+	}
+	return cmp.Or(cmp.Compare(a.Role, b.Role), cmp.Compare(a.Page, b.Page))
 }
 
 // addAttempt appends what a finding set holds of an attempt.

@@ -93,6 +93,8 @@ func (r *reader) rangeSize() int {
 	rows := 1
 	switch {
 	case r.NoFindings:
+	case r.Brief && r.Checks != nil: // the rows are small, and scoring reads nothing else
+		rows += len(r.Checks) / 2
 	case r.Checks != nil:
 		rows += findingsPerCheck * len(r.Checks)
 	default:

@@ -13,8 +13,8 @@ import (
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 )
 
-// reader reads one range of sites after another. Each query scans one table with no join or sort,
-// which is cheap, and for which DuckDB returns rows in the order in which they were added.
+// reader reads one range of sites after another. Each query is a plain scan of one table,
+// which is cheap, and which gives rows in the order in which they were added.
 type reader struct {
 	*DB
 	Selection
@@ -82,6 +82,9 @@ func (r *reader) readEntries(ctx context.Context, where string) error {
 	columns := "position, site, cohort, labels"
 	if r.Selection.Entries {
 		columns += ", domain, pinned, pages, self_reported"
+	}
+	if r.Selection.Sites != nil {
+		where += " ORDER BY position"
 	}
 	r.sites, r.last = r.sites[:0], 0
 	return r.each(ctx, "SELECT "+columns+" FROM store.entries WHERE "+where, func(row row) error {
@@ -175,9 +178,10 @@ func (r *reader) readFindings(ctx context.Context, where string) (err error) {
 		}
 		return nil
 	})
-	if r.joined != nil {
-		for i := range r.sites {
-			slices.SortStableFunc(r.sites[i].Findings, CompareFindings)
+	for i := range r.sites {
+		// Findings are stored in order, but imported ones come last, and DuckDB may make a join of a long IN.
+		if findings := r.sites[i].Findings; !slices.IsSortedFunc(findings, CompareFindings) {
+			slices.SortStableFunc(findings, CompareFindings)
 		}
 	}
 	return err
