@@ -43,12 +43,11 @@ func writeLock(ctx context.Context, db *store.DB) error {
 
 // pinned leaves a site with no sample unpinned: whatever hid its pages may have passed by the next crawl.
 func pinned(site store.Site) waves.Site {
-	e := site.Entry
-	listed := waves.Site{Key: e.Key, Domain: e.Domain, Cohort: e.Cohort, Labels: e.Labels, Pinned: e.Pinned, Pages: e.Pages, SelfReported: e.SelfReported}
+	listed := waves.Site(site.Entry)
 	switch {
 	case site.Duplicate && site.Site.DuplicateOf == "": // its pages would name the withheld site that it leads to
 		listed.Pinned, listed.Pages = false, nil
-	case !e.Pinned && len(site.Sampled) > 0:
+	case !listed.Pinned && len(site.Sampled) > 0:
 		listed.Pinned, listed.Pages = true, site.Sampled
 	}
 	return listed

@@ -4,11 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"iter"
-	"reflect"
 	"slices"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/audit/internal/crawl"
 	"github.com/sitewave-project/sitewave/audit/internal/store"
 	"github.com/sitewave-project/sitewave/internal/badinput"
 )
@@ -20,11 +19,11 @@ func mergeable(ctx context.Context, first, part *store.DB) error {
 		return badinput.Errorf("%s holds findings imported from %s, and only crawls can be merged; merge first, then import onto the result", part.Dir(), tables[0])
 	}
 	if wave.Provenance.ManifestSHA256 != want.Provenance.ManifestSHA256 {
-		difference, err := manifestDifference(ctx, first, part)
+		difference, err := crawl.Difference(listingOf(ctx, part), listingOf(ctx, first))
 		if err != nil {
 			return err
 		}
-		return badinput.Errorf("%s is a run of another manifest than %s: %s", part.Dir(), first.Dir(), difference)
+		return badinput.Errorf("%s is a run of another manifest than %s: %s", part.Dir(), first.Dir(), cmp.Or(difference, "their hashes differ"))
 	}
 	if difference := otherChecks(wave, want.Checks, want.Provenance.BotList); difference != "" {
 		return badinput.Errorf("%s was judged by other checks than %s (%s); run \"sitewave recheck\" on both first", part.Dir(), first.Dir(), difference)
@@ -32,44 +31,8 @@ func mergeable(ctx context.Context, first, part *store.DB) error {
 	return nil
 }
 
-func manifestDifference(ctx context.Context, first, part *store.DB) (string, error) {
-	want, wave := first.Wave(), part.Wave()
-	for _, setting := range []struct {
-		name      string
-		is, other any
-	}{
-		{"id", wave.ID, want.ID}, {"title", wave.Title, want.Title}, {"vertical", wave.Vertical, want.Vertical},
-		{"contact", wave.Contact, want.Contact}, {"pages_per_site", wave.PagesPerSite, want.PagesPerSite}, {"seed", wave.Seed, want.Seed},
-		{"max_redirects", wave.MaxRedirects, want.MaxRedirects}, {"collect", part.Collect(), first.Collect()},
-		{"list of rubrics", hashedRubrics(wave), hashedRubrics(want)}, {"number of sites", wave.Listed, want.Listed},
-	} {
-		if is, other := fmt.Sprint(setting.is), fmt.Sprint(setting.other); is != other {
-			return fmt.Sprintf("its %s is %s, not %s", setting.name, cmp.Or(is, "empty"), cmp.Or(other, "empty")), nil
-		}
-	}
-	next, stop := iter.Pull2(first.Entries(ctx))
-	defer stop()
-	for entry, err := range part.Entries(ctx) {
-		other, otherErr, _ := next()
-		switch {
-		case err != nil || otherErr != nil:
-			return "", cmp.Or(err, otherErr)
-		case entry.Key != other.Key:
-			return fmt.Sprintf("it lists %s where the other has %s", entry.Key, other.Key), nil
-		case !reflect.DeepEqual(entry, other):
-			return fmt.Sprintf("its entry for %s differs", entry.Key), nil
-		}
-	}
-	return "its hash differs", nil
-}
-
-func hashedRubrics(wave finding.Wave) (names []string) {
-	for _, rubric := range wave.Rubrics {
-		if rubric.Listed {
-			names = append(names, fmt.Sprintf("%s (%.8s)", rubric.Ref, rubric.SHA256))
-		}
-	}
-	return names
+func listingOf(ctx context.Context, db *store.DB) crawl.Listing {
+	return crawl.Listing{Wave: db.Wave(), Collect: db.Collect(), Entries: db.Entries(ctx)}
 }
 
 // mergedWave describes the whole by the part that was crawled first, and warns where the machines differed.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/checks"
-	"github.com/sitewave-project/sitewave/audit/internal/evidence"
+	"github.com/sitewave-project/sitewave/audit/internal/crawl"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
 	"github.com/sitewave-project/sitewave/audit/internal/store"
 	"github.com/sitewave-project/sitewave/audit/robots"
@@ -104,12 +104,8 @@ func judgeAgain(ctx context.Context, dir string, sites []store.Site, advance fun
 			if err != nil {
 				return fmt.Errorf("cannot read the evidence of %s, so the run is left as it was: %w", site.Site.Key, err)
 			}
-			judged := checks.Run(visit, new(reply.Cache))
-			judged.Site.Attempt = site.Site.Attempt
-			attempts[i] = store.Attempt{
-				Position: site.Position, Record: judged.Record, Sampled: judged.Sampled, Transient: judged.Transient,
-				Host: site.Host, Evidence: site.Evidence,
-			}
+			attempts[i] = crawl.Judge(site.Position, visit, new(reply.Cache))
+			attempts[i].Site.Attempt, attempts[i].Evidence = site.Site.Attempt, site.Evidence
 			return nil
 		})
 	}
@@ -118,11 +114,7 @@ func judgeAgain(ctx context.Context, dir string, sites []store.Site, advance fun
 
 // stillCollected leaves out a new check that saw nothing anywhere: its collector ran, but did not yet ask for its files.
 func stillCollected(wave finding.Wave, seen map[string]bool) []string {
-	settings := evidence.Settings{Vertical: string(wave.Vertical)}
-	for _, collector := range wave.Collectors {
-		settings.Collectors = append(settings.Collectors, string(collector))
-	}
-	return slices.DeleteFunc(checks.Collected(settings), func(id string) bool { return !seen[id] && !slices.Contains(wave.Collected, id) })
+	return slices.DeleteFunc(checks.Collected(settingsOf(wave)), func(id string) bool { return !seen[id] && !slices.Contains(wave.Collected, id) })
 }
 
 // sameChecks refuses a run whose findings today's checks would not give, since adding to it would mix two methods.
