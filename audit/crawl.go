@@ -23,8 +23,9 @@ var ErrNoAnswer = fetch.ErrNoWitness
 
 // Crawled says how far a crawl came.
 type Crawled struct {
-	Stored int                   `json:"stored"` // the sites that this call stored
-	States map[finding.State]int `json:"states"` // of the whole run; nil if the crawl never began
+	Stored    int                   `json:"stored"`    // the sites that this call stored
+	Transient int                   `json:"transient"` // the sites of the whole run that [CrawlOptions.Retry] would try again
+	States    map[finding.State]int `json:"states"`    // of the whole run; nil if the crawl never began
 }
 
 // Crawl crawls a wave into the run in dir, making the run or resuming it. Whatever
@@ -65,10 +66,25 @@ func crawlInto(ctx context.Context, dir string, planned crawl.Listing, options C
 		err = cmp.Or(err, finish(ctx, run))
 	}
 	result.States, _ = run.States(context.WithoutCancel(ctx)) // only for the closing words, and unreadable after some write errors
+	if err == nil {
+		result.Transient, err = countTransient(ctx, run)
+	}
 	if err != nil {
 		return result, cmp.Or(ctx.Err(), err)
 	}
 	return result, nil
+}
+
+func countTransient(ctx context.Context, run *store.Writer) (count int, _ error) {
+	for site, err := range run.Sites(ctx, store.Selection{Query: finding.Query{NoFindings: true}, AsStored: true, Entries: true}) {
+		if err != nil {
+			return 0, err
+		}
+		if site.Transient && !site.Withheld {
+			count++
+		}
+	}
+	return count, nil
 }
 
 func openForCrawl(ctx context.Context, dir string, planned crawl.Listing) (*store.Writer, error) {

@@ -10,6 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sitewave-project/sitewave/analysis"
+	"github.com/sitewave-project/sitewave/analysis/report"
 	"github.com/sitewave-project/sitewave/audit"
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/internal/badinput"
@@ -53,7 +55,7 @@ no site is blamed: the unfinished ones stay pending, and the exit status is 1.`,
 			case options.Shard.Count > 1:
 				return a.printPart(out, result)
 			}
-			return nil
+			return a.printCrawled(command.Context(), out, result)
 		},
 	}
 	flags := command.Flags()
@@ -124,6 +126,32 @@ func (a *app) crawl(options audit.CrawlOptions, start func(audit.CrawlOptions) (
 		err = fmt.Errorf("%w.\nNo site was blamed: the unfinished ones stay pending. Once that is mended, run the same command again to resume", err)
 	}
 	return result, err
+}
+
+// printCrawled closes a crawl with the wave's headline figures and what to run next.
+func (a *app) printCrawled(ctx context.Context, dir string, crawled audit.Crawled) error {
+	run, rubric, err := (&scoringFlags{source: &sourceFlags{}}).open(ctx, dir)
+	if err != nil {
+		return err
+	}
+	defer run.Close()
+	return a.printSummary(ctx, run, rubric, analysis.Options{}, func(summary analysis.Summary) document.Document {
+		text := report.HeadlineText(summary)
+		if crawled.Transient > 0 {
+			text.Say("%s met trouble that may have passed. The same command with --retry makes a new attempt there.", document.Count(crawled.Transient, "site"))
+		}
+		alternative := "--rubric sari@v0.3"
+		if rubric.Ref() != "sari@v0.2" {
+			alternative = "--set CHECK=WEIGHT"
+		}
+		text.Section("Next")
+		return append(text, document.Code{
+			"sitewave summary " + dir,
+			"sitewave explain " + dir + " SITE",
+			"sitewave rescore " + dir + " " + alternative,
+			"sitewave report " + dir + " --out report",
+		})
+	})
 }
 
 func describeStates(counts map[finding.State]int) string {

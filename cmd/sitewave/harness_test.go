@@ -103,7 +103,7 @@ func (r *rig) awaitConnections(more int) {
 		defer r.mu.Unlock()
 		return r.dialled
 	}
-	for want, deadline := count()+more, time.Now().Add(2*time.Minute); count() < want; time.Sleep(2 * time.Millisecond) {
+	for want, deadline := count()+more, time.Now().Add(time.Minute); count() < want; time.Sleep(2 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			r.Fatal("the crawl has stalled")
 		}

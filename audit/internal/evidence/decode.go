@@ -75,6 +75,7 @@ func (v *Visit) attach(blocks, requests map[string][]byte) (err error) {
 			if _, hop.RequestHeader, hop.RequestBody, err = splitMessage(requests[hop.ID]); err != nil {
 				return fmt.Errorf("the request for %s: %w", hop.URL, err)
 			}
+			delete(hop.RequestHeader, "Host") // the URL has it
 		}
 	}
 	if v.Render != nil {
