@@ -15,8 +15,9 @@ type Verdict struct {
 
 // Check gives the verdict for a product token, such as "GPTBot", on a path with its
 // query, such as "/search?q=a". The path may be percent-encoded or not.
+// A token has only letters, "-" and "_": no group names one with other characters.
 func (f *File) Check(token, pathAndQuery string) Verdict {
-	token = productToken(token)
+	token = strings.ToLower(token)
 	groups := f.groups[token]
 	verdict := Verdict{Allowed: true, Named: groups != nil && token != "*"}
 	if groups == nil {

@@ -140,7 +140,7 @@ func appendValue(values []string, value string) []string {
 // CrawlDelay returns the pause that the file asks of a bot between requests, or zero.
 // A Crawl-delay line speaks to the agents named above it in its group, and the longest counts.
 func (f *File) CrawlDelay(token string) time.Duration {
-	if token = productToken(token); f.groups[token] != nil {
+	if token = strings.ToLower(token); f.groups[token] != nil {
 		return f.delays[token]
 	}
 	return f.delays["*"]

@@ -5,8 +5,8 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"regexp"
 	"strings"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
@@ -54,7 +54,7 @@ With both --agent and --url, the JSON is one object.`,
 			if err != nil {
 				return err
 			}
-			bots, err := botsNamed(agent)
+			bots, err := a.botsNamed(agent)
 			if err != nil {
 				return err
 			}
@@ -109,21 +109,27 @@ func requestPath(address string) (string, error) {
 	return "/" + strings.TrimPrefix(path, "/"), nil
 }
 
+var productToken = regexp.MustCompile(`^([A-Za-z_-]+|\*)$`)
+
 // botsNamed gives the one bot that --agent names, or all of them.
-func botsNamed(agent string) ([]robots.Bot, error) {
+func (a *app) botsNamed(agent string) ([]robots.Bot, error) {
 	bots := robots.Bots()
-	switch {
-	case agent == "":
+	if agent == "" {
 		return bots, nil
-	case strings.HasPrefix(agent, "Mozilla/"), agent != "*" && !unicode.IsLetter(rune(agent[0])):
+	}
+	token, _, _ := strings.Cut(strings.TrimSpace(agent), "/") // GPTBot/1.4
+	if token == "Mozilla" || token == "" {
 		return nil, badinput.Errorf("--agent takes the name that robots.txt would use, such as GPTBot, not %q", agent)
 	}
 	for _, bot := range bots {
-		if strings.EqualFold(bot.Token, agent) {
+		if strings.EqualFold(bot.Token, token) {
 			return []robots.Bot{bot}, nil
 		}
 	}
-	return []robots.Bot{{Token: agent}}, nil
+	if !productToken.MatchString(token) {
+		a.note(`warning: no group can name %q under RFC 9309, whose names have only letters, "-" and "_"`, token)
+	}
+	return []robots.Bot{{Token: token}}, nil
 }
 
 func (a *app) readRobots(name string, source io.Reader) (*robots.File, error) {

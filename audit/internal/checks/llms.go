@@ -8,9 +8,6 @@ import (
 	"strings"
 	"unicode"
 
-	textunicode "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/llms"
@@ -62,22 +59,16 @@ var llmsChecks = []check{
 
 // judgeTextDocument passes text of any form that is not an error message.
 func judgeTextDocument(s *site, seen sight) verdict {
-	const enough = 8 << 10 // to tell text from anything else
-	body := seen.Body()
-	switch start := asText(body[:min(len(body), enough)]); {
-	case len(body) <= enough && len(bytes.TrimSpace(start)) == 0:
+	body := seen.Text()
+	switch {
+	case len(bytes.TrimSpace(body)) == 0:
 		return fail("empty", "the file is empty")
-	case bytes.IndexByte(start, 0) >= 0:
+	case bytes.IndexByte(body[:min(len(body), 1<<10)], 0) >= 0:
 		return fail(finding.Malformed, "the file is not text").asRead()
 	case isErrorMessage(body):
 		return fail(finding.Soft404, "an error message stands in its place")
 	}
-	return creditShopify(s, seen, pass("served as text").measuring(float64(len(body))))
-}
-
-func asText(body []byte) []byte {
-	text, _, _ := transform.Bytes(textunicode.BOMOverride(transform.Nop), body) // it replaces what it cannot decode
-	return text
+	return creditShopify(s, seen, pass("served as text").measuring(float64(len(seen.Body()))))
 }
 
 var errorLine = regexp.MustCompile(`(?i)^((error|http)\W*)?(404\W*)?((page|file|resource) )?(404|not found|no such file|cannot get /|no input file)[^\n]{0,60}$`)
@@ -92,14 +83,13 @@ func isErrorMessage(body []byte) bool {
 
 // creditShopify marks the files that Shopify serves for every store.
 func creditShopify(s *site, seen sight, v verdict) verdict {
-	body := seen.Body()
-	if strings.EqualFold(s.platform(), "shopify") || bytes.Contains(body[:min(len(body), 8<<10)], []byte("https://shop.app/SKILL.md")) {
+	if body := seen.Body(); bytes.Contains(body[:min(len(body), 8<<10)], []byte("https://shop.app/SKILL.md")) {
 		return v.saying("%s (via Shopify)", v.detail)
 	}
-	return v
+	return s.creditPlatform(v, "")
 }
 
-var llmsOf = once(func(s *site) llms.File { return llms.Parse(string(asText(s.documents(llmsPath)[0].Body()))) })
+var llmsOf = once(func(s *site) llms.File { return llms.Parse(string(s.documents(llmsPath)[0].Text())) })
 
 // onLLMS judges what llms.txt says, once it is known to be there.
 func onLLMS(judge func(llms.File) verdict) func(*site, sight) verdict {

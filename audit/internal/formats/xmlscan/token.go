@@ -14,7 +14,7 @@ func (s *Scanner) step() {
 	case rest[0] != '<':
 		s.characters()
 	case strings.HasPrefix(rest, "</"):
-		s.endTag(strings.TrimRight(s.through(">")[len("</"):], space))
+		s.endTag()
 	case len(rest) > 1 && nameLength(rest[1:2]) > 0:
 		s.startTag()
 	case strings.HasPrefix(rest, "<![CDATA["):
@@ -49,22 +49,24 @@ func (s *Scanner) through(mark string) string {
 }
 
 func (s *Scanner) characters() {
-	end := strings.IndexByte(s.rest, '<')
-	if end < 0 {
-		end = len(s.rest)
-	}
-	raw := s.rest[:end]
-	s.rest = s.rest[end:]
-	if len(s.open) == 0 && strings.Trim(raw, space) != "" {
-		s.fault("text outside its root element")
-	}
-	for i := range len(raw) {
-		if c := raw[i]; c < ' ' && c != '\n' && c != '\t' && c != '\r' {
+	end, blank, escaped := 0, true, false
+	for rest := s.rest; end < len(rest) && rest[end] != '<'; end++ {
+		switch c := rest[end]; {
+		case c > ' ':
+			blank, escaped = false, escaped || c == '&'
+		case c != ' ' && c != '\n' && c != '\t' && c != '\r':
 			s.fault("a control character")
 		}
 	}
-	text, ok := unescape(raw)
-	if !ok {
+	text, ok := s.rest[:end], true
+	s.rest = s.rest[end:]
+	if escaped {
+		text, ok = unescape(text)
+	}
+	switch {
+	case !blank && len(s.open) == 0:
+		s.fault("text outside its root element")
+	case !ok:
 		s.fault("an unescaped &")
 	}
 	s.addText(text)
@@ -72,8 +74,7 @@ func (s *Scanner) characters() {
 
 func (s *Scanner) startTag() {
 	s.rest = s.rest[len("<"):]
-	element := Element{Name: s.rest[:nameLength(s.rest)], Depth: len(s.open)}
-	s.rest = s.rest[len(element.Name):]
+	element := Element{Name: s.name()}
 	element.attributes = s.rest
 	for {
 		_, value, after, ok := cutAttribute(s.rest)
@@ -86,8 +87,8 @@ func (s *Scanner) startTag() {
 		s.rest = after
 	}
 	element.attributes = element.attributes[:len(element.attributes)-len(s.rest)]
-	tail, empty := strings.CutSuffix(s.through(">"), "/")
-	if tail != "" && strings.Trim(tail, space) != "" && (s.rest != "" || !s.cut) {
+	tail, empty := strings.CutSuffix(s.restOfTag(), "/")
+	if tail != "" && (s.rest != "" || !s.cut) {
 		s.fault("a broken attribute")
 	}
 	switch {
@@ -109,8 +110,10 @@ func (s *Scanner) startTag() {
 }
 
 // endTag ends the nearest open element of that name, and with it any that were left open inside it.
-func (s *Scanner) endTag(name string) {
-	if len(s.open) == 0 || s.open[len(s.open)-1].Name != name {
+func (s *Scanner) endTag() {
+	s.rest = s.rest[len("</"):]
+	name := s.name()
+	if s.restOfTag() != "" || len(s.open) == 0 || s.open[len(s.open)-1].Name != name {
 		s.fault("tags that do not match")
 	}
 	for i := len(s.open) - 1; i >= 0; i-- {
@@ -119,6 +122,21 @@ func (s *Scanner) endTag(name string) {
 			return
 		}
 	}
+}
+
+func (s *Scanner) name() string {
+	name := s.rest[:nameLength(s.rest)]
+	s.rest = s.rest[len(name):]
+	return name
+}
+
+// restOfTag consumes a tag's end, and returns what stood before it, but for leading white space.
+func (s *Scanner) restOfTag() string {
+	if rest, found := strings.CutPrefix(s.rest, ">"); found {
+		s.rest = rest
+		return ""
+	}
+	return strings.TrimLeft(s.through(">"), space)
 }
 
 func isDeclaration(text string) bool {

@@ -34,7 +34,6 @@ type Scanner struct {
 type Element struct {
 	Name   string // as written, with any prefix
 	Parent string
-	Depth  int    // 0 for the root
 	Text   string // what follows its last child, unescaped and trimmed
 
 	attributes string
@@ -75,7 +74,7 @@ func New(text string, cut bool) *Scanner {
 
 // Local returns a name in lower case and without its prefix.
 func Local(name string) string {
-	return strings.ToLower(name[strings.IndexByte(name, ':')+1:])
+	return strings.ToLower(name[strings.LastIndexByte(name, ':')+1:])
 }
 
 // Elements yields each element when it ends, so children come before their parent.

@@ -1,0 +1,39 @@
+package checks
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/sitewave-project/sitewave/audit/finding"
+)
+
+func TestLLMSChecks(t *testing.T) {
+	for body, wants := range map[string]string{
+		"# A\n- [Start](/docs/start)\n- [Plans](/buy)":                                      "present:pass=42 valid:pass key_links:pass",
+		"# A\n## Docs\n- [Start](/start)":                                                   "valid:pass key_links:warn",
+		"# A\nPricing: https://example.test/buy":                                            "valid:warn key_links:warn",
+		"# A\n- [Oil prices rise for a third week](/2026/oil-prices-rise-for-a-third-week)": "key_links:fail/absent",
+
+		"We sell kettles.":        "present:pass valid:fail/malformed",
+		"\xff\xfe#\x00 \x00A\x00": "present:pass valid:warn",
+		"\ufeff \n":               "present:fail/empty valid:fail/empty",
+		"404 page not found\n":    "present:fail/soft_404",
+		`{"error": true}`:         "present:fail/soft_404 key_links:fail/soft_404",
+		"\x89PNG\r\n\x1a\n\x00":   "present:fail/malformed",
+	} {
+		t.Run(body, func(t *testing.T) {
+			expectAll(t, visitOf(finding.Publisher, document("/llms.txt", 200, body)), "llms.", wants)
+		})
+	}
+	expectAll(t, visitOf(finding.Publisher, cut(document("/llms.txt", 200, "# A\n")), cut(document("/llms-full.txt", 200, "All of it"))),
+		"llms.", "present:pass valid:skip/too_large full:pass")
+}
+
+func TestShopifysLLMSFileSaysSo(t *testing.T) {
+	for body, want := range map[string]bool{"# A\nInstall https://shop.app/SKILL.md": true, "# A\nWe left Shopify.": false} {
+		f := findingOf(t, visitOf(finding.Ecommerce, document("/llms.txt", 200, body)), "llms.present")
+		if f.Status != finding.Pass || strings.Contains(f.Detail, "via Shopify") != want {
+			t.Errorf("%q: %s, %s", body, f.Status, f.Detail)
+		}
+	}
+}
