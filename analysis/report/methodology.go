@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sitewave-project/sitewave/analysis"
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/internal/document"
 )
@@ -26,7 +27,7 @@ type Release struct {
 // Methodology says how a wave was measured and scored under its own rubric, and how to cite it.
 // It is the text of a report's methodology page and of a dataset's README, and reads no clock.
 func Methodology(ctx context.Context, source finding.Source, release Release) (document.Document, error) {
-	s, err := newStudy(ctx, source, release, Options{})
+	s, err := newStudy(ctx, source, release, Options{Options: analysis.Options{Draws: 1}}) // the text quotes no interval
 	if err != nil {
 		return nil, err
 	}

@@ -18,7 +18,7 @@ import (
 // DefaultSitePages is how many sites get a page and a row in the leaderboard, unless [Options] says otherwise.
 const DefaultSitePages = 1000
 
-// Options adjust a report. The zero value gives the defaults; a Seed of 0 means 1.
+// Options adjust a report. The zero value gives the defaults.
 type Options struct {
 	analysis.Options
 	Rubric *rubrics.Rubric // by default the wave's own

@@ -30,14 +30,11 @@ type study struct {
 	bots      []*botTally
 }
 
-const (
-	mostNamed   = 500 // in each list of sites that have no score or do not count
-	defaultSeed = 1   // as in the commands, so that the intervals are the same
-)
+// mostNamed bounds each list of sites that have no score or do not count.
+const mostNamed = 500
 
 func newStudy(ctx context.Context, source finding.Source, release Release, options Options) (*study, error) {
 	s := &study{wave: source.Wave(), release: release}
-	options.Seed = cmp.Or(options.Seed, defaultSeed)
 	under, err := s.rubricsFor(options)
 	if err != nil {
 		return nil, err
