@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sitewave-project/sitewave/audit"
+	"github.com/sitewave-project/sitewave/datasets"
 	"github.com/sitewave-project/sitewave/internal/document"
 )
 
@@ -29,6 +30,13 @@ The column "check" needs double quotes, since that is a reserved word.`,
 			return err
 		}
 		defer source.Close()
+		if dataset, ok := source.(*datasets.Dataset); ok {
+			var tables []audit.CSVTable
+			for _, table := range dataset.Tables() {
+				tables = append(tables, csvTable(table))
+			}
+			return audit.QueryTables(command.Context(), tables, args[1], a.printRows)
+		}
 		return source.(*audit.Run).Query(command.Context(), args[1], a.printRows)
 	}
 	return command

@@ -1,0 +1,73 @@
+package datasets
+
+import (
+	"bytes"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+)
+
+// draft is a release that is being written, in a hidden folder beside its place.
+type draft struct{ *Dataset }
+
+func newDraft(target string) (draft, error) {
+	target, err := filepath.Abs(target)
+	if err != nil {
+		return draft{}, err
+	}
+	dir := filepath.Join(filepath.Dir(target), ".sitewave-draft-"+rand.Text())
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return draft{}, err
+	}
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return draft{}, errors.Join(err, os.Remove(dir))
+	}
+	return draft{&Dataset{dir: dir, root: root}}, nil
+}
+
+func (d draft) write(name string, content []byte) error {
+	if err := d.root.MkdirAll(path.Dir(name), 0o777); err != nil {
+		return err
+	}
+	return d.root.WriteFile(name, content, 0o666)
+}
+
+func (d draft) writeJSON(name string, value any) error {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	return d.write(name, text.Bytes())
+}
+
+// commit makes the files durable, then gives the folder its name.
+func (d draft) commit(files []string, target string) error {
+	for _, name := range files {
+		file, err := d.root.OpenFile(name, os.O_RDWR, 0)
+		if err != nil {
+			return err
+		}
+		if err := errors.Join(file.Sync(), file.Close()); err != nil {
+			return err
+		}
+	}
+	target, err := filepath.Abs(target)
+	if err := errors.Join(err, d.Close(), vacant(target)); err != nil {
+		return err
+	}
+	// Both calls fail on a folder with anything in it, so a release that has appeared meanwhile is safe.
+	if err := os.Remove(target); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return os.Rename(d.dir, target)
+}
+
+// discard does nothing to a draft that has been committed.
+func (d draft) discard() error { return errors.Join(d.Close(), os.RemoveAll(d.dir)) }
