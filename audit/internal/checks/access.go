@@ -65,14 +65,14 @@ func turnedAway(seen sight) finding.Treatment {
 // pageRequests are our own requests for pages.
 func (s *site) pageRequests() []sight {
 	pages := []sight{s.look(s.home.fetch)}
-	// Where every unknown path is refused, the refusal of an address that we guessed is only that site's 404.
-	refusesUnknown := s.look(s.Find(evidence.ForNotFound, "")).blind == finding.Refused
 	for _, fetch := range s.Fetches {
 		switch fetch.Purpose {
 		case evidence.ForSample, evidence.ForCandidate:
 			pages = append(pages, s.look(fetch))
 		case evidence.ForListing, evidence.ForPolicy:
-			if seen := s.look(fetch); !refusesUnknown || seen.blind != finding.Refused {
+			// Another host's wall is not the site's, and the refusal of an address that we guessed may be only its 404.
+			seen := s.look(fetch)
+			if seen.Reply != nil && seen.URL.Host == storeOf(s).Origin.Host && (seen.blind != finding.Refused || storeOf(s).Links(fetch.URL)) {
 				pages = append(pages, seen)
 			}
 		}

@@ -84,8 +84,7 @@ func TestNoChallenge(t *testing.T) {
 		{"refused", "fail/refused", fetches{home("block"), answeredWith("gone", evidence.ForPolicy, "terms", "/terms")}},
 		{"unseen", "skip/timeout", fetches{home("timeout")}},
 		{"documents and probes are not our pages", "pass", fetches{home("content"), document("/llms.txt", 403, ""), answeredWith("block", evidence.ForAccess, "GPTBot", "/")}},
-		{"403 is the site's 404", "pass", fetches{
-			home("content"), answeredWith("block", evidence.ForNotFound, "", "/made-up"), answeredWith("block", evidence.ForPolicy, "terms", "/terms"),
-		}},
+		{"a guess is refused", "pass", fetches{home("content"), answeredWith("block", evidence.ForPolicy, "terms", "/terms")}},
+		{"a guess is challenged", "warn", fetches{home("content"), answeredWith("challenge", evidence.ForPolicy, "terms", "/terms")}},
 	})
 }

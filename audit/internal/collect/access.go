@@ -11,6 +11,9 @@ import (
 
 const chromeUserAgent = "Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/150.0.0.0 Safari/537.36"
 
+// accessReserve is the requests that the probes need, and a few for the redirects of the page before them.
+const accessReserve = 22
+
 // collectAccess asks for the same pages as Chrome and then as each agent. Nothing but the
 // User-Agent string differs, so that nothing else can explain a difference in the replies.
 func (v *visitor) collectAccess() {

@@ -22,10 +22,10 @@ func (v *visitor) collectCommerce() {
 		}
 	}
 	v.listTools(mcp.StorefrontEndpoint, v.Origin+mcp.StorefrontPath)
+	v.collectOtherScheme()
 	store := v.store()
 	v.collectListing(store)
 	v.collectPolicies(store)
-	v.collectOtherScheme()
 }
 
 func (v *visitor) store() storefront.Store {
@@ -43,9 +43,23 @@ func (v *visitor) mayRequest(target *url.URL) bool {
 	return target.Host != v.origin.Host || v.robots.Allows(target)
 }
 
+// getStorePage fetches a page unless that would leave too little of the budget for the access probes, on which
+// a gate depends. They go last, since a site may shut out the address from which they came.
+func (v *visitor) getStorePage(purpose evidence.Purpose, topic, place string) *evidence.Fetch {
+	if !v.collects("access") || v.session.RequestsLeft() > accessReserve {
+		return v.getPage(purpose, topic, place)
+	}
+	unsent := &evidence.Fetch{
+		Purpose: purpose, Topic: topic, URL: place,
+		Failure: evidence.FailedBudget, FailedURL: place, Error: "the site's last requests are kept for the access probes",
+	}
+	v.Fetches = append(v.Fetches, unsent)
+	return unsent
+}
+
 func (v *visitor) collectListing(store storefront.Store) {
 	for _, place := range store.ListingPlaces(v.mayRequest) {
-		if r := v.content(v.getPage(evidence.ForListing, "", place)); r != nil {
+		if r := v.content(v.getStorePage(evidence.ForListing, "", place)); r != nil {
 			if outcome, _ := store.ReadListing(r); outcome == storefront.Found {
 				return
 			}
@@ -66,7 +80,7 @@ func (v *visitor) collectPolicies(store storefront.Store) {
 						topics = append(topics, string(other))
 					}
 				}
-				fetched[place] = v.getPage(evidence.ForPolicy, strings.Join(topics, " "), place)
+				fetched[place] = v.getStorePage(evidence.ForPolicy, strings.Join(topics, " "), place)
 			}
 			if r := v.content(fetched[place]); r != nil {
 				if outcome, _ := store.ReadPolicy(policy, place, r); outcome == storefront.Found {

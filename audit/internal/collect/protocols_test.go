@@ -122,6 +122,17 @@ func TestAStoreUnderEveryCollectorOfAUR(t *testing.T) {
 	}
 }
 
+func TestGuessesLeaveEnoughOfTheBudgetForProbes(t *testing.T) {
+	site := filesAt(map[string]string{"/": wordyPage("Home", ""), "/products/kettle": wordyPage("Kettle", "")})
+	site.Handle("/", http.RedirectHandler("/", http.StatusFound))
+	visit := serve(t, site, "ecommerce", "wellknown", "commerce", "access")
+	visit.Entry.Pinned, visit.Entry.Pages = true, []string{visit.Entry.Domain + "/products/kettle"}
+	a := auditOf(t, visit, loopbackOptions())
+	if got := a.requests(evidence.ForAccess); len(got) != 18 || a.findings["policy.terms"].Reason != finding.Budget {
+		t.Errorf("%d probes were sent, and policy.terms is %+v", len(got), a.findings["policy.terms"])
+	}
+}
+
 func TestProbesGoOnlyWhereWeMay(t *testing.T) {
 	site := filesAt(map[string]string{"/robots.txt": "User-agent: *\nDisallow: /\n\nUser-agent: GPTBot\nAllow: /\n", "/": wordyPage("Home", "")})
 	a := auditOf(t, serve(t, site, "ecommerce", "wellknown", "commerce", "access"), loopbackOptions())
