@@ -147,6 +147,8 @@ var probesOf = once(func(s *site) map[string]probe {
 func (s *site) treatment(fetch *evidence.Fetch) probe {
 	p := probe{seen: s.look(fetch)}
 	switch p.treatment = turnedAway(p.seen); {
+	case p.seen.blind == finding.PaymentRequired && !s.baselineGot(fetch.URL, reply.Content, reply.Shell):
+		p.treatment = "" // a paywall for everyone says nothing of agents, or of our address
 	case p.treatment != "", p.seen.blind != "":
 	case !p.seen.ok():
 		if s.baselineGot(fetch.URL, reply.Content, reply.Shell) {

@@ -49,6 +49,7 @@ func TestShoppingProbes(t *testing.T) {
 		"open":                    {outcomes{}, "pass=1", "pass", "content"},
 		"blocked at the product":  {outcomes{"Claude-User": "content block"}, "warn/refused=0.75", "pass", "block"},
 		"asked to pay":            {outcomes{"Claude-User": "pay pay"}, "warn/payment_required=0.75", "pass", "block"},
+		"a paywall for all":       {outcomes{"*": "content pay"}, "pass=1", "pass", "content"},
 		"a 404 for one agent":     {outcomes{"Claude-User": "gone gone"}, "warn=0.75", "pass", "block"},
 		"a 404 for all":           {outcomes{"*": "content gone"}, "pass=1", "pass", "content"},
 		"a shell for one agent":   {outcomes{"Claude-User": "content shell"}, "warn/shell=0.75", "pass", "shell"},
