@@ -209,7 +209,7 @@ func TestDescriptorsPassTheirValidators(t *testing.T) {
 	dir := publish(t, source, Options{Meta: m})
 	for _, tool := range [][]string{{"sha256sum", "-c", sumsFile}, {"frictionless", "validate", packageFile}, {"cffconvert", "--validate"}} {
 		t.Run(tool[0], func(t *testing.T) {
-			if _, err := exec.LookPath(tool[0]); err != nil {
+			if _, err := exec.LookPath(tool[0]); err != nil && os.Getenv("CI") == "" {
 				t.Skipf("%s is not installed", tool[0])
 			}
 			command := exec.CommandContext(t.Context(), tool[0], tool[1:]...)
