@@ -100,7 +100,7 @@ func (w *writer) addAdoption(p *page) {
 	}
 	p.beside(func() {
 		draw("adoption", "What the rubric asks of a whole site", scored)()
-		p.text(paragraph("Sites where we could not look count as not passing, so each share is a lower bound. The table gives their number."))
+		p.text(paragraph("Sites where we could not look count as not passing, so each share is a lower bound. The table gives their number, and the checks that no site passes."))
 	}, draw("adoption-unscored", "What else sites offer", others))
 	p.fold(fmt.Sprintf("A table of %s", document.Count(len(m.Adoption), "check")), withoutHeading(section))
 }
@@ -171,9 +171,9 @@ func leaderboardLabels() []leaderboardLabel {
 		{"Note", func(s analysis.SiteScore) string {
 			switch {
 			case !s.Included:
-				return "excluded: " + *s.Exclusion
+				return "excluded"
 			case s.ScannerBlocked:
-				return "scanner blocked"
+				return "blocked us"
 			}
 			return ""
 		}},

@@ -19,9 +19,7 @@ func (w *writer) sensitivityPage(s analysis.Sensitivity) *page {
 		w.addAlternative(p, i)
 	}
 	if s.Scored > 1 {
-		ranks := rankIntervalsSection(s)
-		p.text(ranks[0])
-		p.beside(func() { w.drawRanks(p, s) }, func() { p.text(withoutHeading(ranks)...) })
+		w.addRanks(p, s)
 		p.text(document.Heading{Level: 2, Text: "What the ranking leans on"})
 		w.drawOmissions(p, s)
 		p.text(demoted(slices.Concat(leaveOneOutSection(s), weightsSection(s), classesSection(s), sweepSection(s), redundancySection(s.Redundancy)))...)
@@ -45,21 +43,27 @@ func (w *writer) addAlternative(p *page, i int) {
 	}
 	p.beside(func() {
 		w.draw(p, "rescore-"+a.Rubric, "Each site's score, before and after",
-			fmt.Sprintf("Sites above the line gain under %s; equal ones share a dot. n = %d.", a.Rubric, len(before)),
+			fmt.Sprintf("Sites above the line gain, and equal ones share a dot; n = %d.", len(before)),
 			chart.BeforeAfter(before, after, w.scoreAxis(), "Score under "+a.Rubric))
 	}, func() { p.text(demoted(moversSection(a.Paired, a.Movers, ""))...) })
 	details := slices.Concat(differencesSection(a, ""), leadersSection(a.Top, a.Leaders, ""), gradeChangesSection(a, ""), reweightingSection(a.Reweighting, ""), partialSection(a.Notes, nil))
-	p.fold("Intervals, the top "+fmt.Sprint(a.Top.K)+" and the changed weights", demoted(details))
+	p.fold(fmt.Sprintf("Intervals, the top %d and the changed weights", a.Top.K), demoted(details))
 }
 
-func (w *writer) drawRanks(p *page, s analysis.Sensitivity) {
+func (w *writer) addRanks(p *page, s analysis.Sensitivity) {
+	const leaders = 20
+	s.Ranks = s.Ranks[:min(leaders, len(s.Ranks))]
+	section := rankIntervalsSection(s)
+	words, table := section[:len(section)-1], section[len(section)-1:]
+	p.text(words...)
 	var rows []chart.Span
 	axis := chart.Axis{Label: "Rank", Min: 1, Whole: true}
-	for _, r := range s.Ranks[:min(mostSpans, len(s.Ranks))] {
+	for _, r := range s.Ranks {
 		rows, axis.Max = append(rows, chart.Span{Label: r.Site, Low: r.P05, Dot: float64(r.Rank), High: r.P95}), max(axis.Max, r.P95, float64(r.Rank))
 	}
 	w.draw(p, "rank-intervals", "How far each rank moves",
 		fmt.Sprintf("The first %d of %d sites: the published rank, and its 5th to 95th percentile. Sites that tie may part when weights vary.", len(rows), s.Scored), chart.Spans(rows, axis))
+	p.fold("The same as a table", table)
 }
 
 func (w *writer) drawOmissions(p *page, s analysis.Sensitivity) {

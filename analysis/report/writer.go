@@ -13,7 +13,10 @@ import (
 	"github.com/sitewave-project/sitewave/internal/document"
 )
 
-var menu = []menuItem{{"index.html", "Overview"}, {"checks.html", "Checks"}, {"sensitivity.html", "Sensitivity"}, {"methodology.html", "Methodology"}}
+var menu = []menuItem{
+	{"index.html", "Overview"}, {"index.html#leaderboard", "Sites"}, {"checks.html", "Checks"},
+	{"sensitivity.html", "Sensitivity"}, {"methodology.html", "Method"},
+}
 
 // writer writes a study's pages.
 type writer struct {

@@ -1,7 +1,7 @@
 // Sorts and filters the leaderboard. Without scripts it is a plain table in order of rank.
 "use strict";
 
-const table = document.getElementById("leaderboard");
+const table = document.getElementById("board");
 const filters = document.getElementById("filters");
 const rows = [...table.tBodies[0].rows];
 const headers = [...table.tHead.rows[0].cells];
