@@ -1,7 +1,6 @@
 package checks
 
 import (
-	"cmp"
 	"net/url"
 	"slices"
 	"strings"
@@ -160,7 +159,7 @@ func judgeCanonical(s *site, seen sight) verdict {
 }
 
 func sameAddress(a, b *url.URL) bool {
-	return a.Scheme == b.Scheme && strings.EqualFold(a.Host, b.Host) && cmp.Or(a.Path, "/") == cmp.Or(b.Path, "/") && a.RawQuery == b.RawQuery
+	return a.Scheme == b.Scheme && strings.EqualFold(a.Host, b.Host) && a.Path == b.Path && a.RawQuery == b.RawQuery
 }
 
 func (s *site) isHome(u *url.URL) bool {

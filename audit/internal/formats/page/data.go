@@ -25,7 +25,7 @@ func (p *Page) About(kind string) schemaorg.Subject {
 }
 
 func (p *Page) clues() schemaorg.Clues {
-	clues := schemaorg.Clues{Addresses: []*url.URL{p.address}, Titles: []string{p.Title, p.Meta("og:title")}}
+	clues := schemaorg.Clues{Addresses: []*url.URL{p.served}, Titles: []string{p.Title, p.Meta("og:title")}}
 	if at := slices.IndexFunc(p.Links, func(link Link) bool { return link.Is("canonical") }); at >= 0 {
 		if canonical := p.Resolve(p.Links[at].Href); canonical != nil && len(canonical.Path) > 1 {
 			clues.Addresses = append(clues.Addresses, canonical)

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/sitewave-project/sitewave/audit/internal/formats/address"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/schemaorg"
 )
 
@@ -32,11 +33,11 @@ type Page struct {
 	Scripts []string // the src of each external script
 	Tools   Tools
 
-	address, base *url.URL
-	jsonld        []string
-	markup        schemaorg.Markup
-	data          *schemaorg.Data
-	subjects      map[string]schemaorg.Subject
+	served, base *url.URL
+	jsonld       []string
+	markup       schemaorg.Markup
+	data         *schemaorg.Data
+	subjects     map[string]schemaorg.Subject
 }
 
 // Visible is what a reader sees without JavaScript. It holds no structured data, so that a
@@ -117,8 +118,8 @@ const (
 	Dialog
 )
 
-// Parse reads a page, in UTF-8, that was served from address.
-func Parse(text []byte, address *url.URL) (*Page, error) {
+// Parse reads a page, in UTF-8, that was served from an address.
+func Parse(text []byte, served *url.URL) (*Page, error) {
 	if tooCostly(text) {
 		return nil, fmt.Errorf("%w: it has too many elements", ErrTooLarge)
 	}
@@ -126,7 +127,7 @@ func Parse(text []byte, address *url.URL) (*Page, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrTooLarge, err)
 	}
-	w := walker{page: &Page{address: address, base: address, subjects: map[string]schemaorg.Subject{}}}
+	w := walker{page: &Page{served: served, base: served, subjects: map[string]schemaorg.Subject{}}}
 	w.children(root, scope{})
 	w.finish()
 	if err = schemaorg.CheckSize(w.page.jsonld); err == nil && w.hasItems {
@@ -160,13 +161,7 @@ var withoutBreaks = strings.NewReplacer("\t", "", "\n", "", "\r", "")
 
 // Resolve returns the http or https address, less its fragment, that an href leads to, or nil.
 func (p *Page) Resolve(href string) *url.URL {
-	href, _, _ = strings.Cut(strings.TrimSpace(href), "#")
-	address, err := p.base.Parse(withoutBreaks.Replace(href))
-	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
-		return nil
-	}
-	address.Fragment, address.RawFragment = "", ""
-	return address
+	return address.Resolve(p.base, withoutBreaks.Replace(href))
 }
 
 // Feeds returns the addresses of the RSS and Atom feeds that the link tags announce.
@@ -176,8 +171,8 @@ func (p *Page) Feeds() []*url.URL {
 		if !link.IsFeed() {
 			continue
 		}
-		if address := p.Resolve(link.Href); address != nil {
-			feeds = append(feeds, address)
+		if feed := p.Resolve(link.Href); feed != nil {
+			feeds = append(feeds, feed)
 		}
 	}
 	return feeds

@@ -13,7 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 )
 
-var address = &url.URL{Scheme: "https", Host: "example.test", Path: "/news/tides"}
+var served = &url.URL{Scheme: "https", Host: "example.test", Path: "/news/tides"}
 
 const whole = `<!doctype html><html lang=de><title> Tides
 	today </title><base href="/news/2026/"><meta NAME=Description content=" High water ">
@@ -26,7 +26,7 @@ const whole = `<!doctype html><html lang=de><title> Tides
 
 func parsed(t *testing.T, text string) *Page {
 	t.Helper()
-	p, err := Parse([]byte(text), address)
+	p, err := Parse([]byte(text), served)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -127,7 +127,7 @@ func TestPagesBeyondOurLimits(t *testing.T) {
 		"JSON-LD values":   `<script type="application/ld+json">[` + strings.Repeat("{},", 300_000) + "1]</script>",
 		"shared microdata": strings.Repeat("<p itemscope itemref=a>", 2000) + "<div id=a>" + strings.Repeat("<br>", 2000),
 	} {
-		if _, err := Parse([]byte(text), address); !errors.Is(err, ErrTooLarge) {
+		if _, err := Parse([]byte(text), served); !errors.Is(err, ErrTooLarge) {
 			t.Errorf("%s: the error is %v", name, err)
 		}
 	}
@@ -149,7 +149,7 @@ func FuzzParse(f *testing.F) {
 				t.Errorf("the price %q splits a character", price)
 			}
 		}
-		p, err := Parse([]byte(text), address)
+		p, err := Parse([]byte(text), served)
 		if err != nil {
 			return
 		}
