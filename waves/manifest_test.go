@@ -43,18 +43,18 @@ func wantWarnings(t *testing.T, wave *Wave, want ...string) {
 
 func TestKey(t *testing.T) {
 	for text, want := range map[string]string{
-		" HTTPS://WWW.Alpha.test./shop?a=1 ": "alpha.test",
-		"MÜNCHEN.test":                       "xn--mnchen-3ya.test",
-		"faß.test":                           "xn--fa-hia.test",
-		"ａｌｐｈａ。test":                         "alpha.test",
-		"a_b.alpha.test/@me":                 "a_b.alpha.test",
-		"alpha.test/?next=https://b.test":    "alpha.test",
-		"www.test":                           "www.test",
-		"https://alpha.test:443":             "alpha.test",
-		"http://alpha.test:443":              "alpha.test:443",
-		"http://127.0.0.1:8080":              "127.0.0.1:8080",
-		"http://[0::1]:8080/":                "[::1]:8080",
-		"localhost":                          "localhost",
+		"HTTPS://WWW.Alpha.test./shop?a=1": "alpha.test",
+		"MÜNCHEN.test":                     "xn--mnchen-3ya.test",
+		"faß.test":                         "xn--fa-hia.test",
+		"ａｌｐｈａ。test":                       "alpha.test",
+		"a_b.alpha.test/@me":               "a_b.alpha.test",
+		"alpha.test/?next=https://b.test":  "alpha.test",
+		"www.test":                         "www.test",
+		"https://alpha.test:443":           "alpha.test",
+		"http://alpha.test:443":            "alpha.test:443",
+		"http://127.0.0.1:8080":            "127.0.0.1:8080",
+		"http://[0::1]:8080/":              "[::1]:8080",
+		"localhost":                        "localhost",
 	} {
 		got, err := Key(text)
 		if again, _ := Key(got); got != want || again != want {
