@@ -16,16 +16,16 @@ import (
 func ExampleOpen() {
 	dataset, err := datasets.Open("example")
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	defer dataset.Close()
 	rubric, err := rubrics.Load("sari@v0.3")
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	summary, err := analysis.Summarise(context.Background(), dataset, rubric, analysis.Options{})
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	fmt.Printf("%s: %d listed, under %s\n", dataset.Meta().Title, summary.Listed, summary.Rubric)
 	// Output: Invented stores: 24 listed, under sari@v0.3
@@ -35,7 +35,7 @@ func ExampleOpen() {
 func ExampleVerify() {
 	verification, err := datasets.Verify(context.Background(), "example", nil)
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	fmt.Println(verification.OK, verification.Differences)
 	// Output: true []
@@ -44,12 +44,12 @@ func ExampleVerify() {
 func ExamplePublish() {
 	source, err := datasets.Open("example") // or a run, from audit.Open
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	defer source.Close()
 	dir, err := os.MkdirTemp("", "releases")
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	defer os.RemoveAll(dir)
 

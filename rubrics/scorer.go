@@ -54,7 +54,7 @@ type CategoryWeight struct {
 	Share     float64 `json:"share"` // of the nominal weight
 }
 
-// SumOfChecks, as a category's weight in a [Method], makes it the sum of its checks' weights.
+// SumOfChecks stands in a [Method] for a category weight that is the sum of its checks' weights.
 const SumOfChecks = -1
 
 // Method is the part of a rubric that can be varied without reading findings again.
