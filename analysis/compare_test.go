@@ -1,0 +1,77 @@
+package analysis_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/sitewave-project/sitewave/analysis"
+	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/internal/badinput"
+)
+
+func TestTiesWidenTheTopAndAreNeverBroken(t *testing.T) {
+	m := newWave("x.a", "x.b", "x.unused")
+	for i, pair := range [][]float64{{81, 77}, {74, 79}, {70, 72}, {70, 75}, {70, 72}, {57, 60.3}, {57, 59}, {15, 17}, {49.5, 60.3}} {
+		m.add(fmt.Sprintf("s%d.test", i), pair...)
+	}
+	const bands = "bands: {levels: [{min: 75, label: A}, {min: 60, label: B}, {min: 0, label: C}]}"
+	a := must(analysis.Rescore(t.Context(), m, analysis.Options{Top: 3}, only("a", bands), only("b", bands))).Alternatives[0]
+	near(t, "Spearman", a.Spearman, 0.9314076794245811) // SciPy's
+	near(t, "Kendall", a.Kendall, 0.8185577344976237)
+	same(t, "top", a.Top, `{"k":3,"size_before":5,"size_after":3,"overlap":3,"jaccard":0.6,"entrants":[],"leavers":["s2.test","s4.test"]}`)
+	same(t, "first mover", a.Movers[0], `{"site":"s8.test","score_before":49.5,"score_after":60.3,"rank_before":8,"rank_after":6,"shift":2}`)
+	near(t, "mean shift", a.MeanRankShift, 8.0/9)
+	same(t, "grades", a.GradeChanges, `{"changed":4,"transitions":[{"from":"B","to":"A","count":2},{"from":"C","to":"B","count":2}]}`)
+	same(t, "what was read", m.queries, `[{"Sites":null,"Checks":["x.a","x.b"],"NoFindings":false,"Brief":true,"Bots":false}]`)
+}
+
+func TestASiteThatDropsOutShiftsNobody(t *testing.T) {
+	m := newWave("x.a", "x.b")
+	m.add("gone.test", 99, skip)
+	m.add("a.test", 50, 55)
+	m.add("b.test", 40, 45)
+	a := must(analysis.Rescore(t.Context(), m, analysis.Options{}, only("a", ""), only("b", "missing: drop"))).Alternatives[0]
+	same(t, "pairing", []any{a.Paired, a.OnlyBefore, a.OnlyAfter, a.MaxRankShift, a.Movers, a.Top.Leavers}, `[2,1,0,0,[],["gone.test"]]`)
+	same(t, "paired change", a.Differences.Mean, `{"value":5,"ci_low":5,"ci_high":5,"undefined_replicates":0}`)
+	if share := float64(a.Differences.Spearman.Undefined) / float64(a.Differences.Draws); share < 0.45 || share > 0.55 {
+		t.Errorf("%v of the resamples of two sites drew one twice, want half", share)
+	}
+}
+
+func TestChangedWeightsSayWhatTheyAreWorth(t *testing.T) {
+	sari := builtin("sari@v0.2")
+	scores := load(t, randomWave(1, 20, finding.Publisher, sari), sari)
+	same(t, "reweighting", must(scores.Preview(map[string]float64{"llms.present": 35}, 0)).Reweighting,
+		`{"total_points_before":100,"total_points_after":125,"changes":[{"id":"llms.present","kind":"check","weight_before":10,"weight_after":35,"points_before":10,"points_after":28}]}`)
+	for _, weights := range []map[string]float64{{"llms.presnt": 1}, {"llms.present": -1}} {
+		if _, err := scores.Preview(weights, 0); !badinput.Is(err) {
+			t.Errorf("%v gave %v", weights, err)
+		}
+	}
+}
+
+func TestAPreviewEqualsRescoringUnderTheProposal(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for _, ref := range []string{"sari@v0.2", "agentspeed@r2026.07.1", "aur@v1.0.1"} {
+		base := builtin(ref)
+		m, scorer := randomWave(2, 60, finding.Ecommerce, base), base.Scorer(finding.Ecommerce)
+		for range 10 {
+			weights := map[string]float64{
+				scorer.Checks()[random.IntN(len(scorer.Checks()))].Check:      float64(random.IntN(12)),
+				scorer.Categories()[random.IntN(len(scorer.Categories()))].ID: float64(random.IntN(40)),
+			}
+			a := must(analysis.Rescore(t.Context(), m, analysis.Options{Draws: 1}, base, must(base.Propose(weights)))).Alternatives[0]
+			same(t, fmt.Sprint(ref, weights), must(load(t, m, base).Preview(weights, 0)),
+				asJSON(analysis.Preview{Statistics: a.Statistics, Agreement: a.Agreement, Leaders: a.Leaders, Movers: a.Movers, Reweighting: a.Reweighting}))
+		}
+	}
+}
+
+func BenchmarkPreview(b *testing.B) {
+	aur := builtin("aur@v1.0.1")
+	scores := load(b, randomWave(1, 10_000, finding.Ecommerce, aur), aur)
+	for b.Loop() {
+		must(scores.Preview(map[string]float64{"llms.present": 9}, 10))
+	}
+}
