@@ -47,7 +47,7 @@ func findingSentences(baseline analysis.Summary, a analysis.Alternative) documen
 	if a.OnlyBefore+a.OnlyAfter > 0 {
 		n = fmt.Sprintf("n = %d before and %d after, with %d in common", baseline.Scored, a.Scored, a.Paired)
 	}
-	headline := fmt.Sprintf("Under %s the median %s and the mean %s (%s).", a.Rubric, moves(baseline.Median, a.Median), moves(baseline.Mean, a.Mean), n)
+	headline := fmt.Sprintf("Under %s (%s) the median %s, and the mean %s.", a.Rubric, n, moves(baseline.Median, a.Median), moves(baseline.Mean, a.Mean))
 	if a.Paired < 2 {
 		return paragraph(headline, a.RankNote)
 	}

@@ -194,7 +194,7 @@ func evidenceSection(e analysis.Explanation) (d document.Document) {
 				sightings = append(sightings, sighting)
 			}
 			if f.Page != "" {
-				pages[sighting] = append(pages[sighting], f.Page)
+				pages[sighting] = append(pages[sighting], pathOn(e.Outcome.Origin, f.Page))
 			}
 		}
 		for _, sighting := range sightings {
@@ -212,6 +212,14 @@ func evidenceSection(e analysis.Explanation) (d document.Document) {
 		d.Add(lines)
 	}
 	return d
+}
+
+// pathOn shortens the URL of a page of the site's own origin to its path.
+func pathOn(origin, page string) string {
+	if path, own := strings.CutPrefix(page, origin+"/"); own {
+		return "/" + path
+	}
+	return page
 }
 
 func unscoredSection(e analysis.Explanation) (d document.Document) {

@@ -75,7 +75,7 @@ func relianceSentence(s analysis.Sensitivity) string {
 	if most.Spearman != nil {
 		aside = fmt.Sprintf("Spearman %s; ", correlation(most.Spearman))
 	}
-	return fmt.Sprintf("Of all checks, the ranking leans most on %s: without it, sites move %s places on average (%sn = %d).", most.ID, score(most.MeanRankShift), aside, most.Paired)
+	return fmt.Sprintf("Leaving out one check shifts ranks most for %s: by %s places on average (%sn = %d).", most.ID, score(most.MeanRankShift), aside, most.Paired)
 }
 
 // byShift puts first the omissions that move the ranking most.
