@@ -39,9 +39,9 @@ func (w *writer) checksPage() *page {
 func (w *writer) checkPage(check finding.Check, shortfalls []shortfall) *page {
 	p := w.newPage(checkPath(check.ID), check.ID)
 	weight, scored := w.weightOf(check.ID)
-	p.text(document.Heading{Level: 1, Text: check.ID})
-	if check.Title != check.ID {
-		p.text(paragraph(sentence(check.Title)))
+	p.text(document.Heading{Level: 1, Text: check.Title})
+	if passes := rule(check, weight.Entry); passes != "" {
+		p.text(paragraph("What the check", check.ID, "looks for:", passes))
 	}
 	headlines := []headline{{"Points", document.Score(100 * weight.Share), "of 100, under " + w.summary.Rubric}}
 	if a := w.summary.Adoption[check.ID]; a.Share != nil {
@@ -53,7 +53,7 @@ func (w *writer) checkPage(check finding.Check, shortfalls []shortfall) *page {
 	}
 	p.part("headlines", headlines)
 	var d document.Document
-	for _, part := range [][2]string{{"How to fix it", check.Remediation}, {"When it passes", rule(check, weight.Entry)}, {"Where the rule comes from", originOf(check)}} {
+	for _, part := range [][2]string{{"How to fix it", check.Remediation}, {"Where the rule comes from", originOf(check)}} {
 		if part[1] != "" {
 			d.Add(document.Heading{Level: 2, Text: part[0]}, paragraph(part[1]))
 		}
