@@ -79,8 +79,8 @@ func (f Figure) Inline() (template.HTML, error) {
 			pairs = append(pairs, fmt.Sprintf("%s#%02X%02X%02X", property, c.R, c.G, c.B), property+"var(--"+name+")")
 		}
 	}
-	element := string(file[bytes.Index(file, []byte("<svg")):])
-	return template.HTML(strings.NewReplacer(pairs...).Replace(element)), nil // vgsvg escapes all text
+	_, rest, _ := strings.Cut(string(file), "<svg")                                 // a page takes no XML prologue
+	return template.HTML(strings.NewReplacer(pairs...).Replace("<svg" + rest)), nil // vgsvg escapes all text
 }
 
 var pdfDate = regexp.MustCompile(`Date \(D:\d{14}\)`)
