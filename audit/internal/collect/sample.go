@@ -28,6 +28,7 @@ type sampler struct {
 	kept      []*genre.View
 	trouble   map[string]int // by host
 	forbidden candidate      // the best that robots.txt kept from us
+	refusals  int            // how many it kept from us; each costs a pass over its rules
 	listed    *source        // the product links of the listings that were opened
 	decoys    func() []decoy
 }

@@ -85,6 +85,7 @@ func (s *sampler) consider(u *url.URL, subject sitemap.Subject) (c candidate, ok
 		return c, false
 	}
 	if fetch.Origin(c.url) == s.Origin && !s.robots.Allows(c.url) {
+		s.refusals++
 		if c.fit != address.Unfit && (s.forbidden.url == nil || c.fit > s.forbidden.fit) {
 			s.forbidden = c
 		}
@@ -107,7 +108,7 @@ func (s *sampler) shortlist(base *url.URL, entries []sitemap.Entry, subject site
 	slices.SortFunc(tickets, func(a, b ticket) int { return cmp.Compare(a.order, b.order) })
 
 	var found []candidate
-	certain := 0
+	certain, refusals := 0, s.refusals
 	for _, t := range tickets {
 		entry, said := entries[t.index], subject
 		if entry.News {
@@ -119,7 +120,7 @@ func (s *sampler) shortlist(base *url.URL, entries []sitemap.Entry, subject site
 				certain++
 			}
 		}
-		if certain >= plenty || len(found) >= 10*plenty {
+		if certain >= plenty || len(found) >= 10*plenty || s.refusals-refusals >= 20*plenty {
 			break
 		}
 	}

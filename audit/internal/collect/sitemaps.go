@@ -19,6 +19,7 @@ const (
 // lead is a sitemap that may be worth reading.
 type lead struct {
 	url     *url.URL
+	key     string // its address.Identity
 	topic   string
 	subject sitemap.Subject
 	depth   int
@@ -63,6 +64,9 @@ func (r *sitemapReader) add(base *url.URL, reference string, l lead) {
 	if l.url = r.locate(base, reference); l.url == nil {
 		return
 	}
+	if l.key = address.Identity(l.url); r.asked[l.key] {
+		return
+	}
 	l.subject, l.order = cmp.Or(sitemap.SubjectOf(l.url), l.subject), r.orderOf(reference)
 	r.leads = append(r.leads, l)
 }
@@ -77,8 +81,8 @@ func (r *sitemapReader) follow() {
 		if r.hasPlenty(next) {
 			return
 		}
-		r.leads = slices.DeleteFunc(r.leads, func(l lead) bool { return *l.url == *next.url })
 		r.read(next)
+		r.leads = slices.DeleteFunc(r.leads, func(l lead) bool { return r.asked[l.key] })
 	}
 }
 
@@ -95,11 +99,7 @@ func (r *sitemapReader) hasPlenty(next lead) bool {
 }
 
 func (r *sitemapReader) read(l lead) {
-	identity := address.Identity(l.url)
-	if r.asked[identity] {
-		return
-	}
-	r.asked[identity] = true
+	r.asked[l.key] = true
 	f := r.session.Do(fetch.Request{Purpose: evidence.ForSitemap, Topic: l.topic, URL: l.url.String(), Limit: sitemap.MaxSize})
 	r.left--
 	if r.troubleOf(f) > 1 {
@@ -115,7 +115,5 @@ func (r *sitemapReader) read(l lead) {
 	for _, child := range file.Children() {
 		r.add(content.URL, child.Loc, lead{topic: f.URL, subject: l.subject, depth: l.depth + 1})
 	}
-	if !r.Entry.Pinned || len(r.leads) > 0 {
-		r.found = append(r.found, r.shortlist(content.URL, file.Pages(), l.subject)...)
-	}
+	r.found = append(r.found, r.shortlist(content.URL, file.Pages(), l.subject)...)
 }

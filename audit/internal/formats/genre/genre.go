@@ -55,7 +55,7 @@ func Of(visible *page.Visible) *View {
 // nameOf takes the longest h1, or heading that the title repeats, or else the title's longest part.
 func nameOf(visible *page.Visible) string {
 	var name string
-	title := strings.ToLower(visible.Title)
+	title := strings.ToLower(visible.Title[:min(len(visible.Title), essayLength)])
 	for _, heading := range visible.Headings {
 		if len(heading.Text) > len(name) && (heading.Level == 1 || heading.Level == 2 && strings.Contains(title, strings.ToLower(heading.Text))) {
 			name = heading.Text

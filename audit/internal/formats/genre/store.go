@@ -137,6 +137,9 @@ func hasPrice(text string) bool {
 
 // isPriceTag holds for a price with no more than a label, such as "From €24.50 incl. VAT".
 func isPriceTag(line string) bool {
+	if len(line) > paragraphLength {
+		return false
+	}
 	rest := line
 	for price := range page.Prices(line) {
 		rest = strings.Replace(rest, price, " ", 1)
