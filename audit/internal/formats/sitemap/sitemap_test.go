@@ -2,6 +2,7 @@ package sitemap
 
 import (
 	"encoding/xml"
+	"errors"
 	"fmt"
 	"io"
 	"net/url"
@@ -104,7 +105,7 @@ func FuzzParse(f *testing.F) {
 			return
 		}
 		for decoder := xml.NewDecoder(strings.NewReader(body)); ; {
-			if _, err := decoder.Token(); err == io.EOF {
+			if _, err := decoder.Token(); errors.Is(err, io.EOF) {
 				return
 			} else if err != nil {
 				t.Fatalf("we found no fault, but encoding/xml says: %v", err)
