@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"iter"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
+	"github.com/sitewave-project/sitewave/internal/badinput"
 )
 
 var noon = time.Date(2026, 12, 1, 12, 0, 0, 0, time.UTC)
@@ -18,6 +20,13 @@ func check(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
+	}
+}
+
+func refused(t *testing.T, err error, naming string) {
+	t.Helper()
+	if !badinput.Is(err) || !strings.Contains(err.Error(), naming) {
+		t.Errorf("got %v, want bad input that names %q", err, naming)
 	}
 }
 

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -38,6 +40,101 @@ func TestAnAttemptComesBackAsItWasStored(t *testing.T) {
 	origins, err := db.AnsweredOrigins(t.Context(), 3)
 	check(t, err)
 	if diff := cmp.Diff([]string{"https://site-1.test"}, origins); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestSitesComeInTheOrderOfTheListAcrossRanges(t *testing.T) {
+	const sites = 2*sitesPerRange + 5
+	w := newRun(t, sites)
+	var attempts []Attempt
+	for _, position := range rand.New(rand.NewPCG(1, 1)).Perm(sites) {
+		a := audited(position, finding.Pass)
+		a.Findings[0].Value = new(float64(position))
+		slices.Reverse(a.Findings)
+		attempts = append(attempts, a)
+	}
+	check(t, w.Commit(attempts))
+	db := reopen(t, w, 0)
+
+	records := collect(t, db.Records(t.Context(), finding.Query{Brief: true}))
+	for position, r := range records {
+		if r.Site.Key != keyAt(position) || len(r.Findings) != 2 || *r.Findings[0].Value != float64(position) {
+			t.Fatalf("at %d: %+v", position, r)
+		}
+	}
+	if len(records) != sites {
+		t.Errorf("read %d sites", len(records))
+	}
+	var got []string
+	for _, r := range collect(t, db.Records(t.Context(), finding.Query{Sites: []string{keyAt(8000), "it's not.test", keyAt(3)}, Checks: []string{"b"}})) {
+		for _, f := range r.Findings {
+			got = append(got, f.Site+" "+f.Check)
+		}
+	}
+	if diff := cmp.Diff([]string{"site-3.test b", "site-8000.test b"}, got); diff != "" {
+		t.Error(diff)
+	}
+	if none := collect(t, db.Records(t.Context(), finding.Query{Sites: []string{}})); none != nil {
+		t.Errorf("an empty selection gave %d sites", len(none))
+	}
+}
+
+func TestTasksAreThePendingAndOnRetryTheTransient(t *testing.T) {
+	w := newRun(t, 5)
+	defer w.Close()
+	transient := func(position int) Attempt {
+		a := audited(position, finding.Skip)
+		a.Transient = true
+		return a
+	}
+	check(t, w.Commit([]Attempt{transient(0), transient(1), audited(1, finding.Pass), transient(2)}))
+	withhold(t, w, 2, 3)
+	for retry, want := range map[bool][]int{false: {4}, true: {0, 4}} {
+		var got []int
+		for _, task := range collect(t, w.Tasks(t.Context(), retry)) {
+			got = append(got, task.Position)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("retry %t: got %v, want %v", retry, got, want)
+		}
+	}
+}
+
+func TestBrokenTextIsRepairedRatherThanLost(t *testing.T) {
+	w := newRun(t, 1)
+	a := audited(0, finding.Pass)
+	a.Findings[0].Quote = "caf\xe9 a\x00b"
+	check(t, w.Commit([]Attempt{a}))
+	if got := collect(t, reopen(t, w, 0).Records(t.Context(), finding.Query{}))[0].Findings[0].Quote; got != "caf\ufffd ab" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestABatchIsStoredWholeOrNotAtAll(t *testing.T) {
+	w := newRun(t, 1)
+	if w.Commit([]Attempt{audited(0, finding.Pass), audited(1, finding.Pass)}) == nil {
+		t.Fatal("a position beyond the list was stored")
+	}
+	if w.Commit([]Attempt{audited(0, finding.Pass)}) == nil {
+		t.Error("the writer went on, though it remembers verdicts that were rolled back")
+	}
+	if got := lines(t, reopen(t, w, 0).session, "SELECT (SELECT count(*) FROM store.attempts) + (SELECT count(*) FROM store.findings)"); got[0] != "0" {
+		t.Errorf("%s rows were stored", got[0])
+	}
+}
+
+func TestRequestsAreThoseThatWereSent(t *testing.T) {
+	visit := &evidence.Visit{Fetches: []*evidence.Fetch{
+		{URL: "/a", Hops: []*evidence.Exchange{{URL: "/a", Status: 301}}, Failure: evidence.FailedTimeout, FailedURL: "/b"},
+		{URL: "/c", Hops: []*evidence.Exchange{{URL: "/c", Status: 200, Truncated: evidence.CutByDisconnect}}, Failure: evidence.FailedNetwork, FailedURL: "/c"},
+		{URL: "/forbidden", Failure: evidence.FailedRobots},
+	}}
+	want := []Request{
+		{URL: "/a", Status: 301}, {URL: "/b", Failure: evidence.FailedTimeout},
+		{URL: "/c", Status: 200, Truncated: evidence.CutByDisconnect, Failure: evidence.FailedNetwork},
+	}
+	if diff := cmp.Diff(want, RequestsOf(visit)); diff != "" {
 		t.Error(diff)
 	}
 }
