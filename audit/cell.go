@@ -59,6 +59,23 @@ func readCell(cell string) (cellKind, float64, error) {
 	return 0, 0, fmt.Errorf("%s is not a finding; write pass, warn, fail, yes, no, true, false or a number, or leave the cell empty for what was not seen", quote(cell))
 }
 
+// decimalMarks remembers a table's first number with a decimal comma, and its first such as 12.345.
+// Together they suggest that the point marks thousands.
+type decimalMarks struct{ comma, doubtfulPoint string }
+
+func (m *decimalMarks) note(number string, row int) error {
+	switch {
+	case m.comma == "" && strings.Contains(number, ","):
+		m.comma = fmt.Sprintf("%s in row %d", quote(number), row)
+	case m.doubtfulPoint == "" && grouped.MatchString(strings.TrimPrefix(number, "−")):
+		m.doubtfulPoint = fmt.Sprintf("%s in row %d", quote(number), row)
+	}
+	if m.comma != "" && m.doubtfulPoint != "" {
+		return fmt.Errorf("%s has a decimal comma, so the point of %s may mark thousands; use one decimal mark, and none between thousands", m.comma, m.doubtfulPoint)
+	}
+	return nil
+}
+
 func readConfidence(cell string) (finding.Confidence, error) {
 	levels := []string{string(finding.High), string(finding.Medium), string(finding.Low)}
 	if cell == "" {

@@ -3,6 +3,7 @@ package audit
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -40,6 +41,7 @@ type sheet struct {
 	describesSites     bool
 	unheaded           []int
 	leftOut            int
+	marks              decimalMarks
 }
 
 type sheetSite struct {
@@ -98,7 +100,7 @@ func (s *sheet) warn(format string, args ...any) {
 func (s *sheet) readHeader(t *table.Table, vertical finding.Vertical) error {
 	const shape = "the header needs a column named site, and one for each check, named by a built-in id or x.NAME"
 	if t.Header.Number == 0 || t.Key < 0 {
-		return badinput.Errorf("%s: found no header; %s", s.name, shape)
+		return badinput.Errorf("%s: found no header with sites below it; %s", s.name, shape)
 	}
 	if len(t.Header.Cells) > mostColumns {
 		return t.Errorf(t.Header, "the table has %d columns, and the limit is %d", len(t.Header.Cells), mostColumns)
@@ -119,6 +121,10 @@ func (s *sheet) readHeader(t *table.Table, vertical finding.Vertical) error {
 			s.confidence, s.describesSites = at, true
 		default:
 			check, err := checkHeaded(heading, s.file)
+			if errors.Is(err, errNoCheck) {
+				s.warn("left out column %d, %s, which names no check; head a signal of your own x.NAME", at+1, quote(heading))
+				continue
+			}
 			if err != nil {
 				return t.Errorf(t.Header, "column %d: %v", at+1, err)
 			}
@@ -134,6 +140,9 @@ func (s *sheet) readHeader(t *table.Table, vertical finding.Vertical) error {
 	slices.SortFunc(s.columns, func(a, b *sheetColumn) int { return cmp.Compare(a.check.ID, b.check.ID) })
 	return nil
 }
+
+// errNoCheck is for a heading such as "Notes", which was never meant for a check's id.
+var errNoCheck = errors.New("no check")
 
 func checkHeaded(heading, file string) (finding.Check, error) {
 	id := strings.ToLower(heading)
@@ -156,8 +165,11 @@ func checkHeaded(heading, file string) (finding.Check, error) {
 		}
 		ids = append(ids, check.ID)
 	}
-	return finding.Check{}, fmt.Errorf("%s is no built-in check; remove the column, or head a signal of your own x.NAME%s",
-		quote(heading), badinput.Hint(id, append(ids, "cohort", "confidence")))
+	hint := badinput.Hint(id, append(ids, "cohort", "confidence"))
+	if hint == "" && !strings.Contains(id, ".") {
+		return finding.Check{}, errNoCheck
+	}
+	return finding.Check{}, fmt.Errorf("%s is no built-in check; remove the column, or head a signal of your own x.NAME%s", quote(heading), hint)
 }
 
 func quote(cell string) string { return fmt.Sprintf("%q", safetext.Clip(cell, longestQuote)) }
@@ -188,6 +200,9 @@ func (s *sheet) readRow(t *table.Table, row table.Row) error {
 	same := repeated && site.cohort == s.sites[earlier].cohort && site.confidence == s.sites[earlier].confidence
 	for _, column := range s.columns {
 		kind, number, err := readCell(row.Cell(column.at))
+		if kind == aNumber {
+			err = s.marks.note(row.Cell(column.at), row.Number)
+		}
 		switch {
 		case err != nil:
 			return t.Errorf(row, "column %s: %v", column.check.ID, err)
