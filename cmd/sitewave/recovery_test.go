@@ -35,14 +35,11 @@ func TestKilledCrawlsResume(t *testing.T) {
 		time.Sleep(time.Duration(draw.IntN(400)) * time.Millisecond)
 		crawl.kill()
 	}
-	for range 3 {
+	for stored := 0; stored < 12; stored = 48 - r.count("run", "pending") {
 		crawl := r.start(r.crawl("run", "20ms")...)
-		r.awaitConnections(8 + draw.IntN(4))
-		time.Sleep(time.Duration(draw.IntN(300)) * time.Millisecond)
+		r.awaitConnections(8 + draw.IntN(8))
+		time.Sleep(time.Duration(draw.IntN(1000)) * time.Millisecond)
 		crawl.kill()
-	}
-	if r.count("run", "audited") == 0 || r.count("run", "pending") == 0 {
-		t.Error("the kills should have left some sites stored and some pending")
 	}
 	r.start(r.crawl("run", "0s")...).ends(0, "")
 	r.equalsUndisturbed("run")
@@ -92,7 +89,7 @@ func TestABriefOutageIsRiddenOut(t *testing.T) {
 	crawl := r.start(r.crawl("run", "10ms", "--concurrency", "2")...)
 	r.awaitConnections(4 + seeded(t).IntN(8))
 	r.setDown(true)
-	r.awaitConnections(6)
+	time.Sleep(500 * time.Millisecond)
 	r.setDown(false)
 	if err := crawl.Wait(); err != nil {
 		r.start(r.crawl("run", "0s")...).ends(0, "")

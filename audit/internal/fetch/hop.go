@@ -183,7 +183,7 @@ func (s *Session) blame(err error) evidence.Failure {
 
 // Doubt notes a request that got no reply, so that [Session.Verify] makes sure that our own network worked.
 func (s *Session) Doubt() {
-	s.doubts = append(s.doubts, s.client.watch.doubt(s.visit.Entry.Key))
+	s.doubts = append(s.doubts, s.client.watch.doubt(s.visit.Entry.Key)...)
 }
 
 // FailureOf names the failure behind an error of this package.

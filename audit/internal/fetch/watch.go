@@ -30,13 +30,15 @@ type watch struct {
 	witnesses []string // origins that answered this one, the latest last
 	asked     int
 	silent    map[string]bool // the sites that failed since the last reply
-	next      *inquiry        // one that has not begun yet
+	last      *inquiry
+	next      *inquiry // one that has not begun yet
 }
 
-// inquiry is one test of our own network, begun after the failures that wait for it.
+// inquiry is one test of our own network.
 type inquiry struct {
-	done chan struct{}
-	err  error // nil when our network works
+	begins time.Time
+	done   chan struct{}
+	err    error // nil when our network works
 }
 
 // A visit that ends with one of these had a request go unanswered, and the fault may be ours.
@@ -54,27 +56,37 @@ func (w *watch) heardFrom(origin string) {
 	}
 }
 
-// doubt notes a site's failure, and returns the inquiry that will say whose it was.
-func (w *watch) doubt(site string) *inquiry {
+// doubt notes a site's failure, and returns the inquiries that will say whose it was: one from
+// about the same moment, which a brief outage fails too, and one that begins after it.
+func (w *watch) doubt(site string) []*inquiry {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if len(w.silent) < suspiciousSilence {
 		w.silent[site] = true
 	}
 	if w.next == nil {
-		q := &inquiry{done: make(chan struct{})}
-		w.next = q
-		time.AfterFunc(inquiryDelay, func() {
-			q.err = w.inquire()
-			close(q.done)
-		})
+		if w.last == nil || time.Since(w.last.begins) > inquiryDelay {
+			w.last = w.schedule(0)
+		}
+		w.next = w.schedule(inquiryDelay)
 	}
-	return w.next
+	return []*inquiry{w.last, w.next}
 }
 
-func (w *watch) inquire() error {
+func (w *watch) schedule(after time.Duration) *inquiry {
+	q := &inquiry{begins: time.Now().Add(after), done: make(chan struct{})}
+	time.AfterFunc(after, func() {
+		q.err = w.inquire(q)
+		close(q.done)
+	})
+	return q
+}
+
+func (w *watch) inquire(q *inquiry) error {
 	w.mu.Lock()
-	w.next = nil
+	if w.next == q {
+		w.last, w.next = q, nil
+	}
 	w.asked++
 	turn, thorough, witnesses := w.asked, len(w.silent) >= suspiciousSilence, slices.Clone(w.witnesses)
 	w.mu.Unlock()
@@ -88,10 +100,10 @@ func (w *watch) inquire() error {
 		}
 	}
 	for i := range min(witnessesAsked, len(witnesses)) {
-		if w.reaches(witnesses[(turn+i)%len(witnesses)], thorough) {
-			w.mu.Lock()
-			clear(w.silent)
-			w.mu.Unlock()
+		if witness := witnesses[(turn+i)%len(witnesses)]; w.reaches(witness, thorough) {
+			if thorough {
+				w.heardFrom(witness)
+			}
 			return nil
 		}
 	}
