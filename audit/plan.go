@@ -7,6 +7,7 @@ import (
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/checks"
+	"github.com/sitewave-project/sitewave/audit/internal/collect/browser"
 	"github.com/sitewave-project/sitewave/audit/internal/crawl"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/fetch"
@@ -50,6 +51,10 @@ func PlanCrawl(wave *waves.Wave, options CrawlOptions) (Plan, error) {
 	perSite := requestsPerSite(planned.Wave)
 	rounds := (wave.Len() + options.Concurrency - 1) / options.Concurrency
 	plan.Requests, plan.Duration = perSite*wave.Len(), time.Duration(rounds*perSite)*(options.Delay+assumedReply)
+	if slices.Contains(plan.Collectors, finding.Render) {
+		const assumedRender = 3 * time.Second
+		plan.Duration = max(plan.Duration, time.Duration(wave.Len()/browser.Tabs())*assumedRender)
+	}
 	if slices.Contains(plan.Collectors, finding.Probe) {
 		plan.ModelCalls = wave.Len()
 	}

@@ -60,8 +60,7 @@ func Start(path, userAgent string, network Network) (*Browser, error) {
 	}
 	b := &Browser{
 		path: path, userAgent: userAgent, network: network,
-		// Two cores to a tab: pages that competed for one would be timed as slow.
-		tabs:    make(chan struct{}, min(max(1, runtime.GOMAXPROCS(0)/2), mostTabs)),
+		tabs:    make(chan struct{}, Tabs()),
 		deadEnd: &http.Server{Handler: http.NotFoundHandler()}, deadEndAddress: listener.Addr().String(),
 	}
 	go func() { _ = b.deadEnd.Serve(listener) }() // until Close
@@ -140,3 +139,6 @@ func mayHoldSecret(variable string) bool {
 	name, _, _ := strings.Cut(strings.ToUpper(variable), "=")
 	return strings.HasPrefix(name, "ANTHROPIC_") || strings.HasPrefix(name, "PG") || strings.HasSuffix(name, "_PROXY")
 }
+
+// Tabs is how many pages load at once. Each gets two cores: pages that competed for one would be timed as slow.
+func Tabs() int { return min(max(1, runtime.GOMAXPROCS(0)/2), mostTabs) }
