@@ -79,14 +79,18 @@ var scopeWords = map[finding.Scope]string{
 	finding.SampledPage: "on each sampled page",
 }
 
+func collectorsOf(c finding.Check) string {
+	if c.AlsoCollector == "" {
+		return string(c.Collector)
+	}
+	return string(c.Collector + " or " + c.AlsoCollector)
+}
+
 func describeChecks(checks []finding.Check) (text document.Document) {
 	for _, c := range checks {
-		runs, collector := scopeWords[c.Scope], string(c.Collector)
+		runs := scopeWords[c.Scope]
 		if c.Vertical != "" {
 			runs += " of " + string(c.Vertical) + " waves"
-		}
-		if c.AlsoCollector != "" {
-			collector += " or " + string(c.AlsoCollector)
 		}
 		facts := document.Bullets{"Passes when: " + c.PassesWhen}
 		if c.Unit != "" {
@@ -94,7 +98,7 @@ func describeChecks(checks []finding.Check) (text document.Document) {
 		}
 		text.Section("%s: %s", c.ID, c.Title)
 		text.Add(append(facts,
-			"Runs "+runs+", with the "+collector+" collector",
+			"Runs "+runs+", with the "+collectorsOf(c)+" collector",
 			"Class "+string(c.Class)+", severity "+string(c.Severity)+", revision "+document.Int(c.Revision).String(),
 			"Source: "+c.Source,
 			"Fix: "+c.Remediation))
