@@ -11,25 +11,27 @@ func TestKindOf(t *testing.T) {
 			/blogs/news/how-we-test /blog/five-autumn-walks /news/council-votes-on-tram-line /news/world-12345678
 			/index.php?article_id=7 /why-rivers-rise-in-spring/2026/05 /новости/река-вышла-из-берегов-ночью
 			/category/news/2026/05/council-votes-on-new-tram-line /legal/2026/05/08/ruling`,
-		Post:  `/blog/recipes /news/world /articles/c7x2k`,
+		Post:  `/blog/recipes /news/flood /articles/c7x2k`,
 		Piece: `/article/3834 /artikel/kessel /index.php?option=com_content&view=article&id=12`,
 		Product: `/products/kettle /en-gb/collections/sale/products/kettle /products/cart /product/kettle/ /?product=kettle
 			/catalog/product/view/id/12 /on/demandware.store/Sites-a-Site/en/Product-Show?pid=K1 /Kessel/SW10001.2
 			/index.php?id_product=4&controller=product /index.php?route=product/product&path=20&product_id=4
 			/product-page/kettle /enamel-kettle/p /enamel-kettle-p-123.html /товар/чайник /商品/やかん /products/kettle?variant=1&s=09`,
-		Item: `/p/kettle /shop/p/kettle /item/12`,
+		Item: `/p/kettle /shop/p/kettle /item/12 /detail/018b2f6a3c4d7e8f9a0b1c2d3e4f5a6b`,
 		Numbered: `/kitchen/12-kettle.html /enamel-kettle/AB-1234.html /kueche/27/kessel /kettle-63396 /node/12 /show.php?id=7
 			/kessel/018b2f6a3c4d7e8f9a0b1c2d3e4f5a6b`,
 		Slug: `/enamel-camping-kettle /contact-lens-solution /shipping/tanker-rates-fall-again-in-may /legal/court-rules-on-the-tram-line
-			/autoren/a-writer/what-the-river-taught-us /川の水位が上昇しています /privacy-is-not-dead-yet`,
+			/autoren/a-writer/what-the-river-taught-us /川の水位が上昇しています /privacy-is-not-dead-yet
+			/2026/a-story /2026/flood.html /browse/kitchen/623679 /landingPage/018b2f6a3c4d7e8f9a0b1c2d3e4f5a6b`,
 		Plain:   `/kettle.html /arts-and-culture /3-kitchen /videos/river-levels-rise-after-storms`,
 		Home:    `/ /index.html /de/ /en-us/index.php /?utm_source=x`,
 		Listing: `/collections/all /products /products/category/kitchen /product-category/kitchen/ /shop/ /kitchen-c-12.html /?id_category=3`,
 		Section: `/tag/weather /tag/article /category/local-news /author/a-staff-writer /page/2 /news/page/2/ /2026/05/ /2026/05/08
-			/blog /blogs/news /blogs/news/tagged/tea /blog/2026/05 /news /?cat=3 /?paged=2 /kitchen.html?p=2`,
-		Search:  `/search /?s=river /catalogsearch/result/?q=a`,
-		Policy:  `/privacy-policy /terms-of-service /policies/refund-policy /de/impressum /shipping-and-returns /content/3-terms-and-conditions`,
-		About:   `/about /pages/our-long-story /contact-us.html /about-the-estuary-post /write-for-us /qui-sommes-nous`,
+			/blog /blogs/news /blogs/news/tagged/tea /blog/2026/05 /news /news/local-news /blog/archive /?cat=3 /?paged=2 /kitchen.html?p=2`,
+		Search: `/search /?s=river /catalogsearch/result/?q=a`,
+		Policy: `/privacy-policy /terms-of-service /policies/refund-policy /de/impressum /shipping-and-returns /content/3-terms-and-conditions`,
+		About: `/about /pages/our-long-story /contact-us.html /about-the-estuary-post /write-for-us /code-of-ethics
+			/frequently-asked-questions /newsletter-sign-up /qui-sommes-nous`,
 		Service: `/cart /account/login /feed/ /products/kettle?add-to-cart=4 /2026/05/flood/feed /index.php?route=checkout/cart`,
 		File:    `/files/report.pdf /products/kettle.JPG /2026/05/photo.webp /products/kettle.json`,
 	} {

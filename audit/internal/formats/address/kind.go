@@ -18,7 +18,7 @@ const (
 	Item     Kind = "item"     // under /p/ or /item/, which stores and publishers both use for their own kind
 	Piece    Kind = "piece"    // under /article/ or /artikel/, which a few stores use too
 	Numbered Kind = "numbered" // it holds a record's number or code
-	Slug     Kind = "slug"     // it ends in a phrase of three words or more
+	Slug     Kind = "slug"     // it ends in a phrase of three words or more, or in any name after a year
 	Plain    Kind = "plain"    // it says nothing
 
 	Home    Kind = "home"
@@ -91,10 +91,24 @@ func KindOf(u *url.URL) Kind {
 			return kind
 		}
 	}
-	if kind := r.shape(); kind != Plain || !slices.ContainsFunc(r.segments, newsDesks.has) {
+	switch kind := r.shape(); {
+	case kind == Plain && slices.ContainsFunc(r.segments, newsDesks.has):
+		return r.postOrDesk()
+	case kind == Numbered && slices.ContainsFunc(r.segments, notWares.has):
+		return Slug // its number is as likely a category's or a recipe's
+	default:
 		return kind
 	}
-	return Post
+}
+
+// postOrDesk judges a short name under /blog/ or /news/.
+func (r route) postOrDesk() Kind {
+	for word := range strings.FieldsFuncSeq(r.last(), isSeparator) {
+		if !deskWords[word] && !newsDesks[word] && !conjunctions[word] {
+			return Post
+		}
+	}
+	return Section
 }
 
 // route is an address as lower-case, decoded segments, without a page's extension.
@@ -243,7 +257,9 @@ func (r route) under(kind Kind, sign string, rest []string) Kind {
 	case kind == Product && len(rest) == 1 && productTools[rest[0]]:
 		return index
 	case kind == Article && sign != "" && r.shape() == Plain:
-		return Post
+		return r.postOrDesk()
+	case sign == "detail" && len(r.segments) <= 3 && len(rest[0]) == 32 && !strings.Contains(rest[0], "-"): // Shopware 6
+		return Item
 	}
 	return kind
 }
@@ -270,6 +286,8 @@ func (r route) shape() Kind {
 		return Slug
 	case len(r.segments) >= 2 && isShortNumber(last):
 		return Numbered
+	case len(r.segments) >= 2 && words > 0 && isYear(r.segments[len(r.segments)-2]):
+		return Slug
 	case shopFronts[last]:
 		return Listing
 	}

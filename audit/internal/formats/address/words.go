@@ -16,7 +16,7 @@ func (s wordSet) has(word string) bool { return s[word] }
 
 const serviceWords = `cart basket checkout checkouts account accounts my-account myaccount customer login log-in logout signin
 	sign-in signup sign-up register password wishlist wish-list compare product_compare cart-show login-show
-	wp-admin wp-login wp-json wp-content wp-includes xmlrpc cdn-cgi feed feeds rss atom embed trackback 404
+	admin not-found page-not-found wp-admin wp-login wp-json wp-content wp-includes xmlrpc cdn-cgi feed feeds rss atom embed trackback 404
 	warenkorb kasse konto mein-konto anmelden merkzettel panier commande connexion mon-compte carrito cesta mi-cuenta
 	carrello carrinho winkelwagen winkelmand afrekenen koszyk kosik varukorg kassa handlekurv ostoskori sepet korzina корзина`
 
@@ -40,7 +40,7 @@ var signs = func() map[string]Kind {
 			produkt-kategorie produktkategorie categorie-produit categoria-producto categoria-produto categoria-prodotto
 			product-categorie kategoria-produktu kollektion coleccion colecciones collezioni`,
 		Section: `tag tags tagged topic topics category categories section sections author authors byline contributor contributors
-			profile profiles person people staff user users label labels keyword keywords subject kategorie kategorien kategori
+			writer writers taxonomy profile profiles person people staff user users label labels keyword keywords subject kategorie kategorien kategori
 			kategoria kategorija rubrik rubrika rubrique ressort sezioni thema themen schlagwort autor autoren autores autore autori auteur
 			auteurs categorie catégorie categoria categoría categorias etiqueta etiquetas etiquette tema temas temat temata emne
 			tagi etiket yazar yazarlar seccion teg тег теги метка рубрика категория автор وسم تصنيف タグ カテゴリ カテゴリー 标签 標籤 分类 分類 태그`,
@@ -65,6 +65,15 @@ var (
 		nachrichten aktuelles actualites actualités actualite noticias notícias noticia notizie nieuws nyheter nyheder uutiset
 		wiadomosci aktualnosci zpravy spravy hirek stiri vijesti haber haberler berita tin-tuc novosti новости новини ειδήσεις
 		أخبار اخبار חדשות समाचार ニュース 新闻 新聞 뉴스 ข่าว`)
+	// deskWords make the names of a paper's usual sections.
+	deskWords = setOf(`world national international local regional uk us europe politics business economy markets money sport
+		sports football culture arts entertainment lifestyle science technology tech health education environment weather travel
+		letters obituaries latest all archive archives politik wirtschaft kultur panorama ausland inland lokales wissen archiv
+		monde politique economie societe politica economia deportes cultura mundo internacional nacional sociedad cronaca esteri
+		binnenland buitenland`)
+	// notWares are the parts of a store whose records are seldom products.
+	notWares = setOf(`cat b l browse content cms landingpage custom lookbook lookbooks recipe recipes rezepte recettes ideas
+		inspiration careers`)
 	shopFronts = setOf(`shop store catalog catalogue katalog catalogo boutique tienda loja negozio sklep winkel butik каталог`)
 	annexes    = setOf(`help helpcenter support hilfe aide ayuda status careers jobs account accounts login auth id subscribe
 		abo advertise about corporate investors ir legal privacy consent forum forums community`)
@@ -82,17 +91,19 @@ var (
 		privacidad privacidade terminos términos termos condiciones condicoes envio envios envíos devoluciones devolucoes
 		termini condizioni spedizioni spedizione resi legali privacybeleid privacyverklaring voorwaarden retourneren verzending
 		regulamin prywatnosci dostawa zwroty podminky integritetspolicy villkor kopvillkor personvern handelsbetingelser
-		tietosuoja gizlilik конфиденциальности доставка tokushoho プライバシーポリシー 利用規約 隐私政策 隱私政策`)
+		tietosuoja gizlilik конфиденциальности доставка tokushoho プライバシーポリシー 利用規約 個人情報保護方針 特定商取引法に基づく表記
+		соглашение 隐私政策 隱私政策`)
 	aboutWords = setOf(`about contact contacts contactus faq faqs help careers advertise advertising subscribe subscription
 		subscriptions newsletter newsletters donate membership masthead team sitemap corrections editorial pricing welcome
 		who write work size sizing track tracking payment payments affiliate affiliates wholesale testimonials thank
+		ethics frequently mission
 		kontakt uber über ueber karriere mediadaten hilfe abo propos contacter contactez sommes abonnement aide contacto
 		contactanos contato nosotros somos sobre ayuda contatti siamo ons klantenservice kontakty nas oss hakkimizda iletisim
 		контакты нас お問い合わせ 会社概要 关于我们 關於我們 联系我们`)
 	// fillerWords may stand in such a name but do not make one.
 	fillerWords = setOf(`us our the of for with we are me my you your use service services sale notice statement info information
 		settings preferences form guide guidelines standards chart order orders methods options page site website general meet
-		mode restriction secure do not sell uns allgemeine zahlung a de des du la nous qui politique mentions generales générales
+		how to sign up code asked questions пользовательское mode restriction secure do not sell uns allgemeine zahlung a de des du la nous qui politique mentions generales générales
 		vente utilisation d politica política politicas aviso quienes quem acerca uso chi di note informativa over algemene
 		polityka o om obchodni politikasi politika политика о оплата`)
 
