@@ -33,7 +33,7 @@ func FindChromium(named string) (string, error) {
 
 // StartBrowser starts Chromium under a client's User-Agent, host policy and proxy. The caller must close it.
 func StartBrowser(path string, client *fetch.Client) (*Browser, error) {
-	return browser.Start(path, client.Options().UserAgent, client)
+	return browser.Start(path, client.Options().UserAgent, client, client.Options().RootCAs)
 }
 
 // collectRender leaves alone a home page that the crawler was not given: a browser is no way around a wall.

@@ -24,7 +24,7 @@ type Render struct {
 	Cut          bool `json:"cut,omitempty"`           // a limit of ours kept part of the page from loading
 	RefusedHosts int  `json:"refused_hosts,omitempty"` // by the host policy
 	SilentHosts  int  `json:"silent_hosts,omitempty"`  // that gave no reply
-	Unverified   bool `json:"unverified,omitempty"`    // the crawler, not the browser, checked the site's certificate
+	Relayed      bool `json:"relayed,omitempty"`       // the crawler, not the browser, checked the certificates
 
 	Waterfall []Resource `json:"waterfall,omitempty"`
 	DOM       []byte     `json:"-"` // serialised as UTF-8 HTML

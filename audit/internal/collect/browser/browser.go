@@ -4,6 +4,7 @@ package browser
 
 import (
 	"context"
+	"crypto/x509"
 	"fmt"
 	"net"
 	"net/http"
@@ -37,6 +38,8 @@ type Network interface {
 type Browser struct {
 	path, userAgent string
 	network         Network
+	relay           *relay
+	quiet           time.Duration // how long a loaded page must make no request before it is read
 	tabs            chan struct{}
 	deadEnd         *http.Server // the proxy for Chromium's own requests, which refuses them all
 	deadEndAddress  string
@@ -52,14 +55,19 @@ type process struct {
 	product string
 }
 
-// Start starts the Chromium at path. The caller must close it, though it also ends with this process.
-func Start(path, userAgent string, network Network) (*Browser, error) {
+// Start starts the Chromium at path. Roots are the authorities that the crawler trusts, or nil for the system's.
+// The caller must close it, though it also ends with this process.
+func Start(path, userAgent string, network Network, roots *x509.CertPool) (*Browser, error) {
+	relay, err := newRelay(roots)
+	if err != nil {
+		return nil, err
+	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, err
 	}
 	b := &Browser{
-		path: path, userAgent: userAgent, network: network,
+		path: path, userAgent: userAgent, network: network, relay: relay, quiet: quietFor,
 		tabs:    make(chan struct{}, Tabs()),
 		deadEnd: &http.Server{Handler: http.NotFoundHandler()}, deadEndAddress: listener.Addr().String(),
 	}
@@ -116,6 +124,7 @@ func (b *Browser) options() []chromedp.ExecAllocatorOption {
 		chromedp.Flag("proxy-bypass-list", noBypass),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND , EXCLUDE 127.0.0.1"),
 		chromedp.Flag("webrtc-ip-handling-policy", "disable_non_proxied_udp"),
+		chromedp.Flag("ignore-certificate-errors-spki-list", b.relay.pin),
 
 		// No requests but the page's, and no second try of an http address as https.
 		chromedp.Flag("disable-features", "AutofillServerCommunication,HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,MediaRouter,OptimizationHints,Translate,WebRtcHideLocalIpsWithMdns"),

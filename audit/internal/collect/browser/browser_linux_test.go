@@ -15,7 +15,7 @@ import (
 func TestChromiumDiesWithUs(t *testing.T) {
 	path := chromium(t)
 	if os.Getenv("BROWSER_TEST_CHILD") != "" {
-		b, err := Start(path, testAgent, &inventedWeb{})
+		b, err := Start(path, testAgent, &inventedWeb{}, nil)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -28,6 +28,7 @@ type proxy struct {
 	ctx     context.Context
 	close   context.CancelFunc
 	network Network
+	relay   *relay // nil while Chromium checks certificates itself
 	forward *httputil.ReverseProxy
 
 	received atomic.Int64
@@ -38,12 +39,12 @@ type proxy struct {
 	failures map[string]error // the last, by host
 }
 
-func startProxy(ctx context.Context, network Network) (*proxy, error) {
+func startProxy(ctx context.Context, network Network, relay *relay) (*proxy, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, err
 	}
-	p := &proxy{Listener: listener, network: network, failures: map[string]error{}}
+	p := &proxy{Listener: listener, network: network, relay: relay, failures: map[string]error{}}
 	p.ctx, p.close = context.WithCancel(ctx)
 	silent := log.New(io.Discard, "", 0)
 	p.forward = &httputil.ReverseProxy{
@@ -83,12 +84,19 @@ func (p *proxy) tunnel(w http.ResponseWriter, r *http.Request) {
 	if _, err := io.WriteString(browser, "HTTP/1.1 200 OK\r\n\r\n"); err != nil {
 		return
 	}
+	client := bufferedConn{browser, buffered.Reader}
+	near, far := net.Conn(client), upstream
+	if p.relay != nil {
+		if near, far, err = p.relay.open(p.ctx, r.URL.Hostname(), client, upstream); err != nil {
+			return // Chromium sees a failed handshake, as it would for a certificate that it refused
+		}
+	}
 	// Either side's end, for whatever reason, ends the tunnel.
 	go func() {
-		_, _ = io.Copy(upstream, buffered.Reader)
+		_, _ = io.Copy(far, near)
 		_ = upstream.Close()
 	}()
-	_, _ = io.Copy(browser, upstream)
+	_, _ = io.Copy(near, far)
 }
 
 // refuse notes why a request failed and hangs up: any status would pass for the site's own.

@@ -42,14 +42,16 @@ func (b *Browser) Render(ctx context.Context, p Page) (*evidence.Render, error) 
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	render, err := b.attempt(ctx, p, false)
+	var via *relay
+	render, err := b.attempt(ctx, p, via)
 	if err == nil && render.Error == "net::ERR_CERT_AUTHORITY_INVALID" && len(render.Waterfall) == 1 {
-		// Chromium does not read SSL_CERT_FILE, by which the crawler has trusted this very origin. Nothing was requested yet.
-		return b.attempt(ctx, p, true)
+		// The crawler has trusted this very origin, so it knows an authority that Chromium does not. Nothing was requested yet.
+		via = b.relay
+		render, err = b.attempt(ctx, p, via)
 	}
 	if errors.Is(err, errBrowserGone) && ctx.Err() == nil {
 		// Another tab, or the system, may have ended it. A page that ends it twice is the cause.
-		if render, err = b.attempt(ctx, p, false); errors.Is(err, errBrowserGone) && render != nil {
+		if render, err = b.attempt(ctx, p, via); errors.Is(err, errBrowserGone) && render != nil {
 			render.Failure, render.Error = evidence.FailedCrash, err.Error()
 			return render, ctx.Err()
 		}
@@ -59,23 +61,18 @@ func (b *Browser) Render(ctx context.Context, p Page) (*evidence.Render, error) 
 
 var errBrowserGone = errors.New("the browser ended unexpectedly")
 
-func (b *Browser) attempt(ctx context.Context, p Page, unverified bool) (*evidence.Render, error) {
+func (b *Browser) attempt(ctx context.Context, p Page, via *relay) (*evidence.Render, error) {
 	process, err := b.running()
 	if err != nil {
 		return nil, err
 	}
-	t, err := process.openTab(ctx, b.network)
+	t, err := process.openTab(ctx, b.network, via)
 	if err != nil {
 		return nil, errors.Join(errBrowserGone, err)
 	}
 	defer t.close()
-	if unverified {
-		if err := t.ignoreCertificates(); err != nil {
-			return nil, err
-		}
-	}
-	render := &evidence.Render{ID: evidence.NewID(), URL: p.URL, Browser: process.product, Started: time.Now().UTC(), Unverified: unverified}
-	l := &load{tab: t, page: p, render: render}
+	render := &evidence.Render{ID: evidence.NewID(), URL: p.URL, Browser: process.product, Started: time.Now().UTC(), Relayed: via != nil}
+	l := &load{tab: t, page: p, render: render, quiet: b.quiet}
 	if l.run(); render.Failure == "" {
 		if render.DOM, render.Cut, err = t.snapshot(p.Timeout); errors.Is(err, context.DeadlineExceeded) {
 			l.fail(evidence.FailedTimeout, "the page stopped responding")
@@ -97,6 +94,7 @@ type load struct {
 	page      Page
 	render    *evidence.Render
 	waterfall waterfall
+	quiet     time.Duration
 
 	document network.RequestID // the latest request for the page itself
 	hops     int
@@ -130,7 +128,7 @@ func (l *load) end() time.Time {
 	if l.loaded.IsZero() {
 		return l.deadline
 	}
-	latest, quiet := l.loaded.Add(longestAfter), l.active.Add(quietFor)
+	latest, quiet := l.loaded.Add(longestAfter), l.active.Add(l.quiet)
 	if l.waterfall.awaitsContent() || quiet.After(latest) {
 		return latest
 	}

@@ -2,8 +2,11 @@ package browser
 
 import (
 	"context"
+	"crypto/x509"
 	"errors"
 	"fmt"
+	"io"
+	"log"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -127,7 +130,7 @@ func wantFailure(t *testing.T, render *evidence.Render, want evidence.Failure) {
 
 func TestRender(t *testing.T) {
 	web := &inventedWeb{servers: map[string]string{}}
-	b, err := Start(chromium(t), testAgent, web)
+	b, err := Start(chromium(t), testAgent, web, x509.NewCertPool())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -135,6 +138,7 @@ func TestRender(t *testing.T) {
 	r := rig{b, web}
 	t.Run("reads what a visitor sees", r.readsWhatAVisitorSees)
 	t.Run("has no way around the policy", r.hasNoWayAroundThePolicy)
+	b.quiet = 0 // the other pages are whole at their load event
 	t.Run("asks before each redirect", r.asksBeforeEachRedirect)
 	t.Run("stays at a wall", r.staysAtAWall)
 	t.Run("gives up on a hung page", r.givesUpOnAHungPage)
@@ -154,8 +158,8 @@ func (r rig) readsWhatAVisitorSees(t *testing.T) {
 		onload = async () => b.textContent = await (await fetch("/late")).text()
 		</script>`}, homePage())
 	wantText(t, render, testAgent+" 1280x800 null", "fetched after load", "in the shadow")
-	if render.Status != 200 || render.Load <= 0 || render.Cut || render.Unverified || render.Bytes < 300_000 || render.Bytes > 310_000 {
-		t.Errorf("status %d, load %v, cut %v, unverified %v, %d bytes", render.Status, render.Load, render.Cut, render.Unverified, render.Bytes)
+	if render.Status != 200 || render.Load <= 0 || render.Cut || render.Relayed || render.Bytes < 300_000 || render.Bytes > 310_000 {
+		t.Errorf("status %d, load %v, cut %v, relayed %v, %d bytes", render.Status, render.Load, render.Cut, render.Relayed, render.Bytes)
 	}
 	if first := render.Waterfall[0]; first.URL != "http://site.test/" || first.Type != "Document" || first.Status != 200 || first.Bytes == 0 {
 		t.Errorf("the waterfall begins with %+v", first)
@@ -163,7 +167,6 @@ func (r rig) readsWhatAVisitorSees(t *testing.T) {
 	if refused := r.web.refusals(); len(refused) > 0 {
 		t.Errorf("Chromium made requests of its own, to %v", refused)
 	}
-	wantText(t, r.load(t, pages{"/": `<script>document.write("cookies:" + document.cookie + ".")</script>`}, homePage()), "cookies:.")
 }
 
 func (r rig) hasNoWayAroundThePolicy(t *testing.T) {
@@ -172,7 +175,9 @@ func (r rig) hasNoWayAroundThePolicy(t *testing.T) {
 	address := private.Listener.Addr().String()
 	render := r.load(t, pages{"/": strings.ReplaceAll(`<img src="http://HOST/image"><iframe src="http://HOST/frame"></iframe><script>
 		fetch("http://HOST/fetch"); navigator.sendBeacon("http://HOST/beacon"); new WebSocket("ws://HOST/socket")
-		new Worker(URL.createObjectURL(new Blob(['fetch("http://HOST/worker")'])))</script>`, "HOST", address)}, homePage())
+		new Worker(URL.createObjectURL(new Blob(['fetch("http://HOST/worker")'])))
+		document.write("cookies:" + document.cookie + ".")</script>`, "HOST", address)}, homePage())
+	wantText(t, render, "cookies:.") // the page before set one
 	if refused := r.web.refusals(); !slices.Equal(refused, []string{address}) || render.RefusedHosts != 1 || render.Failure != "" {
 		t.Errorf("refused %v, counted %d, failure %q", refused, render.RefusedHosts, render.Failure)
 	}
@@ -182,7 +187,7 @@ func (r rig) asksBeforeEachRedirect(t *testing.T) {
 	site := http.NewServeMux()
 	site.Handle("/{$}", http.RedirectHandler("/script", http.StatusFound))
 	site.Handle("/", pages{"/script": `<script>location = "/end"</script>`, "/end": "the end"})
-	const pause = 500 * time.Millisecond
+	const pause = 200 * time.Millisecond
 	var asked []string
 	p := homePage()
 	p.Admit = func(target *url.URL) error {
@@ -195,7 +200,7 @@ func (r rig) asksBeforeEachRedirect(t *testing.T) {
 	if !slices.Equal(asked, []string{"/", "/script", "/end"}) || render.URL != "http://site.test/end" {
 		t.Errorf("asked about %v and ended at %s", asked, render.URL)
 	}
-	if most := time.Since(render.Started) - 3*pause - quietFor; render.Load > most {
+	if most := time.Since(render.Started) - 3*pause; render.Load > most {
 		t.Errorf("the load of %v includes our waiting; at most %v was the page's", render.Load, most)
 	}
 
@@ -208,7 +213,7 @@ func (r rig) asksBeforeEachRedirect(t *testing.T) {
 }
 
 func (r rig) staysAtAWall(t *testing.T) {
-	for _, body := range []string{`A challenge <script>setTimeout(() => location = "/solved", 10)</script>`, ""} {
+	for _, body := range []string{`A challenge <script>location = "/solved"</script>`, ""} {
 		render := r.load(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if r.URL.Path == "/solved" {
 				t.Error("the browser went past the challenge")
@@ -226,9 +231,9 @@ func (r rig) staysAtAWall(t *testing.T) {
 
 func (r rig) givesUpOnAHungPage(t *testing.T) {
 	p := homePage()
-	p.Timeout = time.Second
+	p.Timeout = time.Second / 2
 	wantFailure(t, r.load(t, pages{"/": "<script>for (;;);</script>"}, p), evidence.FailedTimeout)
-	wantFailure(t, r.load(t, pages{"/": "<script>onload = () => setTimeout(() => { for (;;); })</script>"}, p), evidence.FailedTimeout)
+	wantFailure(t, r.load(t, pages{"/": "<script>onpageshow = () => { for (;;); }</script>"}, p), evidence.FailedTimeout)
 }
 
 func (r rig) cutsAnEndlessPage(t *testing.T) {
@@ -246,12 +251,23 @@ func (r rig) cutsAnEndlessPage(t *testing.T) {
 }
 
 func (r rig) takesTheCrawlersWordForACertificate(t *testing.T) {
-	r.web.add(t, "site.test:443", httptest.NewTLSServer(pages{"/": "over TLS"}))
+	// The test servers' certificate is for example.com and its subdomains.
+	for host, site := range map[string]pages{
+		"example.com":     {"/": `<body><script src="https://cdn.example.com/"></script><script src="https://impostor.test/"></script>`},
+		"cdn.example.com": {"/": `document.body.append("from a trusted host")`},
+		"impostor.test":   {"/": `document.body.append("from an impostor")`},
+	} {
+		server := httptest.NewUnstartedServer(site)
+		server.Config.ErrorLog, server.EnableHTTP2 = log.New(io.Discard, "", 0), host == "example.com"
+		server.StartTLS()
+		r.relay.roots.AddCert(server.Certificate())
+		r.web.add(t, host+":443", server)
+	}
 	p := homePage()
-	p.URL = "https://site.test/"
+	p.URL = "https://example.com/"
 	render := r.load(t, pages{}, p)
-	if wantText(t, render, "over TLS"); !render.Unverified {
-		t.Error("the evidence does not say who checked the certificate")
+	if wantText(t, render, "from a trusted host"); !render.Relayed || strings.Contains(string(render.DOM), "from an impostor") {
+		t.Errorf("relayed is %v, and the DOM is %s", render.Relayed, render.DOM)
 	}
 }
 
@@ -265,7 +281,7 @@ func (r rig) tellsOurTroubleFromThePages(t *testing.T) {
 }
 
 func (r rig) survivesCrashes(t *testing.T) {
-	tab, err := r.current.openTab(t.Context(), r.web)
+	tab, err := r.current.openTab(t.Context(), r.web, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -17,7 +17,6 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
-	"github.com/chromedp/cdproto/security"
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 )
@@ -37,8 +36,8 @@ type tab struct {
 	proxy  *proxy
 }
 
-func (p *process) openTab(ctx context.Context, network Network) (*tab, error) {
-	proxy, err := startProxy(ctx, network)
+func (p *process) openTab(ctx context.Context, network Network, relay *relay) (*tab, error) {
+	proxy, err := startProxy(ctx, network, relay)
 	if err != nil {
 		return nil, err
 	}
@@ -91,10 +90,6 @@ func tell[P, R any](t *tab, command cdp.Command[P, R], params P) {
 func send[P, R any](ctx context.Context, command cdp.Command[P, R], params P) error {
 	_, err := chromedp.Call(ctx, command, params)
 	return err
-}
-
-func (t *tab) ignoreCertificates() error {
-	return send(t.ctx, security.SetIgnoreCertificateErrors, security.SetIgnoreCertificateErrorsParams{Ignore: true})
 }
 
 //go:embed snapshot.js
