@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -146,31 +147,40 @@ var probesOf = once(func(s *site) map[string]probe {
 // treatment classes the reply to one probe. A timeout, a rate limit, a server error or robots.txt tells nothing.
 func (s *site) treatment(fetch *evidence.Fetch) probe {
 	p := probe{seen: s.look(fetch)}
+	baseline := s.baseline(fetch.URL)
 	switch p.treatment = turnedAway(p.seen); {
-	case p.seen.blind == finding.PaymentRequired && !s.baselineGot(fetch.URL, reply.Content, reply.Shell):
+	case p.seen.blind == finding.PaymentRequired && baseline == nil:
 		p.treatment = "" // a paywall for everyone says nothing of agents, or of our address
 	case p.treatment != "", p.seen.blind != "":
 	case !p.seen.ok():
-		if s.baselineGot(fetch.URL, reply.Content, reply.Shell) {
+		if baseline != nil {
 			p.treatment = finding.TreatedBlock // a 404 for this agent alone
 		}
-	case p.seen.Class() == reply.Shell:
-		p.treatment, p.admitted = finding.TreatedShell, !s.baselineGot(fetch.URL, reply.Content)
+	case baseline != nil && s.isHome(p.seen.URL) && !s.isHome(baseline.URL):
+		p.treatment = finding.TreatedBlock // sent back to the home page
+	case isHollow(p.seen.Reply):
+		p.treatment, p.admitted = finding.TreatedShell, baseline == nil || isHollow(baseline)
 	default:
 		p.treatment, p.admitted = finding.TreatedContent, true
 	}
 	return p
 }
 
-// baselineGot reports whether Chrome got a page as one of these classes or, if Chrome did not get it, whether we did.
-func (s *site) baselineGot(address string, classes ...reply.Class) bool {
+// isHollow holds for a shell, and for a 2xx that is no HTML and says as little. Markdown in a page's place is content.
+func isHollow(r *reply.Reply) bool {
+	const fewestBytes = 200
+	return r.Class() == reply.Shell || !r.IsHTML() && len(bytes.TrimSpace(r.Body())) < fewestBytes
+}
+
+// baseline returns a page as Chrome got it or, if Chrome did not, as we did. It is nil if neither did.
+func (s *site) baseline(address string) *reply.Reply {
 	asChrome := slices.DeleteFunc(s.All(evidence.ForAccess), func(f *evidence.Fetch) bool { return f.Topic != evidence.Browser })
 	for _, fetch := range slices.Concat(asChrome, s.All(evidence.ForHome), s.All(evidence.ForSample)) {
 		if seen := s.look(fetch); seen.ok() && (fetch.URL == address || seen.URL.String() == address) {
-			return slices.Contains(classes, seen.Class())
+			return seen.Reply
 		}
 	}
-	return false
+	return nil
 }
 
 // untold is the verdict on a probe that told nothing.

@@ -17,6 +17,14 @@ func answeredWith(outcome string, purpose evidence.Purpose, topic, path string) 
 		return served(purpose, topic, path, 200, "<!doctype html><p>"+strings.Repeat("A kettle for the camp fire. ", 20))
 	case "shell":
 		return served(purpose, topic, path, 200, `<!doctype html><script src="/app.js"></script><div id="root"></div>`)
+	case "line":
+		return served(purpose, topic, path, 200, "No robots, please.")
+	case "markdown":
+		return served(purpose, topic, path, 200, "# Kettle\n\n"+strings.Repeat("For the camp fire. ", 20))
+	case "home":
+		sentHome := answeredWith("content", purpose, topic, "/")
+		sentHome.URL += path[1:]
+		return sentHome
 	case "challenge":
 		return served(purpose, topic, path, 403, "", "Cf-Mitigated", "challenge")
 	case "timeout", "robots":
@@ -53,6 +61,10 @@ func TestShoppingProbes(t *testing.T) {
 		"a 404 for one agent":     {outcomes{"Claude-User": "gone gone"}, "warn=0.75", "pass", "block"},
 		"a 404 for all":           {outcomes{"*": "content gone"}, "pass=1", "pass", "content"},
 		"a shell for one agent":   {outcomes{"Claude-User": "content shell"}, "warn/shell=0.75", "pass", "shell"},
+		"a line for one agent":    {outcomes{"Claude-User": "line line"}, "warn/shell=0.75", "pass", "shell"},
+		"Markdown for one agent":  {outcomes{"Claude-User": "markdown markdown"}, "pass=1", "pass", "content"},
+		"one agent is sent home":  {outcomes{"Claude-User": "content home"}, "warn/refused=0.75", "pass", "block"},
+		"all are sent home":       {outcomes{"*": "content home"}, "pass=1", "pass", "content"},
 		"a shell for all":         {outcomes{"*": "content shell"}, "pass=1", "pass", "shell"},
 		"one tells nothing":       {outcomes{"Claude-User": "busy timeout", "ChatGPT-User": "block broken", "Perplexity-User": "broken broken"}, "warn=0.5", "pass", ""},
 		"none tells anything":     {outcomes{"*": "robots robots"}, "skip/robots", "skip/robots", ""},

@@ -68,6 +68,9 @@ func (s *site) look(fetch *evidence.Fetch) sight {
 	}
 	seen := sight{fetch: fetch, blind: finding.Reason(fetch.Failure)}
 	last := fetch.Last()
+	if fetch.AsMadeUp {
+		last = s.Find(evidence.ForNotFound, "").Last()
+	}
 	// An error status says all that it has to say, even if its body then broke off.
 	if last != nil && (fetch.Failure == "" || last.URL == fetch.FailedURL && last.Truncated != "" && last.Status >= 400) {
 		seen.Reply = s.replies.Read(last)

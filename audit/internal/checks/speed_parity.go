@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"math"
 	"strings"
 	"unicode"
 
@@ -15,14 +16,15 @@ func jsParity(s *site, rendered *page.Page) verdict {
 	}
 	share := shareHeld(shown, lettersOf(s.home.page.Text))
 	const detail = "the raw HTML holds %.0f%% of the rendered main text"
-	v := fail("needs_javascript", detail, 100*share)
+	percent := math.Floor(100 * share) // so that a warn never reads as 80%
+	v := fail("needs_javascript", detail, percent)
 	switch {
 	case share >= 0.5 && rendered.IsShell(): // "Loading…" on both sides is no parity
 		return skip(finding.NotApplicable).saying("the page shows next to no text even in a browser")
 	case share >= 0.8:
-		v = pass(detail, 100*share)
+		v = pass(detail, percent)
 	case share >= 0.5:
-		v = warn("needs_javascript", detail, 100*share)
+		v = warn("needs_javascript", detail, percent)
 	}
 	return v.measuring(share).from(s.home)
 }

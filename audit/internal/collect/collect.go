@@ -75,8 +75,16 @@ func (v *visitor) collectDocuments() {
 		if document.Accept != "" {
 			request.Header = http.Header{"Accept": {document.Accept}}
 		}
-		v.session.Do(request)
+		v.seek(request)
 	}
+}
+
+// seek fetches what may not be there. A site that redirects every unknown path to one page is asked for that page once.
+func (v *visitor) seek(request fetch.Request) *evidence.Fetch {
+	if madeUp := v.Find(evidence.ForNotFound, ""); v.final(madeUp) != nil && v.final(madeUp).Obstacle() == "" {
+		request.MadeUp = madeUp
+	}
+	return v.session.Do(request)
 }
 
 // madeUpPath is a path that no site has, the same on every visit.

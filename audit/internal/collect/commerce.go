@@ -1,11 +1,13 @@
 package collect
 
 import (
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
+	"github.com/sitewave-project/sitewave/audit/internal/fetch"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/address"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/mcp"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/storefront"
@@ -47,7 +49,7 @@ func (v *visitor) mayRequest(target *url.URL) bool {
 // a gate depends. They go last, since a site may shut out the address from which they came.
 func (v *visitor) getStorePage(purpose evidence.Purpose, topic, place string) *evidence.Fetch {
 	if !v.collects("access") || v.session.RequestsLeft() > accessReserve {
-		return v.getPage(purpose, topic, place)
+		return v.seek(fetch.Request{Purpose: purpose, Topic: topic, URL: place, Header: http.Header{"Accept": {acceptHTML}}})
 	}
 	unsent := &evidence.Fetch{
 		Purpose: purpose, Topic: topic, URL: place,

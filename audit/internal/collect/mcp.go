@@ -48,9 +48,10 @@ func needsHandshake(answer mcp.Answer, r *reply.Reply) bool {
 		return false
 	}
 	if answer.Error != nil {
-		return !answer.Error.WantsCredentials()
+		return r.Status == http.StatusBadRequest || !answer.Error.WantsCredentials()
 	}
-	return r.Status == http.StatusBadRequest
+	// Servers differ in the status with which they refuse a call that comes before the handshake.
+	return r.Status == http.StatusBadRequest || r.Status == http.StatusUnprocessableEntity
 }
 
 // send posts a call. The reply is nil if there was none, and the answer is zero if the reply holds none.

@@ -65,6 +65,22 @@ func TestToolsOfTheOfficialServer(t *testing.T) {
 	}
 }
 
+func TestHandshakeFollowsAnyRefusalOfTheFirstCall(t *testing.T) {
+	for status, body := range map[int]string{
+		http.StatusUnprocessableEntity: "Unexpected message, expect initialize request",
+		http.StatusBadRequest:          `{"jsonrpc":"2.0","id":null,"error":{"code":-32000,"message":"Unauthorized: no session"}}`,
+	} {
+		server := officialServer(t, 2, []string{"2025-06-18"}, sdk.StreamableHTTPOptions{})
+		storefrontAudit(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.Header.Get("Mcp-Method") != "" {
+				http.Error(w, body, status)
+				return
+			}
+			server.ServeHTTP(w, r)
+		})).expect(t, "mcp.storefront pass=2")
+	}
+}
+
 func TestPagesOfToolsAreBounded(t *testing.T) {
 	a := storefrontAudit(t, officialServer(t, 20, nil, sdk.StreamableHTTPOptions{Stateless: true}))
 	a.expect(t, "mcp.storefront pass=6")

@@ -134,7 +134,7 @@ func (m *Model) ask(ctx context.Context, text string) (reply []byte, err error) 
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
 	_, err = m.client.Messages.New(ctx, anthropic.MessageNewParams{
-		Model:        anthropic.Model(m.settings.Model),
+		Model:        m.settings.Model,
 		MaxTokens:    int64(m.settings.MaxTokens),
 		System:       []anthropic.TextBlockParam{{Text: probePrompt}},
 		Messages:     []anthropic.MessageParam{anthropic.NewUserMessage(anthropic.NewTextBlock(text))},

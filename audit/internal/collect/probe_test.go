@@ -72,6 +72,19 @@ func TestProbeSendsTheSavedTextAndKeepsTheReply(t *testing.T) {
 	}
 }
 
+func TestAnAnswerInTheSchemaIsJudged(t *testing.T) {
+	const answer = `{"offering_found": true, "offering_quote": "Teapots", "price_or_action_found": false, "price_or_action_quote": ""}`
+	service := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprintf(w, `{"type": "message", "stop_reason": "end_turn", "content": [{"type": "text", "text": %q}]}`, answer)
+	}))
+	defer service.Close()
+	t.Setenv("ANTHROPIC_API_KEY", "not-a-key")
+	t.Setenv("ANTHROPIC_BASE_URL", service.URL)
+	visit := serve(t, filesAt(map[string]string{"/": wordyPage("Teapots", "")}), "publisher", "probe")
+	replies := visitWith(t, fetch.NewClient(loopbackOptions()), Plan{Model: NewModel(DefaultProbe())}, visit)
+	judged(visit, replies).expect(t, "journey.primary_probe warn")
+}
+
 func TestProbeIsNeverRepeated(t *testing.T) {
 	for _, status := range []int{307, 401, 429, 500, 529} {
 		probe, calls := probeOf(t, "<p>Teapots", status, `{"type": "error"}`)

@@ -12,6 +12,7 @@ import (
 	"github.com/sitewave-project/sitewave/audit/internal/checks"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/fetch"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
 )
 
 // audited is a visit that has been made, with its findings on the whole site.
@@ -22,7 +23,10 @@ type audited struct {
 
 func auditOf(t *testing.T, visit *evidence.Visit, options fetch.Options) audited {
 	t.Helper()
-	replies := visitWith(t, fetch.NewClient(options), Plan{Documents: checks.Documents(visit.Settings)}, visit)
+	return judged(visit, visitWith(t, fetch.NewClient(options), Plan{Documents: checks.Documents(visit.Settings)}, visit))
+}
+
+func judged(visit *evidence.Visit, replies *reply.Cache) audited {
 	a := audited{visit, map[string]finding.Finding{}}
 	for _, f := range checks.Run(visit, replies).Findings {
 		a.findings[f.Check] = f
@@ -124,12 +128,39 @@ func TestAStoreUnderEveryCollectorOfAUR(t *testing.T) {
 
 func TestGuessesLeaveEnoughOfTheBudgetForProbes(t *testing.T) {
 	site := filesAt(map[string]string{"/": wordyPage("Home", ""), "/products/kettle": wordyPage("Kettle", "")})
-	site.Handle("/", http.RedirectHandler("/", http.StatusFound))
+	site.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasPrefix(r.URL.Path, "/en/") {
+			http.NotFound(w, r)
+			return
+		}
+		http.Redirect(w, r, "/en"+r.URL.Path, http.StatusFound)
+	})
 	visit := serve(t, site, "ecommerce", "wellknown", "commerce", "access")
 	visit.Entry.Pinned, visit.Entry.Pages = true, []string{visit.Entry.Domain + "/products/kettle"}
 	a := auditOf(t, visit, loopbackOptions())
 	if got := a.requests(evidence.ForAccess); len(got) != 18 || a.findings["policy.terms"].Reason != finding.Budget {
 		t.Errorf("%d probes were sent, and policy.terms is %+v", len(got), a.findings["policy.terms"])
+	}
+}
+
+func TestUnknownPathsThatAllLeadToOnePage(t *testing.T) {
+	for target, reason := range map[string]finding.Reason{"/": finding.Soft404, "/404": finding.Absent} {
+		site := filesAt(map[string]string{"/": wordyPage("Home", ""), "/products/kettle": wordyPage("Kettle", ""), "/legal/terms": wordyPage("Terms", "")})
+		site.Handle("/", http.RedirectHandler(target, http.StatusFound))
+		site.Handle("/404", http.NotFoundHandler())
+		site.Handle("/terms", http.RedirectHandler("/legal/terms", http.StatusFound))
+		visit := serve(t, site, "ecommerce", "commerce", "access")
+		visit.Entry.Pinned, visit.Entry.Pages = true, []string{visit.Entry.Domain + "/products/kettle"}
+		a := auditOf(t, visit, loopbackOptions())
+		a.expect(t, "policy.terms pass")
+		for _, id := range []string{"llms.present", "mcp.discovery", "ucp.profile", "listing.reachable", "policy.returns"} {
+			if f := a.findings[id]; f.Status != finding.Fail || f.Reason != reason {
+				t.Errorf("led to %s, %s is %s/%s, want fail/%s", target, id, f.Status, f.Reason, reason)
+			}
+		}
+		if n := len(a.requests()); n > 60 {
+			t.Errorf("led to %s, made %d requests", target, n)
+		}
 	}
 }
 

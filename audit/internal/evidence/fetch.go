@@ -54,6 +54,8 @@ type Fetch struct {
 	Error     string `json:"error,omitempty"` // the failure in words
 	// NoConnection says that the failure came before a connection stood, its TLS handshake included.
 	NoConnection bool `json:"no_connection,omitempty"`
+	// AsMadeUp says that the last hop redirects to where the made-up path led, which was not asked for again.
+	AsMadeUp bool `json:"as_made_up,omitempty"`
 }
 
 // Last returns the last exchange, or nil when nothing answered.

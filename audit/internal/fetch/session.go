@@ -9,6 +9,7 @@ import (
 	"maps"
 	"net/http"
 	"net/netip"
+	"slices"
 	"sync"
 	"time"
 
@@ -28,6 +29,8 @@ type Request struct {
 	Post        []byte      // a body makes it a POST
 	Limit       int64       // the most bytes to read, if fewer than the crawl's limit
 	NoRedirects bool        // a redirect is the final reply
+	// MadeUp is the fetch of the made-up path. A redirect to where that was led is not followed.
+	MadeUp *evidence.Fetch
 	// Until ends a stream early, as whole, once it says that the body so far is enough.
 	Until func(body []byte) bool
 }
@@ -176,8 +179,17 @@ func (s *Session) checkRedirect(next *http.Request, via []*http.Request) error {
 		s.fail(next.URL.String(), evidence.FailedRedirects, err)
 		return err
 	}
+	if ledTo(s.current.MadeUp, next.URL.String()) {
+		s.current.fetch.AsMadeUp = true
+		return http.ErrUseLastResponse
+	}
 	next.Header.Del("Referer")
 	return nil
+}
+
+// ledTo reports whether a fetch passed through an address on its way to a whole reply.
+func ledTo(fetch *evidence.Fetch, address string) bool {
+	return fetch != nil && fetch.Failure == "" && slices.ContainsFunc(fetch.Hops, func(hop *evidence.Exchange) bool { return hop.URL == address })
 }
 
 // resolve looks each host up once, so that the address that gave the site its seat is the one dialled.

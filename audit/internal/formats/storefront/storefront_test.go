@@ -33,12 +33,12 @@ func anywhere(*url.URL) bool { return true }
 
 func TestPolicyLinksInManyLanguages(t *testing.T) {
 	for policy, names := range map[Policy]string{
-		Returns: "Returns & Exchanges|Refund policy|Widerrufsbelehrung|Rückgabe|Politique de remboursement|Cambios y devoluciones|Trocas e devoluções|" +
+		Returns: "Returns & Exchanges|30-day returns|Start a return|Refund policy|Widerrufsbelehrung|Rückgabe|Politique de remboursement|Cambios y devoluciones|Trocas e devoluções|" +
 			"Diritto di recesso|Retourneren|Öppet köp|Zwroty i reklamacje|Vrácení zboží|Возврат|Πολιτική επιστροφών|返品・交換について|退换货政策",
-		Shipping: "Delivery information|Zahlung und Versand|Modes de livraison|Envíos|Spedizioni|Verzending|Frakt|Koszty wysyłki|Szállítás|Доставка и оплата|配送・送料について|運送政策",
-		Privacy: "PRIVACY NOTICE|Datenschutzerklärung|Données personnelles|Política de privacidad|Informativa sulla privacy|Privacybeleid|Integritetspolicy|" +
+		Shipping: "Delivery information|Delivery and collection|Worldwide shipping|Zahlung und Versand|Modes de livraison|Envíos|Spedizioni|Verzending|Frakt|Koszty wysyłki|Szállítás|Доставка и оплата|配送・送料について|運送政策",
+		Privacy: "PRIVACY NOTICE|Your privacy rights|How we use your data|Datenschutzerklärung|Données personnelles|Política de privacidad|Informativa sulla privacy|Privacybeleid|Integritetspolicy|" +
 			"Tietosuojaseloste|Polityka prywatności|Ochrana osobních údajů|プライバシーポリシー|ﾌﾟﾗｲﾊﾞｼｰ|隐私政策",
-		Terms: "Terms & Conditions|T&Cs|AGB|Allgemeine Geschäftsbedingungen|Conditions générales de vente|Términos y condiciones|Termini e condizioni|" +
+		Terms: "Terms & Conditions|T&Cs|Terms of Business|AGB|Allgemeine Geschäftsbedingungen|Conditions générales de vente|Términos y condiciones|Termini e condizioni|" +
 			"Algemene voorwaarden|Kjøpsvilkår|Regulamin|ÁSZF|ご利用規約|特定商取引法に基づく表記|服务条款",
 	} {
 		for name := range strings.SplitSeq(names, "|") {

@@ -27,7 +27,7 @@ var kindWords = map[Policy]string{
 		доставк* αποστολ* teslimat kargo
 		配送 送料 発送 お届け 运费 運費 运送 運送 发货 發貨 送货 送貨 物流`,
 	Privacy: `
-		privacy* data_protection gdpr personal_data
+		privacy* data_protection gdpr personal_data use_your_data
 		datenschutz*
 		confidentialite vie_privee donnees_personnelles informations_personnelles protection_des_donnees rgpd
 		privacidad privacidade proteccion_de_datos protecao_de_dados
@@ -56,9 +56,10 @@ const fillers = `
 	policy policies polic* notice statement information* info* conditions condition* rates cost costs charges options methods times
 	and our the for free easy full legal customer website site store online general service services use sale purchase order orders
 	payment* exchange warranty handling cookie* security details faq faqs help international page html htm php asp aspx
-	und allgemeine* unsere zahlung* richtlinie* erklarung hinweis* reklamation*
-	politique* modes frais tarifs delais paiement* nos des les sur vente charte generales
-	politica* aviso condiciones condicoes gastos cambios pago* pagamento* del servicio servico uso compra plazos prazos
+	your how about start make day days rights business worldwide domestic standard express collection pickup guarantee complaints guide
+	und allgemeine* unsere zahlung* richtlinie* erklarung hinweis* reklamation* tage kostenlose*
+	politique* modes frais tarifs delais paiement* nos des les sur vente charte generales jours gratuit*
+	politica* aviso condiciones condicoes gastos cambios pago* pagamento* del servicio servico uso compra plazos prazos dias gratis
 	informativa informazioni condizioni sulla sui diritto cambi costi tempi servizio derecho droit
 	beleid verklaring algemene betal* och allmanna byten bytte
 	polityka koszt* czas reklamac* platnosc* platba ochrana zasady zbozi tajekoztato altalanos conditii
