@@ -21,7 +21,7 @@ linters:
     depguard:
       rules:
         plumbing:
-          files: ["${base-path}/internal/**", "${base-path}/waves/**", "**/audit/finding/**", "**/audit/robots/**", "**/audit/internal/evidence/**", "!$test"]
+          files: ["${base-path}/internal/**", "${base-path}/waves/**", "**/audit/finding/**", "**/audit/robots/**", "**/audit/internal/evidence/**", "!**/internal/withheld/**", "!$test"]
           list-mode: lax
           allow: [github.com/sitewave-project/sitewave/internal]
           deny: &module [{pkg: github.com/sitewave-project/sitewave, desc: "see the table of packages in docs/architecture.md"}]
@@ -79,7 +79,7 @@ linters:
             - github.com/sitewave-project/sitewave/audit/
           deny: *module
         rubrics:
-          files: ["${base-path}/rubrics/**", "!$test"]
+          files: ["${base-path}/rubrics/**", "${base-path}/internal/withheld/**", "!$test"]
           list-mode: lax
           allow:
             - github.com/sitewave-project/sitewave/internal

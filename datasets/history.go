@@ -11,6 +11,7 @@ import (
 	"github.com/sitewave-project/sitewave/analysis"
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/internal/document"
+	"github.com/sitewave-project/sitewave/internal/withheld"
 	"github.com/sitewave-project/sitewave/rubrics"
 )
 
@@ -125,7 +126,7 @@ func (d *Dataset) standings(ctx context.Context) (keys []string, all map[string]
 }
 
 // supersede notes how the release differs from an older one, and takes over that one's changelog.
-func (d *Dataset) supersede(ctx context.Context, old *Dataset, hidden *redactor) error {
+func (d *Dataset) supersede(ctx context.Context, old *Dataset, hidden *withheld.Names) error {
 	_, before, err := old.standings(ctx)
 	if err != nil {
 		return err
@@ -156,14 +157,14 @@ func (d *Dataset) supersede(ctx context.Context, old *Dataset, hidden *redactor)
 				return !named
 			})
 		}
-		d.contents.Releases = append(d.contents.Releases, hidden.release(earlier))
+		d.contents.Releases = append(d.contents.Releases, earlier.without(hidden))
 	}
 	return nil
 }
 
-func (r *redactor) release(entry release) release {
-	entry.Title, entry.Description, entry.Note = r.text(entry.Title), r.text(entry.Description), r.text(entry.Note)
-	return entry
+func (r release) without(hidden *withheld.Names) release {
+	r.Title, r.Description, r.Note = hidden.Text(r.Title), hidden.Text(r.Description), hidden.Text(r.Note)
+	return r
 }
 
 func score(v float64) document.Cell { return document.Score(rubrics.Round(v, 1)) }

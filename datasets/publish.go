@@ -16,6 +16,7 @@ import (
 	"github.com/sitewave-project/sitewave/internal/badinput"
 	"github.com/sitewave-project/sitewave/internal/document"
 	"github.com/sitewave-project/sitewave/internal/version"
+	"github.com/sitewave-project/sitewave/internal/withheld"
 	"github.com/sitewave-project/sitewave/waves"
 )
 
@@ -99,8 +100,10 @@ type publisher struct {
 	Options
 	source finding.Source
 	old    *Dataset
-	hidden redactor
 	draft  draft
+
+	hidden  *withheld.Names
+	aliases []string // the sites that lead to a withheld one
 }
 
 func (p *publisher) checkSuperseded(ctx context.Context) error {
@@ -117,9 +120,8 @@ func (p *publisher) checkSuperseded(ctx context.Context) error {
 	return badinput.Errorf("%s fails its checksums, so its figures cannot go into a changelog: see \"sitewave verify %[1]s\"", p.Supersedes)
 }
 
-// survey refuses an unfinished wave, and learns which names to keep out.
-func (p *publisher) survey(ctx context.Context) error {
-	named := []string{}
+// survey refuses an unfinished wave, and hides the withheld names in the source.
+func (p *publisher) survey(ctx context.Context) (err error) {
 	var pending, nameless int
 	for site, err := range sitesOf(ctx, p.source) {
 		switch {
@@ -129,31 +131,45 @@ func (p *publisher) survey(ctx context.Context) error {
 			pending++
 		case site.Key == "":
 			nameless++
-		case site.State == finding.Withheld:
-			p.hidden.withhold(site.Key)
-		default:
-			named = append(named, strings.Clone(site.Key))
+		case site.State == finding.Duplicate && site.DuplicateOf == "":
+			p.aliases = append(p.aliases, site.Key)
 		}
 	}
 	if pending > 0 {
 		return badinput.Errorf("the wave has %s, and a release has none: run the crawl again to finish it", document.Count(pending, "pending site"))
 	}
+	var gone []string
 	if nameless > 0 && p.old != nil {
 		// A dataset does not say whom it withholds, so it may be any site that has gone since.
-		stillNamed := selectionOf(named)
-		for site, err := range sitesOf(ctx, p.old) {
-			if err != nil {
-				return err
-			}
-			if site.Key != "" && !stillNamed.has(site.Key) {
-				p.hidden.withhold(site.Key)
-			}
+		if gone, err = p.goneSince(ctx); err != nil {
+			return err
 		}
 	}
-	for _, key := range named {
-		p.hidden.spare(key)
+	if p.hidden, err = withheld.Find(ctx, p.source, gone...); err != nil {
+		return err
 	}
+	p.source = p.hidden.Hide(p.source)
 	return nil
+}
+
+// goneSince returns the sites that the old release names and the source does not.
+func (p *publisher) goneSince(ctx context.Context) (gone []string, err error) {
+	named := map[string]bool{"": true}
+	for site, err := range sitesOf(ctx, p.source) {
+		if err != nil {
+			return nil, err
+		}
+		named[strings.Clone(site.Key)] = true
+	}
+	for site, err := range sitesOf(ctx, p.old) {
+		if err != nil {
+			return nil, err
+		}
+		if !named[site.Key] {
+			gone = append(gone, site.Key)
+		}
+	}
+	return gone, nil
 }
 
 func sitesOf(ctx context.Context, source finding.Source) iter.Seq2[finding.Site, error] {
@@ -169,7 +185,7 @@ func sitesOf(ctx context.Context, source finding.Source) iter.Seq2[finding.Site,
 // write takes the rows from the source, and every figure from the rows as they were written.
 func (p *publisher) write(ctx context.Context) (Published, error) {
 	d, stated := p.draft.Dataset, release{Meta: p.Meta, Note: strings.TrimSpace(p.Note)}
-	d.contents = contents{version.Engine, map[string]int{}, []release{p.hidden.release(stated)}, p.hidden.wave(p.source.Wave())}
+	d.contents = contents{version.Engine, map[string]int{}, []release{stated.without(p.hidden)}, p.source.Wave()}
 	if err := p.writeRows(ctx); err != nil {
 		return Published{}, err
 	}
@@ -202,7 +218,10 @@ func (p *publisher) warnings(stated release, all []*analysis.Scores) []string {
 		warnings = append(warnings, scores.Warnings()...)
 	}
 	if kept := p.draft.contents.Releases[0]; kept.Title != stated.Title || kept.Description != stated.Description || kept.Note != stated.Note {
-		warnings = append(warnings, "the title, description or note names a withheld site; the release says "+placeholder+" instead")
+		warnings = append(warnings, "the title, description or note names a withheld site; the release says "+withheld.Placeholder+" instead")
+	}
+	for _, alias := range p.aliases {
+		warnings = append(warnings, alias+" leads to a withheld site and is still named; withhold it too if the request covers it")
 	}
 	if p.old != nil && p.old.Wave().ID != p.draft.Wave().ID {
 		warnings = append(warnings, fmt.Sprintf("%s is of wave %s, not %s; \"sitewave panel\" is for comparing waves", p.Supersedes, p.old.Wave().ID, p.draft.Wave().ID))

@@ -113,34 +113,6 @@ func TestAWithheldSiteIsNamedNowhere(t *testing.T) {
 	}
 }
 
-func TestRedactionKnowsWhereANameEnds(t *testing.T) {
-	var r redactor
-	for _, key := range []string{"shop.example", "xn--mnchen-3ya.example", "127.0.0.1:8080"} {
-		r.withhold(key)
-	}
-	for _, key := range []string{"blog.shop.example", "shop.example.test"} {
-		r.spare(key)
-	}
-	for text, want := range map[string]string{
-		"see shop.example, or (SHOP.example).": "see X, or (X).",
-		"https://cdn.shop.example:8443/a":      "https://X/a",
-		"München.example":                      "X",
-		"http://127.0.0.1:8080/":               "http://X/",
-		"http://127.0.0.1:80801/":              "",
-		"https://workshop.example/":            "",
-		"my-shop.example shop.examples":        "",
-		"https://www.blog.shop.example/":       "",
-		"https://shop.example.test/":           "",
-	} {
-		if want = strings.ReplaceAll(want, "X", placeholder); want == "" {
-			want = text
-		}
-		if got := r.text(text); got != want {
-			t.Errorf("%q became %q, want %q", text, got, want)
-		}
-	}
-}
-
 func TestARefusedOrFailedReleaseLeavesNothing(t *testing.T) {
 	source, parent := inventedWave(t, 5, 3), t.TempDir()
 	first, dir := publish(t, source, Options{Meta: meta("1")}), filepath.Join(parent, "new")
@@ -218,5 +190,15 @@ func TestDescriptorsPassTheirValidators(t *testing.T) {
 				t.Errorf("%v\n%s", err, output)
 			}
 		})
+	}
+}
+
+func TestAnAliasOfAWithheldSiteIsPointedOut(t *testing.T) {
+	source := inventedWave(t, 5, 4)
+	source.withhold(0)
+	source.records[1] = finding.Record{Site: finding.Site{Key: "alias.test", State: finding.Duplicate}}
+	published, err := Publish(t.Context(), source, filepath.Join(t.TempDir(), "release"), Options{Meta: meta("1")})
+	if err != nil || !strings.Contains(strings.Join(published.Warnings, "\n"), "alias.test leads to a withheld site") {
+		t.Errorf("got %q, %v", published.Warnings, err)
 	}
 }

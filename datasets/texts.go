@@ -9,6 +9,7 @@ import (
 	"github.com/sitewave-project/sitewave/analysis/report"
 	"github.com/sitewave-project/sitewave/internal/document"
 	"github.com/sitewave-project/sitewave/internal/safetext"
+	"github.com/sitewave-project/sitewave/internal/withheld"
 )
 
 // Release describes the release for its methodology, so that a report on it reads as its README does.
@@ -65,7 +66,7 @@ func (d *Dataset) dictionary() (text document.Document) {
 	text.Add(files)
 	text.Say("The tables are CSV in UTF-8, and an empty cell is null. Objects and arrays are JSON. A text cell that begins with =, +, - or @, "+
 		"after any apostrophes and spaces, has one apostrophe put before it, so that a spreadsheet does not run it. "+
-		"Where a row would name a withheld site, it says %s. The release holds no page bodies, quoted page text or requests.", placeholder)
+		"Where a row would name a withheld site, it says %s. The release holds no page bodies, quoted page text or requests.", withheld.Placeholder)
 	for _, table := range d.Tables() {
 		columns := document.Table{Columns: []string{"column", "type", "meaning"}}
 		for _, c := range table.Columns {

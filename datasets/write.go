@@ -34,19 +34,15 @@ func (p *publisher) writeRows(ctx context.Context) (err error) {
 		if err != nil {
 			return err
 		}
-		sites.add(new(p.hidden.site(record.Site)))
+		sites.add(&record.Site)
 		if p.Progress != nil {
 			p.Progress("writing", sites.rows, p.draft.Wave().Listed)
 		}
-		if record.Site.State == finding.Withheld {
-			continue
-		}
 		for _, f := range record.Findings {
 			f.Site = record.Site.Key
-			findings.add(new(p.hidden.finding(f)))
+			findings.add(&f)
 		}
 		for _, policy := range record.Bots {
-			policy.Rule = p.hidden.text(policy.Rule)
 			bots.add(&botRow{record.Site.Key, policy})
 		}
 	}
@@ -69,7 +65,7 @@ func (p *publisher) writeScores(all []*analysis.Scores) error {
 func (p *publisher) writeRubrics(all []*analysis.Scores) error {
 	for _, scores := range all {
 		for r := scores.Rubric(); r != nil; r = builtin(r.Extends()) {
-			if p.hidden.text(r.Text()) != r.Text() && builtin(r.Ref()) == nil {
+			if p.hidden.Text(r.Text()) != r.Text() && builtin(r.Ref()) == nil {
 				return badinput.Errorf("the file of rubric %s names a withheld site, and cannot be changed without changing its hash", r.Ref())
 			}
 			if err := p.draft.write(rubricFile(r.Ref()), []byte(r.Text())); err != nil {
@@ -113,7 +109,9 @@ func (p *publisher) writeLock(ctx context.Context) error {
 		for site, err := range sitesOf(ctx, p.draft) {
 			entry := waves.Site{Key: site.Key, Cohort: site.Cohort, Labels: site.Labels}
 			if i, listed := positions[site.Key]; listed {
-				entry = p.hidden.entry(p.Manifest.Site(i))
+				entry = p.Manifest.Site(i)
+				entry.Cohort, entry.Labels = p.hidden.Text(entry.Cohort), p.hidden.Labels(entry.Labels)
+				entry.Pages = slices.DeleteFunc(slices.Clone(entry.Pages), func(page string) bool { return p.hidden.Text(page) != page })
 			}
 			if site.State != finding.Withheld && !yield(entry, err) {
 				return
@@ -136,7 +134,7 @@ func (p *publisher) writeParquet(ctx context.Context) error {
 
 func (p *publisher) writeTexts(ctx context.Context) error {
 	if p.old != nil {
-		if err := p.draft.supersede(ctx, p.old, &p.hidden); err != nil {
+		if err := p.draft.supersede(ctx, p.old, p.hidden); err != nil {
 			return err
 		}
 	}

@@ -17,8 +17,11 @@ type botTally struct {
 	allowedAndServed, allowedButRefused, barredButServed, barredAndRefused int
 }
 
-func (s *study) tallyBots(policies []finding.BotPolicy) {
-	for i, policy := range policies {
+func (s *study) tallyBots(record finding.Record) {
+	for i, policy := range record.Bots {
+		if record.Site.ScannerBlocked { // it refuses our address, whatever the name
+			policy.Enforced = ""
+		}
 		// Sites list the bots in the same order, unless the list changed during the wave.
 		if i >= len(s.bots) || s.bots[i].bot != policy.Bot {
 			if i = slices.IndexFunc(s.bots, func(t *botTally) bool { return t.bot == policy.Bot }); i < 0 {
@@ -86,13 +89,13 @@ func (s *study) botSection() (d document.Document) {
 	}
 	d.Add(subsection("Stated against enforced"))
 	if len(enforced.Rows) == 0 {
-		d.Say("No site was seen answering a request under a bot's name, so enforcement is unknown. The access collector measures it.")
+		d.Say("No site that admits a browser was seen answering a request under a bot's name, so enforcement is unknown. The access collector measures it.")
 		return d
 	}
 	d.Say("We then asked for pages under each bot's User-Agent string. Refused means a block or a challenge; served includes an empty JavaScript page. " +
 		"A site may refuse our imitation and admit the real bot.")
 	if blocked := s.summary.ScannerBlocked; blocked > 0 {
-		d.Say("At %s even an ordinary browser was turned away, so a refusal there says nothing about a particular bot.", document.Count(blocked, "site"))
+		d.Say("Left out: %s where even an ordinary browser was turned away, so that a refusal says nothing about a particular bot.", document.Count(blocked, "site"))
 	}
 	d.Add(enforced)
 	return d

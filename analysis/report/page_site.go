@@ -34,7 +34,7 @@ func (w *writer) writeSitePages(ctx context.Context, source finding.Source) (map
 		if err != nil {
 			return nil, err
 		}
-		e := w.scores.Explain(w.publishable(record))
+		e := w.scores.Explain(withoutQuotes(record))
 		if err := w.save(w.sitePage(e)); err != nil {
 			return nil, err
 		}
@@ -42,7 +42,7 @@ func (w *writer) writeSitePages(ctx context.Context, source finding.Source) (map
 			shortfalls[fix.Check] = append(shortfalls[fix.Check], shortfall{e.Site, fix.Status, &fix.Gain})
 		}
 		for _, v := range e.Unscored {
-			if v.Status != finding.Pass {
+			if v.Status == finding.Warn || v.Status == finding.Fail {
 				shortfalls[v.Check] = append(shortfalls[v.Check], shortfall{e.Site, v.Status, nil})
 			}
 		}
@@ -51,6 +51,15 @@ func (w *writer) writeSitePages(ctx context.Context, source finding.Source) (map
 		}
 	}
 	return shortfalls, nil
+}
+
+// withoutQuotes leaves out the site's own words, which are not ours to publish.
+func withoutQuotes(record finding.Record) finding.Record {
+	record.Findings = slices.Clone(record.Findings)
+	for i := range record.Findings {
+		record.Findings[i].Quote = ""
+	}
+	return record
 }
 
 func (w *writer) sitePage(e analysis.Explanation) *page {

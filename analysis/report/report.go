@@ -12,6 +12,7 @@ import (
 	"github.com/sitewave-project/sitewave/analysis"
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/internal/badinput"
+	"github.com/sitewave-project/sitewave/internal/withheld"
 	"github.com/sitewave-project/sitewave/rubrics"
 )
 
@@ -53,6 +54,11 @@ func Write(ctx context.Context, source finding.Source, dir string, options Optio
 	if dataset, ok := source.(interface{ Release() Release }); ok {
 		release = dataset.Release()
 	}
+	names, err := withheld.Find(ctx, source)
+	if err != nil {
+		return Written{}, err
+	}
+	source = names.Hide(source)
 	s, err := newStudy(ctx, source, release, options)
 	if err != nil {
 		return Written{}, err

@@ -45,6 +45,7 @@ func TestWithheldSiteLeavesAnOlderReport(t *testing.T) {
 	const key = "shop-3.test"
 	w, dir := inventWave(t, "sari@v0.2", 12), t.TempDir()
 	w.records[0].Findings[0].Detail = "leads to https://www." + key + "/a"
+	w.wave.Title, w.records[1].Site.Cohort, w.records[2].Site.Origin = "Rivals of "+key, "owned by "+key, "https://outlet."+key
 	if _, exists := written(t, w, dir, Options{})[sitePath(key)]; !exists {
 		t.Fatal("the site has no page to begin with")
 	}
@@ -115,9 +116,10 @@ func TestBotsAreCountedByStatementAndTreatment(t *testing.T) {
 		{Allowed: new(true), Enforced: finding.TreatedChallenge}, {Allowed: new(true), Enforced: finding.TreatedShell},
 		{Allowed: new(false), Named: new(true), Enforced: finding.TreatedContent}, {Allowed: new(false)}, {Enforced: finding.TreatedBlock},
 	} {
-		s.tallyBots([]finding.BotPolicy{policy})
+		s.tallyBots(finding.Record{Bots: []finding.BotPolicy{policy}})
 	}
-	if want := (botTally{read: 4, named: 1, barred: 2, allowedAndServed: 1, allowedButRefused: 1, barredButServed: 1}); *s.bots[0] != want {
+	s.tallyBots(finding.Record{Site: finding.Site{ScannerBlocked: true}, Bots: []finding.BotPolicy{{Allowed: new(true), Enforced: finding.TreatedBlock}}})
+	if want := (botTally{read: 5, named: 1, barred: 2, allowedAndServed: 1, allowedButRefused: 1, barredButServed: 1}); *s.bots[0] != want {
 		t.Errorf("got %+v, want %+v", *s.bots[0], want)
 	}
 }

@@ -3,9 +3,7 @@ package report
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/sitewave-project/sitewave/analysis"
@@ -26,7 +24,6 @@ type study struct {
 
 	pagesRead int
 	unaudited []finding.Site // those that may be named, up to mostNamed
-	withheld  *regexp.Regexp // their hosts; nil when none is known
 	bots      []*botTally
 }
 
@@ -92,7 +89,6 @@ func (s *study) rubricsFor(options Options) ([]*rubrics.Rubric, error) {
 
 // count reads what scores do not hold: the sites that have none, and the policies towards bots.
 func (s *study) count(ctx context.Context, source finding.Source) error {
-	var withheld []string
 	for record, err := range source.Records(ctx, finding.Query{NoFindings: true, Bots: true}) {
 		if err != nil {
 			return err
@@ -100,24 +96,15 @@ func (s *study) count(ctx context.Context, source finding.Source) error {
 		switch site := record.Site; site.State {
 		case finding.Audited:
 			s.pagesRead += site.Pages
-			s.tallyBots(record.Bots)
-		case finding.Withheld:
-			if site.Key != "" {
-				withheld = append(withheld, regexp.QuoteMeta(site.Key))
-			}
-		case finding.Pending:
+			s.tallyBots(record)
+		case finding.Withheld, finding.Pending:
 		default:
 			if len(s.unaudited) < mostNamed {
 				s.unaudited = append(s.unaudited, site)
 			}
 		}
 	}
-	if withheld == nil {
-		return nil
-	}
-	var err error
-	s.withheld, err = regexp.Compile(`(?i)(^|[^a-z0-9.-])(www\.)?(` + strings.Join(withheld, "|") + `)\.?($|[^a-z0-9.-])`)
-	return err
+	return nil
 }
 
 // excluded returns the audited sites that do not count, up to mostNamed.
@@ -142,24 +129,6 @@ func (s *study) reweighs(alternative int) bool {
 // warningsOf returns the warnings that an alternative adds to the wave's own.
 func (s *study) warningsOf(a analysis.Alternative) []string {
 	return slices.DeleteFunc(slices.Clone(a.Warnings), func(w string) bool { return slices.Contains(s.summary.Warnings, w) })
-}
-
-// publishable returns a record without the site's own words, and without any mention of a withheld site.
-func (s *study) publishable(record finding.Record) finding.Record {
-	hide := func(text *string) {
-		if s.withheld != nil && s.withheld.MatchString(*text) {
-			*text = ""
-		}
-	}
-	hide(&record.Site.Origin)
-	record.Findings = slices.Clone(record.Findings)
-	for i := range record.Findings {
-		f := &record.Findings[i]
-		f.Quote = ""
-		hide(&f.Page)
-		hide(&f.Detail)
-	}
-	return record
 }
 
 // check describes a check. An imported signal has only its id.

@@ -1,0 +1,118 @@
+// Package withheld keeps the names of sites that asked to be removed out of what is published.
+// Reports and datasets both read a wave through it.
+package withheld
+
+import (
+	"maps"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/net/idna"
+)
+
+// Placeholder stands where other sites' rows or the authors' words named a withheld site. It keeps a URL a URL.
+const Placeholder = "withheld.invalid"
+
+// The patterns find what may be a host and port. They take percent escapes first, or one would pass for the start of a name.
+var (
+	anyHost = regexp.MustCompile(`%[0-9A-Fa-f]{2}|[\pL\d][\pL\pM\d-]*(?:\.[\pL\d][\pL\pM\d-]*)*(?::\d+)?|\[[0-9A-Fa-f:.]+\](?::\d+)?`)
+	// Chinese and Japanese put no space between a name and the next word.
+	latinHost = regexp.MustCompile(`%[0-9A-Fa-f]{2}|[\p{Latin}\d][\p{Latin}\d-]*(?:\.[\p{Latin}\d][\p{Latin}\d-]*)+(?::\d+)?`)
+)
+
+// Names takes withheld sites' names, and their subdomains, out of text. The zero value changes nothing.
+type Names struct {
+	withheld  map[string]bool // by key; false for a site that is named, though its name holds a withheld one's
+	spellings []string        // one of which any mention has
+}
+
+func (n *Names) withhold(key string) {
+	if n.withheld == nil {
+		n.withheld = map[string]bool{}
+	}
+	n.withheld[key] = true
+	n.spellings = append(n.spellings, key)
+	if spelt, err := idna.ToUnicode(key); err == nil && spelt != key {
+		n.spellings = append(n.spellings, spelt)
+	}
+}
+
+// spare keeps the name of a site that is listed in its own right.
+func (n *Names) spare(key string) {
+	if n.Text(key) != key {
+		n.withheld[strings.Clone(key)] = false
+	}
+}
+
+// nearest finds the first domain that it knows, from a host upwards.
+func (n *Names) nearest(key string) (withheld, listed bool) {
+	for more := true; more; _, key, more = strings.Cut(key, ".") {
+		host, _, _ := strings.Cut(key, ":")
+		for _, name := range []string{key, host} {
+			if withheld, listed := n.withheld[name]; listed {
+				return withheld, true
+			}
+		}
+	}
+	return false, false
+}
+
+// Text returns s with [Placeholder] for each withheld name. Where percent escapes hid one, they are decoded.
+func (n *Names) Text(s string) string {
+	if n.spellings == nil {
+		return s
+	}
+	s = n.replace(s)
+	if plain, err := url.PathUnescape(s); err == nil && plain != s {
+		if clean := n.Text(plain); clean != plain {
+			return clean
+		}
+	}
+	return s
+}
+
+func (n *Names) replace(s string) string {
+	lower := strings.ToLower(s)
+	if !slices.ContainsFunc(n.spellings, func(name string) bool { return strings.Contains(lower, name) }) {
+		return s
+	}
+	return latinHost.ReplaceAllStringFunc(anyHost.ReplaceAllStringFunc(s, n.name), n.name)
+}
+
+// name also looks at a name's beginnings, as in "example.com.html" and "example.com-2026".
+func (n *Names) name(word string) string {
+	for end := len(word); end > 0; end = strings.LastIndexAny(word[:end], ".-") {
+		if withheld, listed := n.nearest(keyOf(word[:end])); withheld {
+			return Placeholder + word[end:]
+		} else if listed {
+			break
+		}
+	}
+	return word
+}
+
+// keyOf spells a host, with any port, as a site's key does.
+func keyOf(word string) string {
+	word = strings.ToLower(word)
+	if utf8.RuneCountInString(word) == len(word) {
+		return word
+	}
+	host, _, _ := strings.Cut(word, ":")
+	ascii, _ := idna.Lookup.ToASCII(host) // what is no host's name matches no key
+	return ascii + word[len(host):]
+}
+
+// Labels applies [Names.Text] to the names and values of labels.
+func (n *Names) Labels(labels map[string]string) map[string]string {
+	if n.spellings == nil || labels == nil {
+		return labels
+	}
+	clean := map[string]string{}
+	for _, name := range slices.Sorted(maps.Keys(labels)) {
+		clean[n.Text(name)] = n.Text(labels[name])
+	}
+	return clean
+}
