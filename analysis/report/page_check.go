@@ -21,17 +21,19 @@ func (w *writer) weightOf(id string) (weight rubrics.CheckWeight, scored bool) {
 
 func (w *writer) checksPage() *page {
 	p := w.newPage("checks.html", "Checks")
-	scored := document.Table{Columns: []string{"Check", "Points", "Category", "What it asks for"}}
+	passing := func(id string) document.Cell { return percent(w.summary.Adoption[id].Share) }
+	scored := document.Table{Columns: []string{"Check", "Points", "Sites that pass", "Category", "What it asks for"}}
 	for _, weight := range w.scores.Rubric().Scorer(w.wave.Vertical).Checks() {
-		scored.Add(document.Text(weight.Check), document.Score(100*weight.Share), document.Text(weight.Category), document.Text(w.check(weight.Check).Title))
+		scored.Add(document.Text(weight.Check), document.Score(100*weight.Share), passing(weight.Check), document.Text(weight.Category), document.Text(w.check(weight.Check).Title))
 	}
-	others := document.Table{Columns: []string{"Check", "Severity", "What it asks for"}}
+	others := document.Table{Columns: []string{"Check", "Sites that pass", "Severity", "What it asks for"}}
 	for _, check := range w.checks {
 		if _, isScored := w.weightOf(check.ID); !isScored {
-			others.Add(document.Text(check.ID), document.Text(check.Severity), document.Text(check.Title))
+			others.Add(document.Text(check.ID), passing(check.ID), document.Text(check.Severity), document.Text(check.Title))
 		}
 	}
-	p.text(document.Heading{Level: 1, Text: "The checks"}, paragraph("Each check's page says when it passes, how to meet it, and which sites do not yet."))
+	p.text(document.Heading{Level: 1, Text: "The checks"}, paragraph("Each check's page says when it passes, how to meet it, and which sites do not yet."),
+		paragraph(fmt.Sprintf("Shares are of the %s, for the checks that judge a whole site.", document.Count(w.summary.Audited, "audited site"))))
 	p.text(slices.Concat(unlessEmpty("Scored by "+w.summary.Rubric, "", scored), unlessEmpty("Recorded, but given no points", "", others))...)
 	return p
 }

@@ -23,7 +23,11 @@ func (w *writer) overviewPage(bootstrap analysis.Bootstrap) *page {
 	p.warn(m.Warnings)
 	if m.Scored > 0 {
 		estimate := func(name string, e analysis.Estimate) headline {
-			return headline{name, score(e.Value), fmt.Sprintf("n = %d%s", m.Scored, interval(e.Low, e.High, score))}
+			note := fmt.Sprintf("n = %d", m.Scored)
+			if e.Low != nil {
+				note = fmt.Sprintf("95%% interval %s; %s", span(e.Low, e.High, score), note)
+			}
+			return headline{name, score(e.Value), note}
 		}
 		p.part("headlines", []headline{
 			estimate("Mean score", bootstrap.Mean), estimate("Median score", bootstrap.Median),
