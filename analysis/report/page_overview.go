@@ -17,8 +17,12 @@ const mostSpans = 30
 
 func (w *writer) overviewPage(bootstrap analysis.Bootstrap) *page {
 	p, m := w.newPage("index.html", ""), w.summary
-	p.text(document.Heading{Level: 1, Text: w.title()},
-		paragraph(fmt.Sprintf("We audited %s%s for how usable %s to AI agents.", document.Count(m.Audited, w.noun()), w.period(), verb(m.Audited, "it is", "they are")), headlineSentence(m)))
+	sites := document.Count(m.Audited, w.noun())
+	lead := fmt.Sprintf("We audited %s%s for how usable %s to AI agents.", sites, w.period(), verb(m.Audited, "it is", "they are"))
+	if !w.crawled() {
+		lead = fmt.Sprintf("The findings on %s were imported from a table, and taken as they were given.", sites)
+	}
+	p.text(document.Heading{Level: 1, Text: w.title()}, paragraph(lead, headlineSentence(m)))
 	p.text(paragraph(fmt.Sprintf("The rubric is %s: %s", m.Rubric, sentence(m.RubricTitle))))
 	p.warn(m.Warnings)
 	if m.Scored > 0 {

@@ -135,7 +135,7 @@ func TestMethodologyOfARelease(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, want := range []string{
-		"| 10 | 10 | 9 | 1 |", "on 2026-05-08", "| llms.present | 10.0 | 10 † |", "Under sari@v0.3 the median", "| shop-9.test | challenged |",
+		"| 10 | 10 | 9 | 1 |", "on 2026-05-08", "| llms.present | 10.0 | 10 † |", "Under sari@v0.3 (n = 9) the median", "| shop-9.test | challenged |",
 		"desk@lab.test", "Example Lab (2026). Stores (version 1.0.0) [Data set]. https://doi.org/10.5555/example", "Nouriel",
 	} {
 		if !strings.Contains(text.String(), want) {
