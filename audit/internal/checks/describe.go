@@ -62,7 +62,7 @@ func (s *site) whyNoPage() finding.Reason {
 	return cmp.Or(
 		commonest(s.obstacles(evidence.ForCandidate)),
 		s.look(s.home.fetch).blind,
-		commonest(s.obstacles(evidence.ForSitemap)),
+		commonest(sitemapsOf(s).obstacles()),
 		commonest(s.obstacles(evidence.ForFeed)),
 		finding.NoCandidates)
 }

@@ -49,6 +49,8 @@ func (v verdict) missing() bool {
 
 func (s *site) judgeDocument(seen sight, judge func(*site, sight) verdict) verdict {
 	switch {
+	case seen.isDamagedArchive():
+		return fail(finding.Malformed, "it is a gzip file that cannot be unpacked").from(seen)
 	case seen.blind != "":
 		return seen.skipped()
 	case !seen.ok():
@@ -59,6 +61,11 @@ func (s *site) judgeDocument(seen sight, judge func(*site, sight) verdict) verdi
 		return fail(finding.Soft404, "a made-up path gets the same reply").asRead().from(seen)
 	}
 	return judge(s, seen).from(seen)
+}
+
+// isDamagedArchive holds when a file came whole and is itself broken. A broken Content-Encoding is the server's error.
+func (s sight) isDamagedArchive() bool {
+	return s.blind == finding.ServerError && s.Reply != nil && s.Status/100 == 2 && s.Header.Get("Content-Encoding") == ""
 }
 
 // answersAnyPathWith reports whether the made-up path got this very reply, but for an echo of the path.

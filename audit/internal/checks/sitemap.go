@@ -78,10 +78,10 @@ var sitemapsOf = once(func(s *site) (all sitemaps) {
 		case fetch.Topic == sitemap.Declared, fetch.Topic == sitemap.Conventional:
 			roots = append(roots, seen)
 		}
-		if seen.blind != "" && fetch.Topic != sitemap.Conventional {
+		if seen.blind != "" && fetch.Topic != sitemap.Conventional && !seen.isDamagedArchive() {
 			all.unseen = append(all.unseen, seen)
 		}
-		if seen.ok() && sitemap.Read(seen.Reply).Form != "" {
+		if seen.ok() && sitemap.Read(seen.Reply).Form != "" && !all.hasRead(seen.URL) {
 			file := sitemapFile{sitemap.Read(seen.Reply), seen}
 			all.read, all.pages = append(all.read, file), all.pages+len(file.Pages())
 		}
@@ -91,6 +91,24 @@ var sitemapsOf = once(func(s *site) (all sitemaps) {
 	}
 	return all
 })
+
+// hasRead keeps a file that two addresses redirect to from counting twice.
+func (all sitemaps) hasRead(u *url.URL) bool {
+	return slices.ContainsFunc(all.read, func(file sitemapFile) bool { return address.SamePage(u, file.seen.URL) })
+}
+
+// obstacles gives what kept from us the sitemaps that might have listed pages to sample.
+func (all sitemaps) obstacles() (reasons []finding.Reason) {
+	if all.present.status == finding.Skip && all.present.reason != finding.NotCollected {
+		return []finding.Reason{all.present.reason}
+	}
+	for _, seen := range all.unseen {
+		if u := address.Resolve(nil, seen.fetch.URL); u != nil && !slices.Contains([]sitemap.Subject{sitemap.Sections, sitemap.Media}, sitemap.SubjectOf(u)) {
+			reasons = append(reasons, seen.blind)
+		}
+	}
+	return reasons
+}
 
 func judgeSitemap(_ *site, seen sight) verdict {
 	switch file := sitemap.Read(seen.Reply); {
@@ -171,25 +189,32 @@ func judgeSitemapForm(s *site, all sitemaps) verdict {
 	return pass("URLs: %d; sitemaps read: %d", all.pages, len(all.read)).measuring(float64(all.pages))
 }
 
-// breach finds the first thing wrong with a file. An index may list sitemaps on any host.
+// breach says what is wrong with a file, in however few entries. An index may list sitemaps on any host.
 func (file sitemapFile) breach(s *site) (v verdict, broken bool) {
 	if file.Fault != "" {
 		return fail(finding.Malformed, "a sitemap has %s", file.Fault).quoting(file.seen.fetch.URL), true
 	}
 	origin := address.Resolve(nil, s.Origin)
 	known := s.Origin + "/" // most entries start alike, and need no parsing
+	var unusable, foreign []string
 	for _, entry := range file.Entries {
 		if strings.HasPrefix(entry.Loc, known) {
 			continue
 		}
 		switch u := address.Resolve(nil, entry.Loc); {
 		case u == nil:
-			return fail(finding.Malformed, "a sitemap has an entry that is no absolute URL").quoting(entry.Loc), true
+			unusable = append(unusable, entry.Loc)
 		case address.SameSite(u.Host, origin.Host):
 			known = u.Scheme + "://" + u.Host + "/"
 		case file.Form != sitemap.Index:
-			return fail("off_site", "a sitemap lists a page of another site").quoting(entry.Loc), true
+			foreign = append(foreign, entry.Loc)
 		}
+	}
+	switch {
+	case len(unusable) > 0:
+		return fail(finding.Malformed, "no absolute URL in %d of a sitemap's %d entries", len(unusable), len(file.Entries)).quoting(unusable[0]), true
+	case len(foreign) > 0:
+		return fail("off_site", "another site's page in %d of a sitemap's %d entries", len(foreign), len(file.Entries)).quoting(foreign[0]), true
 	}
 	return verdict{}, false
 }

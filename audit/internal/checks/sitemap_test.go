@@ -6,6 +6,7 @@ import (
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/sitemap"
 )
 
@@ -51,6 +52,8 @@ func TestSitemapChecks(t *testing.T) {
 		"a guess is refused":       {fetches{main(404, ""), served(evidence.ForSitemap, sitemap.Conventional, "/wp-sitemap.xml", 403, "")}, "present:fail/absent"},
 		"the declared is refused":  {fetches{declared(403, ""), main(404, "")}, "present:skip/refused valid:skip/refused"},
 		"the declared is gone":     {fetches{declared(404, ""), main(200, pages("~/a"))}, "present:pass valid:pass=1"},
+		"a damaged archive":        {fetches{main(200, "\x1f\x8b\x08 is all that is left")}, "present:fail/malformed"},
+		"one file, reached twice":  {fetches{main(200, pages("~/a")), main(200, pages("~/a"))}, "valid:pass=1"},
 		"a child is unseen":        {fetches{index("~/1.xml"), child("/1.xml", 503, "")}, "present:pass valid:skip/server_error products:skip/server_error"},
 		"a child is gone":          {fetches{index("~/1.xml"), child("/1.xml", 404, "")}, "present:pass valid:fail/absent"},
 		"a child is unread":        {fetches{index("~/1.xml", "https://cdn.test/2.xml"), child("/1.xml", 200, pages("~/a"))}, "valid:pass=1 products:skip/budget"},
@@ -61,5 +64,26 @@ func TestSitemapChecks(t *testing.T) {
 		"a sampled page, unlisted": {fetches{main(200, pages("~/kettles")), sampledPage("/kettle", "<!doctype html><title>Kettle</title>")}, "products:fail"},
 	} {
 		t.Run(name, func(t *testing.T) { expectAll(t, visitOf(finding.Ecommerce, test.fetches...), "sitemap.", test.wants) })
+	}
+}
+
+func TestOnlyASitemapThatMattersIsWhyNoPageWasRead(t *testing.T) {
+	for _, test := range []struct {
+		mainStatus  int
+		topic, path string // of a second sitemap, which is refused
+		want        finding.Reason
+	}{
+		{404, sitemap.Conventional, "/wp-sitemap.xml", finding.NoCandidates},
+		{503, sitemap.Conventional, "/wp-sitemap.xml", finding.ServerError},
+		{404, sitemap.Declared, "/map.xml", finding.Refused},
+		{200, origin + "/sitemap.xml", "/posts.xml", finding.Refused},
+		{200, origin + "/sitemap.xml", "/tags.xml", finding.NoCandidates},
+	} {
+		visit := visitOf(finding.Publisher, homePage("<!doctype html><title>Home</title>"),
+			served(evidence.ForSitemap, sitemap.Conventional, "/sitemap.xml", test.mainStatus, "<sitemapindex></sitemapindex>"),
+			served(evidence.ForSitemap, test.topic, test.path, 403, ""))
+		if got := Run(visit, &reply.Cache{}).Site.Reason; got != test.want {
+			t.Errorf("%+v: got %s", test, got)
+		}
 	}
 }

@@ -86,7 +86,8 @@ func (s *sampler) consider(u *url.URL, subject sitemap.Subject) (c candidate, ok
 	}
 	if fetch.Origin(c.url) == s.Origin && !s.robots.Allows(c.url) {
 		s.refusals++
-		if c.fit != address.Unfit && (s.forbidden.url == nil || c.fit > s.forbidden.fit) {
+		// A publisher's /private/ is no sign that articles were kept from us, but a store may have only bare slugs.
+		if c.fit > s.forbidden.fit && (c.fit > address.Possible || s.isStore()) {
 			s.forbidden = c
 		}
 		return c, false

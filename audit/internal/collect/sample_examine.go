@@ -2,7 +2,9 @@ package collect
 
 import (
 	"net/url"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/address"
@@ -75,9 +77,17 @@ func (s *sampler) afterRedirects(c candidate, end *url.URL) (_ candidate, why st
 		return c, leftOtherGenre
 	case c.fit == address.Unfit:
 		return c, ""
+	case !address.IsTerse(end) || keepsName(c.url, end):
+		fit = max(fit, min(c.fit, address.Likely))
 	}
-	c.url, c.kind, c.fit = end, kind, max(fit, min(c.fit, address.Likely)) // ?p=7 may well end at a bare slug
+	c.url, c.kind, c.fit = end, kind, fit
 	return c, ""
+}
+
+// keepsName tells a page that has moved, or ?p=7 ending at its slug, from a dead one that sends its readers to a section.
+func keepsName(from, to *url.URL) bool {
+	name := func(u *url.URL) string { return strings.TrimSuffix(path.Base(u.Path), path.Ext(u.Path)) }
+	return from.RawQuery != "" || name(from) == name(to) || strings.Trim(name(from), "0123456789") == ""
 }
 
 // whyNoArticle asks more of the content the less the address says. A shell shows nothing either way.
@@ -86,7 +96,8 @@ func whyNoArticle(c candidate, view *genre.View) string {
 	case c.kind.AsArticle() != address.Certain && view.IsSection(),
 		c.fit != address.Certain && address.IsTerse(c.url) && view.IsRunOfHeadlines():
 		return leftListing
-	case c.fit == address.Possible && !view.IsArticle():
+	case c.fit == address.Possible && !view.IsArticle(),
+		c.kind != address.Article && (c.fit != address.Certain || c.kind == address.Item) && view.IsForSale():
 		return leftOtherGenre
 	}
 	return ""

@@ -134,6 +134,12 @@ func TestTheSampleFitsTheVertical(t *testing.T) {
 			"/": linksTo(threeStories...)}.with(storyPage, threeStories...), threeStories},
 		"deep in a stale sitemap": {"publisher", web{"/sitemap.xml": urlset(append(numbered("/2020/01/gone-%d", 30), threeStories...)...)}.
 			with(storyPage, threeStories...), threeStories},
+		"beside an empty declared sitemap": {"publisher", web{"/robots.txt": "Sitemap: ~/news.xml", "/news.xml": urlset(),
+			"/sitemap.xml": urlset(threeStories...)}.with(storyPage, threeStories...), threeStories},
+		"a publisher's shop": {"publisher", web{"/sitemap.xml": urlset("/shop/enamel-camping-kettle", "/p/mug", "/p/flood")}.
+			with(productPage, "/shop/enamel-camping-kettle", "/p/mug").with(storyPage, "/p/flood"), []string{"/p/flood"}},
+		"moved, or sent to a section": {"publisher", web{"/sitemap.xml": urlset("/2026/05/flood", "/2026/05/storm"),
+			"/2026/05/flood": "go /flood/", "/2026/05/storm": "go /weather"}.with(storyPage, "/flood/", "/weather"), []string{"/2026/05/flood"}},
 		"shells":                   {"publisher", web{"/sitemap.xml": urlset(threeStories...), "*": shell}, threeStories},
 		"products by address":      {"ecommerce", web{"/sitemap.xml": urlset(slices.Concat(shopPosts, products)...)}.with(storyPage, shopPosts...).with(storyPage, products...), products},
 		"a store with only a blog": {"ecommerce", web{"/sitemap.xml": urlset(shopPosts...)}.with(storyPage, shopPosts...), nil},

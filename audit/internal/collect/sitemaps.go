@@ -47,6 +47,10 @@ func (s *sampler) readSitemaps() []candidate {
 		}
 	}
 	r.follow()
+	if r.served && len(r.found) == 0 { // what was declared may be the blog's, or a news sitemap on a quiet day
+		r.add(s.origin, sitemap.ConventionalPaths[0], lead{topic: sitemap.Conventional})
+		r.follow()
+	}
 	for _, path := range sitemap.ConventionalPaths {
 		if r.served {
 			break

@@ -110,7 +110,23 @@ func isDateline(line string) bool {
 // SaysNotFound reports whether the page calls itself missing. An article on "404 errors" does not.
 func (v *View) SaysNotFound() bool {
 	parts := append(titleBreak.Split(v.title, -1), v.name)
-	return slices.ContainsFunc(parts, isNotFoundNotice) && !v.hasEssayUnderLongName()
+	return slices.ContainsFunc(parts, isNotFoundNotice) && !v.hasEssayUnderLongName() || v.isLittleButNotice()
+}
+
+// isLittleButNotice finds the notice under the site's usual title. A page with more to it
+// may hold the same words in a hidden search box.
+func (v *View) isLittleButNotice() bool {
+	noticed, length := false, 0
+	for _, line := range v.lines {
+		if _, linked := v.links[line]; linked {
+			continue
+		}
+		if length += len(line); length >= essayLength || hasPrice(line) {
+			return false
+		}
+		noticed = noticed || line != v.name && containsAny(strings.ToLower(line), notFoundPhrases)
+	}
+	return noticed
 }
 
 func (v *View) hasEssayUnderLongName() bool {

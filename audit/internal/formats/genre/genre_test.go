@@ -92,6 +92,16 @@ func TestSaysNotFound(t *testing.T) {
 	}
 }
 
+func TestANoticeUnderTheUsualTitle(t *testing.T) {
+	const notice = "<p>Sorry, the page you are looking for could not be found.</p>"
+	for body, want := range map[string]bool{notice: true, notice + essay: false, "<p>€24.50</p><p>Nothing found</p>": false} {
+		p, err := page.Parse([]byte("<title>Estuary</title><h1>Estuary</h1>"+body), &url.URL{})
+		if err != nil || Of(&p.Visible).SaysNotFound() != want {
+			t.Errorf("%.80s: want %t, %v", body, want, err)
+		}
+	}
+}
+
 func TestRepeats(t *testing.T) {
 	notice := viewOf(t, "Estuary", `<p>Nothing at /a.</p><p><a href="/1">The latest story</a></p>`)
 	if !viewOf(t, "Estuary", `<p>Nothing at /b.</p><p><a href="/2">A later story</a></p>`).Repeats(notice) {

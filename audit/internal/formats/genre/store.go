@@ -53,6 +53,9 @@ func (v *View) Wares() Wares {
 	return OtherProducts
 }
 
+// IsForSale reports whether the page offers one product, with a button to buy it.
+func (v *View) IsForSale() bool { return v.countBuyButtons() > 0 && v.Wares() == OneProduct }
+
 // Tiles returns the links that have a price beside them, as written.
 func (v *View) Tiles() []string {
 	var hrefs []string
