@@ -30,8 +30,7 @@ const (
 type Layout struct {
 	KeyNames []string          // its headings in lower case, the likeliest first
 	IsKey    func(string) bool // whether a cell could stand in it
-	// ExactNumbers gives a workbook's numbers as they are stored, not as they are
-	// shown. Its TRUE and FALSE are then 1 and 0.
+	// ExactNumbers gives a workbook's numbers as they are stored, not as they are shown.
 	ExactNumbers bool
 }
 

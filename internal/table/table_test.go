@@ -106,7 +106,7 @@ func TestWorkbook(t *testing.T) {
 	}
 	must(nil, book.SetCellValue("Sheet1", "A1", "Read me first"))
 	must(book.NewSheet("Data"))
-	for cell, row := range map[string][]any{"A1": {"A title"}, "B3": {"Site", "score"}, "B6": {" a.test", 0.126}} {
+	for cell, row := range map[string][]any{"A1": {"A title"}, "B3": {"Site", "score"}, "B6": {" a.test", 0.126, true, 1}} {
 		must(nil, book.SetSheetRow("Data", cell, &row))
 	}
 	twoDecimals, err := book.NewStyle(&excelize.Style{NumFmt: 2})
@@ -118,7 +118,7 @@ func TestWorkbook(t *testing.T) {
 	layout := sites
 	for exact, want := range map[bool]string{false: "0.13", true: "0.126"} {
 		layout.ExactNumbers = exact
-		if got, err := read(t, content.String(), layout); err != nil || strings.Join(got, " ") != "3:/Site/score@1 6:/a.test/"+want {
+		if got, err := read(t, content.String(), layout); err != nil || strings.Join(got, " ") != "3:/Site/score@1 6:/a.test/"+want+"/TRUE/1" {
 			t.Errorf("got %q, %v", got, err)
 		}
 	}

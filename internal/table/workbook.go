@@ -20,7 +20,7 @@ func (t *Table) sheets(name string, content *io.SectionReader) ([]reading, error
 	if content.Size() > maxWorkbookBytes {
 		return nil, badinput.Errorf("%s is larger than the limit of %d MiB for a workbook; save it as CSV", name, maxWorkbookBytes>>20)
 	}
-	book, err := excelize.OpenReader(fromTop(content), excelize.Options{UnzipSizeLimit: maxFileBytes, RawCellValue: t.layout.ExactNumbers})
+	book, err := excelize.OpenReader(fromTop(content), excelize.Options{UnzipSizeLimit: maxFileBytes})
 	if err != nil {
 		return nil, badinput.Errorf("%s cannot be read as an .xlsx workbook: %w", name, err)
 	}
@@ -37,7 +37,7 @@ func (t *Table) sheets(name string, content *io.SectionReader) ([]reading, error
 		if len(sheets) > 1 {
 			title = fmt.Sprintf("%s, sheet %q", name, sheet)
 		}
-		readings = append(readings, reading{title, sheetRows(title, book, sheet)})
+		readings = append(readings, reading{title, sheetRows(title, book, sheet, t.layout.ExactNumbers)})
 	}
 	if len(readings) == 0 {
 		return nil, badinput.Errorf("%s is a zip archive but no .xlsx workbook; unpack it, or save it as .xlsx or CSV", name)
@@ -45,7 +45,7 @@ func (t *Table) sheets(name string, content *io.SectionReader) ([]reading, error
 	return readings, nil
 }
 
-func sheetRows(name string, book *excelize.File, sheet string) iter.Seq2[Row, error] {
+func sheetRows(name string, book *excelize.File, sheet string, exact bool) iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
 		rows, err := book.Rows(sheet)
 		if err != nil {
@@ -53,10 +53,19 @@ func sheetRows(name string, book *excelize.File, sheet string) iter.Seq2[Row, er
 			return
 		}
 		defer rows.Close()
+		// The library gives a row either as shown or as stored, and only once.
+		stored, err := book.Rows(sheet)
+		if err != nil {
+			yield(Row{}, badinput.Errorf("%s: %w", name, err))
+			return
+		}
+		defer stored.Close()
 		number := 1
 		for ; err == nil && rows.Next(); number++ {
 			var cells []string
-			cells, err = rows.Columns()
+			if cells, err = rows.Columns(); err == nil && exact && stored.Next() {
+				cells, err = asStored(stored, cells)
+			}
 			if cells = tidy(cells); err == nil && len(cells) > 0 && !yield(Row{number, cells}, nil) {
 				return
 			}
@@ -65,4 +74,15 @@ func sheetRows(name string, book *excelize.File, sheet string) iter.Seq2[Row, er
 			yield(Row{}, rowError(name, number-1, "%w", err))
 		}
 	}
+}
+
+// asStored reads a row without its formats, but for TRUE and FALSE, which are stored as 1 and 0.
+func asStored(stored *excelize.Rows, shown []string) ([]string, error) {
+	cells, err := stored.Columns(excelize.Options{RawCellValue: true})
+	for i, cell := range shown[:min(len(shown), len(cells))] {
+		if cell == "TRUE" || cell == "FALSE" {
+			cells[i] = cell
+		}
+	}
+	return cells, err
 }
