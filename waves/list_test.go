@@ -104,3 +104,10 @@ func TestSampleIsStratifiedAndIgnoresOrder(t *testing.T) {
 		}
 	}
 }
+
+func TestNamesThatLookLikeDomainsDoNotHideTheURLs(t *testing.T) {
+	wave, err := readList(t, "site,url\nAlpha.example,https://a.test\nThe Post,https://b.test\n")
+	wantSites(t, wave, err,
+		Site{Key: "a.test", Domain: "a.test", Labels: map[string]string{"site": "Alpha.example"}},
+		Site{Key: "b.test", Domain: "b.test", Labels: map[string]string{"site": "The Post"}})
+}

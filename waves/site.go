@@ -45,7 +45,7 @@ func cleanText(text string) string { return norm.NFC.String(table.Trim(safetext.
 
 func cleanLabels(labels map[string]string) (map[string]string, error) {
 	if areClean(labels) {
-		return labels, nil // a second map for each site is a fifth of the cost of reading a list
+		return labels, nil // a second map for each site slows a long list
 	}
 	var clean map[string]string
 	for name, value := range labels {

@@ -91,7 +91,9 @@ func (l Layout) findByName(head []Row) shape {
 			}
 			found := shape{header: row, key: column, named: true, keys: l.countKeys(head[i+1:], column)}
 			wider := filled(row) > filled(best.header) && 2*found.keys > best.keys
-			if !best.named || found.keys > 2*best.keys || wider {
+			// Beside a column of URLs, "site" may hold names, some of which look like domains.
+			fuller := row.Number == best.header.Number && 3*found.keys > 4*best.keys
+			if !best.named || found.keys > 2*best.keys || wider || fuller {
 				best = found
 			}
 		}
