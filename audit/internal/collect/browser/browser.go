@@ -126,8 +126,9 @@ func (b *Browser) options() []chromedp.ExecAllocatorOption {
 		chromedp.Flag("webrtc-ip-handling-policy", "disable_non_proxied_udp"),
 		chromedp.Flag("ignore-certificate-errors-spki-list", b.relay.pin),
 
-		// No requests but the page's, and no second try of an http address as https.
-		chromedp.Flag("disable-features", "AutofillServerCommunication,HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,MediaRouter,OptimizationHints,Translate,WebRtcHideLocalIpsWithMdns"),
+		// No requests but the page's, no second try of an http address as https, and no process for each window's address bar.
+		chromedp.Flag("disable-features", "AutofillServerCommunication,MediaRouter,OptimizationHints,Translate,WebRtcHideLocalIpsWithMdns,"+
+			"HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,WebUIOmniboxPopup,WebUIOmniboxAimPopup"),
 		chromedp.Flag("password-store", "basic"),
 	}
 	for _, flag := range []string{

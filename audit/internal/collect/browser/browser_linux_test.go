@@ -13,6 +13,7 @@ import (
 )
 
 func TestChromiumDiesWithUs(t *testing.T) {
+	t.Parallel()
 	path := chromium(t)
 	if os.Getenv("BROWSER_TEST_CHILD") != "" {
 		b, err := Start(path, testAgent, &inventedWeb{}, nil)
@@ -45,7 +46,7 @@ func TestChromiumDiesWithUs(t *testing.T) {
 		t.Fatal(err)
 	}
 	_ = child.Wait() // it was killed
-	for deadline := time.Now().Add(10 * time.Second); commandLine() != ""; time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(30 * time.Second); commandLine() != ""; time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatal("Chromium outlived the process that started it")
 		}

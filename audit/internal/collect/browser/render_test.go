@@ -129,6 +129,7 @@ func wantFailure(t *testing.T, render *evidence.Render, want evidence.Failure) {
 }
 
 func TestRender(t *testing.T) {
+	t.Parallel()
 	web := &inventedWeb{servers: map[string]string{}}
 	b, err := Start(chromium(t), testAgent, web, x509.NewCertPool())
 	if err != nil {
