@@ -32,14 +32,14 @@ func looksLikeHTML(body []byte, servedAsHTML bool) bool {
 	if len(words) == 0 {
 		return false
 	}
-	if string(words[0]) == "!doctype" {
-		return len(words) > 1 && string(words[1]) == "html"
+	if doctype, ok := bytes.CutPrefix(bytes.Join(words, nil), []byte("!doctype")); ok { // minifiers drop the space
+		return bytes.HasPrefix(doctype, []byte("html"))
 	}
 	switch atom.Lookup(words[0]) {
 	case atom.Html, atom.Head, atom.Body, atom.Title, atom.Meta, atom.Link, atom.Base, atom.Script, atom.Style, atom.Iframe, atom.Frameset, atom.Noscript:
 		return true
-	case atom.Div, atom.P, atom.H1, atom.H2, atom.H3, atom.A, atom.B, atom.Br, atom.Img, atom.Span, atom.Center, atom.Font, atom.Pre,
-		atom.Table, atom.Ul, atom.Form, atom.Main, atom.Article, atom.Section, atom.Header, atom.Nav:
+	case atom.Div, atom.P, atom.H1, atom.H2, atom.H3, atom.H4, atom.Hr, atom.Strong, atom.A, atom.B, atom.Br, atom.Img, atom.Span, atom.Center, atom.Font, atom.Pre,
+		atom.Table, atom.Ul, atom.Form, atom.Main, atom.Article, atom.Section, atom.Header, atom.Footer, atom.Nav:
 		return !plainLine.Match(start) // Markdown may open with these
 	}
 	return false

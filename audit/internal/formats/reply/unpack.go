@@ -24,7 +24,8 @@ const (
 
 var (
 	gzipMagic          = []byte{0x1f, 0x8b}
-	errUnknownEncoding = errors.New("unknown content encoding")
+	compressions       = strings.Fields("gzip x-gzip deflate br zstd compress x-compress dcb dcz")
+	errUnknownEncoding = errors.New("a content encoding that we did not ask for")
 
 	gzipReaders   = sync.Pool{New: func() any { return new(gzip.Reader) }}
 	brotliReaders = sync.Pool{New: func() any { return brotli.NewReader(nil) }}
@@ -70,8 +71,8 @@ func unpack(wire []byte, contentEncoding []string, limit int64, cut bool) *unpac
 // codingsOf lists the codings in the order in which they were applied.
 func codingsOf(contentEncoding []string) []string {
 	codings := strings.FieldsFunc(strings.ToLower(strings.Join(contentEncoding, ",")), func(r rune) bool { return r == ',' || r == ' ' })
-	// Misconfigured servers write "none" or a charset here, and browsers overlook it.
-	return slices.DeleteFunc(codings, func(coding string) bool { return coding == "identity" || coding == "none" || coding == "utf-8" })
+	// Misconfigured servers write "none", "binary" or a charset here, and browsers overlook it.
+	return slices.DeleteFunc(codings, func(coding string) bool { return !slices.Contains(compressions, coding) })
 }
 
 // unpackLayer returns at most limit bytes, and what it had unpacked before an error.
