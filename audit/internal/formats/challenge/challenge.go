@@ -4,7 +4,9 @@ package challenge
 
 import (
 	"bytes"
+	"cmp"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/sitewave-project/sitewave/audit/internal/formats/page"
@@ -54,8 +56,11 @@ func InBody(status int, body []byte, parse func() (*page.Page, error)) Wall {
 	return Wall{}
 }
 
-// wallCharacters is the most that a wall says when its status does not give it away.
-const wallCharacters = 1500
+// The most that a wall says when its status does not give it away.
+const (
+	wallCharacters   = 1500
+	widgetCharacters = 500
+)
 
 // signature is one vendor's page.
 type signature struct {
@@ -64,15 +69,17 @@ type signature struct {
 	mark, also string // both are in the body
 	in         place  // where mark stands
 	text       string // in the visible text, where entities are decoded
+	title      string // where entities may keep it from being the mark
 }
 
 type place uint8
 
 const (
 	markup    place = iota // and not in the visible text, as it is in an article about walls
+	widget                 // as markup, but an ordinary page may embed it, as in a form
 	title                  // as all of it
 	prose                  // anywhere
-	emptyPage              // in a page without a title or text; ordinary pages have the mark too
+	emptyPage              // in a page with no text and no other script; ordinary pages have the mark too
 )
 
 func (s signature) fits(status int, p *page.Page) bool {
@@ -83,10 +90,14 @@ func (s signature) fits(status int, p *page.Page) bool {
 	switch s.in {
 	case markup:
 		return !strings.Contains(p.Text, s.mark)
+	case widget:
+		hasForm := slices.ContainsFunc(p.Buttons, func(button page.Control) bool { return button.Submits })
+		return !strings.Contains(p.Text, s.mark) && (denied || p.Characters() <= widgetCharacters && !hasForm)
 	case title:
-		return strings.TrimRight(p.Title, ".…!") == s.mark
+		return strings.TrimRight(p.Title, ".…!") == cmp.Or(s.title, s.mark)
 	case emptyPage:
-		return p.Title == "" && p.Text == "" && (denied || status/100 == 2 && len(p.Scripts) <= 1)
+		hasApp := slices.ContainsFunc(p.Scripts, func(src string) bool { return !strings.Contains(src, s.mark) })
+		return p.Text == "" && (denied && p.Title == "" || status/100 == 2 && !hasApp)
 	}
 	return denied || p.IsShell()
 }
@@ -101,26 +112,29 @@ var signatures = []signature{
 	{vendor: "Cloudflare", mark: "Attention Required! | Cloudflare", in: title, final: true},
 	{vendor: "Cloudflare", mark: "Sorry, you have been blocked", in: prose, final: true},
 	{vendor: "Cloudflare", mark: "used Cloudflare to restrict access", in: prose, final: true},
-	{vendor: "Akamai", mark: "Access Denied", in: title, text: "Reference #", final: true},
-	{vendor: "Akamai", mark: "Access Denied", in: title, text: "errors.edgesuite.net", final: true},
-	{vendor: "Akamai", mark: "sec-if-cpt-container"},
-	{vendor: "Akamai", mark: "/_sec/cp_challenge/"},
-	{vendor: "DataDome", mark: "captcha-delivery.com", also: "var dd"},
+	{vendor: "Akamai", mark: "Denied", in: title, title: "Access Denied", text: "Reference #", final: true},
+	{vendor: "Akamai", mark: "Denied", in: title, title: "Access Denied", text: "errors.edgesuite.net", final: true},
+	{vendor: "Akamai", mark: "sec-if-cpt-container", in: widget},
+	{vendor: "Akamai", mark: "/_sec/cp_challenge/", in: widget},
+	{vendor: "DataDome", mark: "captcha-delivery.com", also: "var dd=", in: widget},
+	{vendor: "DataDome", mark: "captcha-delivery.com", also: "var dd =", in: widget},
 	{vendor: "DataDome", mark: "captcha-delivery.com/captcha", in: prose},
 	{vendor: "DataDome", mark: "captcha-delivery.com/interstitial", in: prose},
-	{vendor: "HUMAN", mark: "px-captcha"},
-	{vendor: "HUMAN", mark: "captcha.px-cdn.net"},
-	{vendor: "HUMAN", mark: "_pxAppId", text: "Press & Hold"},
+	{vendor: "HUMAN", mark: "px-captcha", in: widget},
+	{vendor: "HUMAN", mark: "captcha.px-cdn.net", in: widget},
+	{vendor: "HUMAN", mark: "Hold to confirm", in: prose, text: "Press & Hold"},
+	{vendor: "HUMAN", mark: "_pxAppId", in: widget, text: "Press & Hold"},
 	{vendor: "Imperva", mark: "Incapsula incident ID", in: prose, final: true},
 	{vendor: "Imperva", mark: "Pardon Our Interruption", in: title},
 	{vendor: "Imperva", mark: "/_Incapsula_Resource", in: emptyPage},
-	{vendor: "AWS WAF", mark: "window.gokuProps"},
+	{vendor: "AWS WAF", mark: "window.gokuProps", in: widget},
 	{vendor: "F5", mark: "Request Rejected", in: title, text: "The requested URL was rejected", final: true},
 	{vendor: "Vercel", mark: "Vercel Security Checkpoint", in: title},
 	{vendor: "Anubis", mark: "Oh noes", also: "anubis", in: title, final: true},
+	{vendor: "Anubis", mark: "re not a bot", in: title, title: "Making sure you're not a bot"},
 	{vendor: "Anubis", mark: "anubis_challenge"},
 	{vendor: "Anubis", mark: "anubis_version"},
-	{vendor: "Kasada", mark: "ips.js?", also: "KPSDK"},
+	{vendor: "Kasada", mark: "/ips.js?", also: "KPSDK", in: widget},
 	{vendor: "Sucuri", mark: "Sucuri WebSite Firewall - Access Denied", in: title, final: true},
 	{vendor: "SiteGround", mark: "/.well-known/sgcaptcha/"},
 	{vendor: "Fastly", mark: "Client Challenge", also: "/_fs-ch-", in: title},

@@ -31,6 +31,10 @@ func TestInBody(t *testing.T) {
 		{200, `<script id="anubis_challenge" type="application/json">{}</script>`, Wall{Vendor: "Anubis"}},
 		{200, `<title>Oh noes!</title><script id="anubis_version"></script>`, Wall{"Anubis", true}},
 		{429, `<script>window.KPSDK={}</script><script src="/a/ips.js?KP_UIDz=1"></script>`, Wall{Vendor: "Kasada"}},
+		{403, "<title>Access&#32;Denied</title>Reference&#32;&#35;18", Wall{"Akamai", true}},
+		{200, "<title>Loading</title>" + imperva, Wall{Vendor: "Imperva"}},
+		{200, "<title>Making sure you&#39;re not a bot!</title>", Wall{Vendor: "Anubis"}},
+		{200, "<p>Press &amp; Hold to confirm you are a human", Wall{Vendor: "HUMAN"}},
 
 		// Ordinary pages behind the same vendors, and pages about them.
 		{200, `<script src="/cdn-cgi/challenge-platform/scripts/jsd/main.js"></script><div class="cf-turnstile">`, Wall{}},
@@ -38,6 +42,10 @@ func TestInBody(t *testing.T) {
 		{404, "<h1>Not found</h1>" + imperva, Wall{}},
 		{200, `<div id=root></div><script src="/app.js"></script>` + imperva, Wall{}},
 		{200, prose + `<form><div id="px-captcha"></div></form>`, Wall{}},
+		{200, `<h1>Write to us</h1><form><div id="px-captcha"></div><button>Send</button></form>`, Wall{}},
+		{200, prose[:900] + "<script>window.gokuProps={}</script>", Wall{}},
+		{200, `<link rel=preconnect href=//geo.captcha-delivery.com><script>var ddjskey="a"</script>`, Wall{}},
+		{200, `<script src="/tooltips.js?v=2"></script><script>KPSDK.configure([])</script>`, Wall{}},
 		{200, "<title>Notes</title><p>Look for <code>_cf_chl_opt</code>. Just a moment...", Wall{}},
 		{200, "<title>Just a moment with the mayor</title>", Wall{}},
 		{200, "<script>window._pxAppId='a';KPSDK.configure([])</script>", Wall{}},
