@@ -2,6 +2,7 @@ package schemaorg
 
 import (
 	"encoding/json"
+	"html"
 	"io"
 	"maps"
 	"slices"
@@ -38,6 +39,7 @@ type jsonReader struct {
 	data     *Data
 	seen     map[Term]bool
 	repaired bool
+	foreign  bool              // the current context is not schema.org's
 	defined  map[string]string // the current block's own terms and prefixes
 }
 
@@ -46,6 +48,9 @@ func (r *jsonReader) block(script string) Block {
 	documents := decodeAll(script)
 	if len(documents) == 0 {
 		documents, state = decodeAll(repair(script)), Repaired
+	}
+	if len(documents) == 0 {
+		documents = decodeAll(repair(html.UnescapeString(script))) // its quotes may be escaped, all or some
 	}
 	if len(documents) > 1 {
 		state = Repaired
@@ -111,7 +116,11 @@ func (r *jsonReader) values(node any, values []Value) []Value {
 func (r *jsonReader) item(object map[string]any) *Item {
 	it := &Item{Syntax: JSONLD, Repaired: r.repaired}
 	r.data.all = append(r.data.all, it)
-	r.define(object["@context"])
+	if context, ok := object["@context"]; ok {
+		defer func(outer bool) { r.foreign = outer }(r.foreign)
+		r.foreign = isForeign(context)
+		r.define(context)
+	}
 	for _, key := range slices.Sorted(maps.Keys(object)) {
 		switch node := object[key]; key {
 		case "@id", "id": // schema.org's context has both spellings
@@ -135,6 +144,19 @@ func (r *jsonReader) item(object map[string]any) *Item {
 		}
 	}
 	return it
+}
+
+// isForeign reports whether a context is only the addresses of other vocabularies.
+func isForeign(context any) bool {
+	switch context := context.(type) {
+	case string:
+		return strings.Contains(context, "://") && !strings.Contains(strings.ToLower(context), "schema.org")
+	case []any:
+		return len(context) > 0 && !slices.ContainsFunc(context, func(part any) bool { return !isForeign(part) })
+	case map[string]any:
+		return isForeign(context["@vocab"])
+	}
+	return false
 }
 
 // define notes the terms and prefixes of an inline context.
@@ -161,8 +183,11 @@ func (r *jsonReader) term(name string, isType bool) string {
 	if iri, ok := r.defined[name]; ok {
 		name = iri
 	}
-	if prefix, rest, ok := strings.Cut(name, ":"); ok && isNamespace(r.defined[prefix]) {
+	switch prefix, rest, prefixed := strings.Cut(name, ":"); {
+	case prefixed && isNamespace(r.defined[prefix]):
 		name = rest
+	case !prefixed && r.foreign:
+		return "other:" + name
 	}
 	name = localName(name)
 	// An action annotates a property by a suffix, as in "query-input".

@@ -1,6 +1,7 @@
 package schemaorg
 
 import (
+	"html"
 	"regexp"
 	"slices"
 	"strconv"
@@ -33,6 +34,7 @@ func Amount(text string) float64 {
 	if len(text) > longest {
 		return 0
 	}
+	text = html.UnescapeString(text)
 	if exponential.MatchString(text) {
 		amount, _ := strconv.ParseFloat(text, 64)
 		return amount
@@ -93,7 +95,7 @@ var isoDate = regexp.MustCompile(`^(\d{4})(?:-(\d\d)(?:-(\d\d))?|(\d\d)(\d\d))?`
 
 // IsDate reports whether text is a date or a time by ISO 8601, and one that the calendar has.
 func IsDate(text string) bool {
-	parts := isoDate.FindStringSubmatch(text)
+	parts := isoDate.FindStringSubmatch(html.UnescapeString(text)) // some templates escape the plus sign
 	if parts == nil {
 		return false
 	}

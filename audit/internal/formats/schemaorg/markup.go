@@ -101,6 +101,7 @@ func (r *markupReader) newItem(n *html.Node, syntax Syntax, id string, owner *It
 	}
 	// Lists often leave out itemListElement.
 	it.aside = owner != nil && (owner.aside || owner.Is("ItemList", "ListItem") && !owner.Is("BreadcrumbList"))
+	it.inner = owner != nil && owner.Is("Product", "Article")
 	r.roots = append(r.roots, it)
 	return it
 }

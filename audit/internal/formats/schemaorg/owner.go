@@ -1,6 +1,9 @@
 package schemaorg
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Owners returns the organizations that the page presents as its own: not a product's brand,
 // an author's employer or the members of a list.
@@ -11,7 +14,7 @@ func (d *Data) Owners() Subject {
 	others := map[*Item]bool{}
 	for _, it := range d.all {
 		for _, value := range slices.Concat(it.properties["brand"], it.properties["manufacturer"]) {
-			if value.Item != nil && value.Item.shared != nil && it.Is("Product") {
+			if value.Item != nil && value.Item.shared != nil && it.Is("Product") && !d.isHome(value.Item.Text("url")) {
 				others[value.Item.shared] = true
 			}
 		}
@@ -32,4 +35,10 @@ func (d *Data) Owners() Subject {
 		}
 	}
 	return owners
+}
+
+// isHome reports whether an address is this site's home page, as that of a shop's own brand is.
+func (d *Data) isHome(address string) bool {
+	u, err := d.base.Parse(address)
+	return err == nil && address != "" && len(u.Path) <= 1 && strings.TrimPrefix(u.Host, "www.") == strings.TrimPrefix(d.base.Host, "www.")
 }

@@ -3,19 +3,15 @@ package schemaorg
 import (
 	"bytes"
 	"fmt"
-	"html"
 	"strings"
 )
 
 // wrappers are what old templates put around a script's content.
 var wrappers = []string{"<![CDATA[", "]]>", "<!--", "-->", "\ufeff", "\u00a0", ";"}
 
-// repair undoes the simple faults of a JSON-LD script: HTML-escaped quotes, comments and CDATA
-// wrappers, raw line breaks in strings, and trailing commas and semicolons.
+// repair undoes the simple faults of a JSON-LD script: comments and CDATA wrappers,
+// raw line breaks in strings, and trailing commas and semicolons.
 func repair(script string) string {
-	if !strings.Contains(script, `"`) {
-		script = html.UnescapeString(script)
-	}
 	mended := make([]byte, 0, len(script))
 	for script != "" {
 		if skipped := noiseLength(script); skipped > 0 {
@@ -45,7 +41,7 @@ func noiseLength(s string) int {
 	}
 	var end string
 	switch {
-	case strings.HasPrefix(s, "//<![CDATA["): // a minifier may have taken the line break after it
+	case strings.HasPrefix(s, "//<![CDATA["), strings.HasPrefix(s, "// <![CDATA["): // a minifier may have taken the line break after it
 		return len("//")
 	case strings.HasPrefix(s, "//"):
 		end = "\n"

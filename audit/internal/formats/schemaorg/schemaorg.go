@@ -48,6 +48,7 @@ type Item struct {
 	types      []string           // in lower case
 	properties map[string][]Value // by lower-case name
 	shared     *Item              // all that is said under the same id, anywhere on the page
+	inner      bool               // its markup stands within another product's or article's
 	aside      bool               // it is listed or mentioned, so the page is not about it
 }
 
@@ -133,7 +134,8 @@ func (v Value) Address() string {
 	if v.Text != "" || v.Item == nil {
 		return v.Text
 	}
-	if address := v.Item.Text("url", "contentUrl"); address != "" || len(v.Item.types) > 0 {
+	// An id with a fragment, like a blank one, names a node of the graph and nothing to fetch.
+	if address := v.Item.Text("url", "contentUrl"); address != "" || strings.Contains(v.Item.id, "#") || strings.HasPrefix(v.Item.id, "_:") {
 		return address
 	}
 	return v.Item.id
@@ -170,7 +172,11 @@ func (it *Item) add(property string, value Value) {
 
 // isBlank also knows what templates print for a missing value.
 func isBlank(text string) bool {
-	return text == "" || text == "null" || text == "undefined" || text == "&nbsp;"
+	switch text {
+	case "", "null", "NULL", "undefined", "None", "N/A", "n/a", "Does not apply", "Does Not Apply", "-", "&nbsp;":
+		return true
+	}
+	return false
 }
 
 // mostTypes is far more than any real item has.

@@ -39,16 +39,18 @@ func TestRepairs(t *testing.T) {
 	for script, want := range map[string]Block{
 		article:                               Strict,
 		"//<![CDATA[\n" + article + "\n//]]>": Repaired,
-		"/* <![CDATA[ */" + article + "/* ]]> */":   Repaired,
-		"<![CDATA[[" + article + "]]]>":             Repaired,
-		"<!--" + article + "-->":                    Repaired,
-		article + ";":                               Repaired,
-		article + article:                           Repaired,
-		"[" + article + ",\n]":                      Repaired,
-		article[:len(article)-1] + ",\"a\":\"\n\"}": Repaired,
-		strings.ReplaceAll(article, `"`, "&quot;"):  Repaired,
-		" ":          Broken,
-		article[:20]: Broken,
+		"/* <![CDATA[ */" + article + "/* ]]> */":                     Repaired,
+		"<![CDATA[[" + article + "]]]>":                               Repaired,
+		"<!--" + article + "-->":                                      Repaired,
+		article + ";":                                                 Repaired,
+		article + article:                                             Repaired,
+		"[" + article + ",\n]":                                        Repaired,
+		article[:len(article)-1] + ",\"a\":\"\n\"}":                   Repaired,
+		strings.ReplaceAll(article, `"`, "&quot;"):                    Repaired,
+		strings.Replace(article, `"Article"`, "&#34;Article&#34;", 1): Repaired,
+		"// <![CDATA[ " + article + " // ]]>":                         Repaired,
+		" ":                                                           Broken,
+		article[:20]:                                                  Broken,
 	} {
 		data := Read([]string{script}, Markup{}, base)
 		subject := data.About("Article", clues)
@@ -73,6 +75,15 @@ func TestThePriceOfThePagesProduct(t *testing.T) {
 		"only tiles":        {[]string{mug, product("Pan", `"url":"/pan"`)}, "none"},
 		"another colour":    {[]string{product("Kettle", `"url":"/kettle-red","offers":`+offer("9")), kettle(offer("20"))}, "20 EUR"},
 		"described twice":   {[]string{product("Kettle", `"sku":"1","brand":"A"`), kettle(offer("20"))}, "20 EUR"},
+		"nameless tile":     {[]string{kettle(offer("20")), `{"@type":"Product","offers":` + offer("3") + `}`}, "20 EUR"},
+		"stub and tile":     {[]string{`{"@type":"Product","url":"/kettle"}`, kettle(offer("20")), product("Mug", `"offers":`+offer("3"))}, "20 EUR"},
+		"variants by group": {[]string{product("Red", `"inProductGroupWithID":"k","offers":`+offer("20")), product("Blue", `"inProductGroupWithID":"k","offers":`+offer("18"))}, "18 EUR"},
+		"numbered graph":    {[]string{`{"@graph":{"1":` + kettle(offer("20")) + `}}`}, "20 EUR"},
+		"part of the page":  {[]string{`{"@type":"WebPage","hasPart":` + kettle(offer("20")) + `,"mentions":` + mug + `}`}, "20 EUR"},
+		"other context":     {[]string{`{"@context":"https://other.test/ns","@graph":[` + kettle(offer("20")) + `]}`}, "none"},
+		"two contexts":      {[]string{`[{"@context":"https://other.test/ns"},{"@context":["https://other.test/ns","http://schema.org"],"@graph":[` + kettle(offer("20")) + `]}]`}, "20 EUR"},
+		"tile within": {[]string{`<div itemscope itemtype=//schema.org/Product><b itemprop=name>K1</b><p itemprop=offers itemscope><b itemprop=price>20</b></p>
+			<div itemscope itemtype=//schema.org/Product><b itemprop=name>M1</b><b itemprop=sku>1</b><p itemprop=offers itemscope><b itemprop=price>3</b>`}, "20 "},
 		"main entity":       {[]string{`{"@type":"ItemPage","mainEntity":` + kettle(offer("20")) + `}`}, "20 EUR"},
 		"offer by id":       {[]string{kettle(`{"@id":"#o"}`), `{"@id":"https://example.test/kettle#o","price":20,"priceCurrency":"eur"}`}, "20 EUR"},
 		"offer first":       {[]string{`{"@type":"Offer","price":20,"itemOffered":{"@type":"Car"}}`}, "20 "},
@@ -106,7 +117,7 @@ func TestThePriceOfThePagesProduct(t *testing.T) {
 func TestAmount(t *testing.T) {
 	for text, want := range map[string]float64{
 		"20": 20, "1.349": 1.349, ".5": 0.5, "19,9": 19.9, "0,349": 0.349, "1,349.50": 1349.5, "1.349,50": 1349.5, "1\u00a0349,50": 1349.5,
-		"1'349.50": 1349.5, "1.349.000": 1349000, "1,34,900": 134900, "$ 19.99": 19.99, "$.99": 0.99, "Rs.599": 599, "19,- €": 19, "12 - 40": 12, "1.5e3": 1500,
+		"1'349.50": 1349.5, "1.349.000": 1349000, "1,34,900": 134900, "$ 19.99": 19.99, "$.99": 0.99, "Rs.599": 599, "19,- €": 19, "12 - 40": 12, "1.5e3": 1500, "&#36;19.99": 19.99,
 		"1,349": 0, "-5": 0, "42 50": 0, "1.2.3": 0, "2 for 5": 0, "NaN": 0, "Inf": 0, "": 0,
 	} {
 		if got := Amount(text); got != want {
@@ -133,7 +144,7 @@ func TestLiterals(t *testing.T) {
 		valid     func(string) bool
 		good, bad []string
 	}{
-		"date": {IsDate, []string{"2026-05-08", "2026-05", "20260508T0930Z", "2026-05-08T09:30:00.123+0200", "2026-05-08T09:30-05:00"},
+		"date": {IsDate, []string{"2026-05-08", "2026-05", "20260508T0930Z", "2026-05-08T09:30:00.123+0200", "2026-05-08T09:30-05:00", "2026-05-08T09:30&#x2B;02:00"},
 			[]string{"2026-02-30", "2026-05-08 09:30", "08/05/2026", "1778232600", "2026-05-08T25:00", "2026T09"}},
 		"GTIN":         {IsGTIN, []string{"4006381333931", "036000291452", "96385074", "978-0-306-40615-7"}, []string{"4006381333932", "0000000000000", "17", "x96385074"}},
 		"availability": {IsAvailability, []string{"http://schema.org/InStock", "Out of stock", "schema:PreOrder"}, []string{"https://schema.org/", "soon"}},

@@ -1,7 +1,9 @@
 package schemaorg
 
 import (
+	"cmp"
 	"html"
+	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -61,8 +63,9 @@ func (d *Data) About(kind string, clues Clues) Subject {
 	teasers := best.elsewhere && best.titled == 0
 	for _, other := range candidates[1:] {
 		switch {
-		case other.here, other.name == best.name && !other.isSiblingOf(best), !other.elsewhere && (other.name == "" || best.name == ""):
+		case other.describes(best):
 			subject = append(subject, other.Item)
+			best.name = cmp.Or(best.name, other.name)
 		case teasers && other.name != best.name && (best.Syntax != JSONLD || best.Is("Product")):
 			return nil // several tiles that lead to other pages, and nothing else
 		}
@@ -70,9 +73,19 @@ func (d *Data) About(kind string, clues Clues) Subject {
 	return subject
 }
 
-// isSiblingOf reports whether a namesake is the same product in another colour, on a page of its own.
-func (c candidate) isSiblingOf(best candidate) bool {
-	return c.elsewhere && !best.elsewhere && c.Syntax == best.Syntax && c.Is("Product")
+// describes reports whether the candidate is a second description, or a variant, of the best one.
+func (c candidate) describes(best candidate) bool {
+	group := c.Text("inProductGroupWithID")
+	switch {
+	case c.here, group != "" && group == best.Text("inProductGroupWithID", "productGroupID"):
+		return true
+	case c.name == "" || best.name == "":
+		// A review app's stub adds to the product. A tile has an offer of its own.
+		return !c.elsewhere && (len(c.Values("offers")) == 0 || len(best.Values("offers")) == 0 || c.Syntax != best.Syntax && !c.inner)
+	case c.elsewhere && !best.elsewhere && c.Syntax == best.Syntax && c.Is("Product"):
+		return false // a namesake is the same product in another colour, on a page of its own
+	}
+	return c.name == best.name
 }
 
 func (c candidate) rank() int {
@@ -93,7 +106,15 @@ func (c candidate) rank() int {
 }
 
 // leads are the properties that go from a wrapper to what the page is about.
-var leads = []string{"mainEntity", "mainEntityOfPage", "mainContentOfPage", "blogPost", "offers", "itemOffered", "itemReviewed", "object", "about"}
+var leads = []string{"mainEntity", "mainEntityOfPage", "mainContentOfPage", "blogPost", "offers", "itemOffered", "itemReviewed", "object"}
+
+// leadsOf follows any property of the page itself or of an untyped wrapper, since templates make up their own.
+func leadsOf(it *Item) []string {
+	if it.Is("WebPage") && !it.Is("CollectionPage", "SearchResultsPage") || len(it.types) == 0 && it.shared == nil {
+		return append(slices.Sorted(maps.Keys(it.properties)), leads...)
+	}
+	return leads
+}
 
 func (d *Data) candidates(kind string, clues Clues) []candidate {
 	titles := make([]string, len(clues.Titles))
@@ -111,15 +132,14 @@ func (d *Data) candidates(kind string, clues Clues) []candidate {
 		seen[it] = true
 		if it.Is(kind) {
 			c := d.weigh(it, clues.Addresses, titles)
-			c.nested = i >= len(d.roots)
+			c.nested = i >= len(d.roots) || it.inner
 			if listed := it.aside || it.shared != nil && it.shared.aside; !listed || !it.aside && c.here {
 				found = append(found, c)
 			}
 			continue
 		}
-		for _, lead := range leads {
-			// What an article is about is its topic, and not what the page offers.
-			if !it.aside && (lead != "about" || it.Is("WebPage")) && len(queue) < mostValues {
+		for _, lead := range leadsOf(it) {
+			if !it.aside && len(queue) < mostValues {
 				queue = append(queue, it.Items(lead)...)
 			}
 		}
