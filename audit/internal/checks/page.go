@@ -2,6 +2,7 @@ package checks
 
 import (
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -159,7 +160,8 @@ func judgeCanonical(s *site, seen sight) verdict {
 }
 
 func sameAddress(a, b *url.URL) bool {
-	return a.Scheme == b.Scheme && strings.EqualFold(a.Host, b.Host) && a.Path == b.Path && a.RawQuery == b.RawQuery
+	host := func(u *url.URL) string { return strings.TrimSuffix(strings.TrimSuffix(u.Host, ":443"), ":80") }
+	return a.Scheme == b.Scheme && strings.EqualFold(host(a), host(b)) && a.Path == b.Path && a.RawQuery == b.RawQuery
 }
 
 func (s *site) isHome(u *url.URL) bool {
@@ -229,6 +231,8 @@ func judgeIndexable(_ *site, seen sight) verdict {
 	return pass("no noindex")
 }
 
+var spacedColon = regexp.MustCompile(`\s*:\s*`)
+
 // robotsDirectives lists what a page's meta tags and X-Robots-Tag headers tell all robots, or a bot on our list.
 func robotsDirectives(seen sight) []string {
 	bots := robots.Bots()
@@ -238,7 +242,7 @@ func robotsDirectives(seen sight) []string {
 	var directives []string
 	read := func(list string) {
 		applies := true
-		list = strings.ReplaceAll(strings.ToLower(list), ": ", ":")
+		list = spacedColon.ReplaceAllString(strings.ToLower(list), ":")
 		for directive := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' || r == ';' || r <= ' ' }) {
 			// Before a colon stands a bot's name, unless it is a directive that takes a value or a time of day.
 			if name, rest, ok := strings.Cut(directive, ":"); ok && !strings.HasPrefix(name, "max-") && name != "unavailable_after" && name >= "a" {

@@ -162,7 +162,7 @@ func judgeIdentifier(product schemaorg.Subject) verdict {
 }
 
 func judgePriceVisible(_ *site, seen sight) verdict {
-	for _, text := range []string{seen.page.MainText, seen.page.Text} {
+	for _, text := range []string{seen.page.MainText, seen.page.Text, seen.page.Noscript} {
 		for price := range page.Prices(text) {
 			return pass("a price stands in the visible text").quoting(price)
 		}

@@ -21,7 +21,7 @@ var formatting = [...]string{"b", "i", "s", "u", "em", "tt", "big", "code", "fon
 
 // unclosedTag is a formatting element, and what it adds to each later tag.
 type unclosedTag struct {
-	source []byte
+	source string
 	cost   int
 }
 
@@ -30,6 +30,7 @@ type unclosedTag struct {
 func tooCostly(text []byte) bool {
 	var (
 		unclosed        [len(formatting)][]unclosedTag
+		twins           = map[string]int{} // how many of each are unclosed
 		total, reopened int
 	)
 	for total <= maxCost {
@@ -48,16 +49,18 @@ func tooCostly(text []byte) bool {
 			}
 		case kind < 0:
 		case !closes:
-			tag, open := unclosedTag{source: tagAt(text)}, unclosed[kind]
-			if len(open) < mostTwins || !bytes.Equal(open[len(open)-1].source, tag.source) {
-				tag.cost = copyCost + attributeCost*attributesIn(tag.source)
+			source := tagAt(text)
+			tag := unclosedTag{source: string(source)}
+			if twins[tag.source]++; twins[tag.source] <= mostTwins {
+				tag.cost = copyCost + attributeCost*attributesIn(source)
 			}
-			unclosed[kind] = append(open, tag)
+			unclosed[kind] = append(unclosed[kind], tag)
 			reopened += tag.cost
 			total += len(tag.source)
 		case len(unclosed[kind]) > 0:
 			last := len(unclosed[kind]) - 1
 			reopened -= unclosed[kind][last].cost
+			twins[unclosed[kind][last].source]--
 			unclosed[kind] = unclosed[kind][:last]
 		}
 	}

@@ -32,6 +32,8 @@ type Page struct {
 	Links   []Link   // the link tags, wherever they stand
 	Scripts []string // the src of each external script
 	Tools   Tools
+	// Noscript is the text that shows only without JavaScript.
+	Noscript string
 
 	served, base *url.URL
 	jsonld       []string
@@ -127,9 +129,8 @@ func Parse(text []byte, served *url.URL) (*Page, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrTooLarge, err)
 	}
-	w := walker{page: &Page{served: served, base: served, subjects: map[string]schemaorg.Subject{}}}
-	w.children(root, scope{})
-	w.finish()
+	w := walk(root, served)
+	w.readNoscript()
 	if err = schemaorg.CheckSize(w.page.jsonld); err == nil && w.hasItems {
 		w.page.markup, err = schemaorg.ReadMarkup(root)
 	}

@@ -43,7 +43,7 @@ func TestParse(t *testing.T) {
 			Buttons:  []Control{{Text: "Go", InMain: true, Submits: true, Order: 1}, {Text: "Close", Region: Footer, Order: 3}},
 		},
 		Lang: "de", Metas: []Meta{{"description", "High water"}}, Links: []Link{{"alternate", "application/rss+xml", "../feed"}},
-		Scripts: []string{"/app.js"}, Tools: Tools{Declared: []string{"search"}},
+		Scripts: []string{"/app.js"}, Tools: Tools{Declared: []string{"search"}}, Noscript: "Enable it",
 	}
 	if diff := cmp.Diff(want, p, cmpopts.IgnoreUnexported(Page{}, Heading{}, Control{})); diff != "" {
 		t.Error(diff)
@@ -68,19 +68,23 @@ func TestMainText(t *testing.T) {
 
 func TestPrices(t *testing.T) {
 	for text, want := range map[string][]string{
-		"Now $1,349.50, was $1,500": {"$1,349.50", "$1,500"},
-		"19,99 € 24,99 €":           {"19,99 €", "24,99 €"},
-		"2 €5":                      {"€5"},
-		"PriceCHF 7.95":             {"CHF 7.95"},
-		"1 299,- Kč":                {"299,- Kč"},
-		"49 złDodaj":                {"49 zł"},
-		"価格１，９８０円（税込）":              {"９８０円"},
-		"Rs. 599 or 352,00 р.":      {"Rs. 599", "352,00 р."},
-		"$20 M L XL":                {"$20"},
-		"Cart $0.00 and 0,00 €":     nil,
-		"$5 million, €3bn, £2m":     nil,
-		"12 ft by 2026 Europe":      nil,
-		"COP29 and PHP 8":           nil,
+		"Now $1,349.50, was $1,500":        {"$1,349.50", "$1,500"},
+		"19,99 € 24,99 €":                  {"19,99 €", "24,99 €"},
+		"2 €5":                             {"€5"},
+		"PriceCHF 7.95":                    {"CHF 7.95"},
+		"1 299,- Kč":                       {"299,- Kč"},
+		"49 złDodaj":                       {"49 zł"},
+		"価格１，９８０円（税込）":                     {"９８０円"},
+		"Rs. 599 or 352,00 р.":             {"Rs. 599", "352,00 р."},
+		"$20 M L XL":                       {"$20"},
+		"Cart $0.00 and 0,00 €":            nil,
+		"$5 million, €3bn, £2m":            nil,
+		"12 ft by 2026 Europe":             nil,
+		"Euro 2028, EOS R5, TRY 30 DAYS":   nil,
+		"Euro 24,50 or R499":               {"Euro 24,50", "R499"},
+		"© 2026\nUSD $\n30 days to return": nil,
+		"Now\n$\n24\nor\n22\n€":            {"$\n24", "22\n€"},
+		"COP29 and PHP 8":                  nil,
 	} {
 		if got := slices.Collect(Prices(text)); !slices.Equal(got, want) {
 			t.Errorf("Prices(%q) = %q, want %q", text, got, want)
@@ -131,7 +135,7 @@ func TestPagesBeyondOurLimits(t *testing.T) {
 			t.Errorf("%s: the error is %v", name, err)
 		}
 	}
-	long := "<script>" + numbered(`"<b id=%d>a<\/b>",`, 2000) + "</script><table>" + strings.Repeat("<tr><td><font size=2><b>Tide</b> table", 10_000)
+	long := "<script>" + numbered(`"<b id=%d>a<\/b>",`, 2000) + "</script><table>" + strings.Repeat("<tr><td><font size=2><b>Tide</b><td><font size=1>table", 5000)
 	if parsed(t, long).IsShell() {
 		t.Error("a long page is a shell")
 	}

@@ -24,7 +24,13 @@ func Prices(text string) iter.Seq[string] {
 			}
 			start := at + found
 			end := start + amountLength(text[start:])
-			before, after := currencyBefore(text[at:start]), currencyAfter(text[end:])
+			before, after := currencyBefore(text[at:start], text[start:end]), currencyAfter(text[end:])
+			if isTorn(text, start-before, end) {
+				before = 0
+			}
+			if isTorn(text, start, end+after) {
+				after = 0
+			}
 			at = end
 			if before > 0 {
 				after = 0
@@ -45,6 +51,12 @@ func Prices(text string) iter.Seq[string] {
 			}
 		}
 	}
+}
+
+// isTorn reports whether a stretch of text joins parts of two lines, as a year does with the currency menu
+// below it. A price that is set in blocks has its lines to itself.
+func isTorn(text string, start, end int) bool {
+	return strings.Contains(text[start:end], "\n") && (start > 0 && text[start-1] != '\n' || end < len(text) && text[end] != '\n')
 }
 
 // hasMagnitude reports whether what follows an amount multiplies it. After a space, "M" is a size.
@@ -74,18 +86,18 @@ func amountLength(s string) int {
 	return len(s)
 }
 
-// currencyBefore measures the currency, and the gap after it, that s ends with.
-func currencyBefore(s string) int {
+// currencyBefore measures the currency of an amount, and the gap after it, that s ends with.
+func currencyBefore(s, amount string) int {
 	rest := strings.TrimRight(s, " \n")
 	if r, size := utf8.DecodeLastRuneInString(rest); unicode.Is(unicode.Sc, r) {
 		return len(s) - len(rest) + size
 	}
 	rest = strings.TrimSuffix(rest, ".")
 	word := lastWord(rest)
-	if word == "COP" && rest == s { // the climate conference
+	if namesToo[word] && !strings.ContainsAny(amount, ".,") {
 		return 0
 	}
-	if currencyCodes[word] || leadingCurrencies[word] || word == "R" && rest == s {
+	if currencyCodes[word] || leadingCurrencies[word] || word == "R" && rest == s && len(amount) >= len("100") {
 		return len(s) - len(rest) + len(word)
 	}
 	return 0
@@ -149,6 +161,7 @@ var (
 		UAH RUB BYN KZT UZS GEL AZN TRY ILS NIS AED SAR QAR KWD BHD OMR JOD EGP MAD TND DZD NGN KES GHS TZS UGX ZAR XOF XAF INR PKR
 		BDT LKR NPR IDR MYR SGD THB VND KRW HKD TWD NTD BRL MXN ARS CLP COP PEN UYU CRC DOP GTQ`)
 	leadingCurrencies  = set(`kr Kr Rs RS Rp RM Fr SFr Ksh KSh KShs Tk Php Dhs Euro`)
+	namesToo           = set(`Euro COP RS TRY PEN GEL`) // before a plain number, as in "Euro 2028"
 	trailingCurrencies = set(`eur euro euros eura eurot euroa eurų evrov евро ευρώ usd dollar dollars dólares pesos reais soles francs franken
 		kr kronor kroner zł zl kč lei kn din rsd дин ден лв лева грн руб рубль рубля рублей тг тенге сум сом tl lira
 		đ vnđ đồng baht บาท rupees ريال درهم جنيه دينار تومان ریال dh dhs fcfa שקל`)

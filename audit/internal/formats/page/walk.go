@@ -1,11 +1,15 @@
 package page
 
 import (
+	"bytes"
 	"cmp"
+	"net/url"
 	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/sitewave-project/sitewave/audit/internal/formats/schemaorg"
 )
 
 // longestName bounds the text that is kept for a heading or a control, which may nest.
@@ -18,6 +22,8 @@ type walker struct {
 	main, article span   // the longest of each
 	alt           string // of the last image that had one
 	images, ids   int    // how many images with an alt, and elements with an id, have been met
+	headingIDs    map[string]bool
+	noscript      bytes.Buffer // the markup within noscript elements, which the parser leaves as text
 	hasBase       bool
 	hasItems      bool // microdata or RDFa, which is worth a walk of its own only then
 }
@@ -32,6 +38,26 @@ type scope struct {
 type attributes struct {
 	id, role string
 	onclick  bool
+}
+
+func walk(root *html.Node, served *url.URL) *walker {
+	w := &walker{page: &Page{served: served, base: served, subjects: map[string]schemaorg.Subject{}}, headingIDs: map[string]bool{}}
+	w.children(root, scope{})
+	w.finish()
+	return w
+}
+
+// readNoscript adds what an agent without JavaScript finds in noscript elements. To parse the whole page
+// as such an agent does would let their text spill from the head into the body, and hide a shell.
+func (w *walker) readNoscript() {
+	if w.noscript.Len() == 0 {
+		return
+	}
+	if root, err := html.Parse(&w.noscript); err == nil {
+		p, within := w.page, walk(root, w.page.served).page
+		p.Noscript = within.Text
+		p.Metas, p.Links, p.jsonld = append(p.Metas, within.Metas...), append(p.Links, within.Links...), append(p.jsonld, within.jsonld...)
+	}
 }
 
 func (w *walker) children(parent *html.Node, around scope) {
@@ -70,6 +96,10 @@ func (w *walker) element(n *html.Node, around scope) {
 	case n.DataAtom == atom.Article:
 		w.article = longer(w.article, content)
 	case level > 0 && (content.len() > 0 || alt != ""):
+		if attrs.id != "" && w.headingIDs[attrs.id] {
+			ids++ // a repeated id leads to the first heading alone
+		}
+		w.headingIDs[attrs.id] = true
 		w.page.Headings = append(w.page.Headings, Heading{Level: level, Text: alt, Linkable: w.ids > ids || followsTarget(n), span: content})
 	case n.DataAtom == atom.A || isButton(n, attrs):
 		w.control(n, around, content, alt)
@@ -103,7 +133,12 @@ func (w *walker) attributes(n *html.Node) (attrs attributes) {
 func (w *walker) enter(n *html.Node) bool {
 	p := w.page
 	switch n.DataAtom {
-	case atom.Style, atom.Template, atom.Svg, atom.Noscript, atom.Iframe, atom.Noembed, atom.Noframes:
+	case atom.Style, atom.Template, atom.Svg, atom.Iframe, atom.Noembed, atom.Noframes:
+		return false
+	case atom.Noscript:
+		if markup := strings.TrimSpace(rawText(n)); !isLoneEmbed(markup) {
+			w.noscript.WriteString(markup + "<br>")
+		}
 		return false
 	case atom.Script:
 		w.script(n)
@@ -224,6 +259,11 @@ func (w *walker) separate(element atom.Atom) {
 	case atom.Td, atom.Th, atom.Button, atom.Label, atom.Img, atom.Input, atom.Textarea:
 		w.space()
 	}
+}
+
+// isLoneEmbed holds for the lazy images and tracking frames that most noscript elements are.
+func isLoneEmbed(markup string) bool {
+	return strings.HasPrefix(markup, "<iframe") || strings.HasPrefix(markup, "<img") && strings.Count(markup, "<") == 1
 }
 
 func longer(a, b span) span {
