@@ -117,7 +117,9 @@ func TestOddEncodings(t *testing.T) {
 func TestText(t *testing.T) {
 	padding := strings.Repeat(" ", 2000)
 	for _, c := range []struct{ body, contentType, want string }{
-		{padding + "5 €", "text/html", padding + "5 €"},
+		{padding + "5 €", "text/html; charset=utf-8", padding + "5 €"},
+		{"5 € each", "text/html", "5 € each"},
+		{padding + "5 €", "text/html", padding + "5 â‚¬"}, // the stated limit
 		{"\ufeffCafé", "text/plain; charset=iso-8859-1", "Café"},
 		{"Caf\xe9", "text/plain", "Café"},
 		{"\xf6\xe5\xed\xe0", "text/html; charset=windows-1251", "цена"},
