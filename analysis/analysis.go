@@ -17,16 +17,17 @@ import (
 
 	"github.com/sitewave-project/sitewave/analysis/internal/stats"
 	"github.com/sitewave-project/sitewave/internal/badinput"
+	"github.com/sitewave-project/sitewave/internal/quantum"
 )
 
 // Options adjust an analysis. The zero value gives the defaults, and each function reads those that bear on it.
 type Options struct {
-	By           string // what groups a summary: "cohort" (the default), "platform", "cdn" or a label
-	AllowMissing bool   // score checks that were never collected as skips, with a warning
-	Top          int    // how many ranks make the top; 10 by default
-	Draws        int    // of each random experiment; by default, fewer for a larger wave
-	Seed         int64
-	Sweep        *SweepRange // by default the heaviest check, from 0 to twice its weight
+	By           string      // what groups a summary: "cohort" (the default), "platform", "cdn" or a label
+	AllowMissing bool        // score checks that were never collected as skips, with a warning
+	Top          int         // how many ranks make the top; 10 by default
+	Draws        int         // of each random experiment; by default, fewer for a larger wave
+	Seed         int64       // of the draws; the commands' default is 1
+	Sweep        *SweepRange // by default the heaviest check that varies, from 0 to twice its weight
 
 	// Progress, if set, is told how far each stage of the work has come, possibly from several goroutines.
 	Progress func(stage string, done, total int)
@@ -105,7 +106,7 @@ func difference(before, after *float64) *float64 {
 	if before == nil || after == nil {
 		return nil
 	}
-	return new(stats.Quantise(*after - *before))
+	return new(quantum.Round(*after - *before))
 }
 
 func unlessZero[T comparable](v T) *T {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/sitewave-project/sitewave/analysis/internal/stats"
 	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/internal/quantum"
 	"github.com/sitewave-project/sitewave/rubrics"
 )
 
@@ -101,7 +102,7 @@ func (s *Scores) against(ctx context.Context, other *Scores, options Options) (A
 		Summary: other.Summary(), Agreement: agreement, Leaders: c.leaders(k), Movers: paired.movers(k),
 		GradeChanges: s.gradeChanges(other), Reweighting: reweighting(s.scorer, other.scorer),
 		Differences: Differences{
-			Mean:     estimate(defined(stats.Quantise(stats.Mean(pairs.Differences()))), intervals.Mean),
+			Mean:     estimate(defined(quantum.Round(stats.Mean(pairs.Differences()))), intervals.Mean),
 			Median:   estimate(difference(before.Median, after.Median), intervals.Median),
 			Spearman: estimate(agreement.Spearman, intervals.Spearman),
 			Draws:    draws.N, Seed: draws.Seed,
@@ -116,10 +117,27 @@ func (s *Scores) against(ctx context.Context, other *Scores, options Options) (A
 			"The rubrics score different sites: %d only under %s and %d only under %s. Correlations, differences and movers are of the %d in common, ranked among themselves.",
 			a.OnlyBefore, s.rubric.Ref(), a.OnlyAfter, other.rubric.Ref(), a.Paired))
 	}
+	a.Notes = append(a.Notes, other.unseenAdditions(s)...)
 	if a.GradeChanges == nil && len(a.Grades)+len(s.gradeLabels()) > 0 {
 		a.Notes = append(a.Notes, "The rubrics do not share their grades, so no grade changes are counted.")
 	}
 	return a, nil
+}
+
+// unseenAdditions says where a proposal's new site checks were not seen, since those skips pass for its effect.
+func (s *Scores) unseenAdditions(baseline *Scores) (notes []string) {
+	if s.rubric.Extends() != baseline.rubric.Ref() || s.scorer.Method().Missing != rubrics.MissingZero {
+		return nil
+	}
+	before, after := baseline.scorer.Reads(), s.scorer.Reads()
+	for i, check := range s.siteChecks {
+		added := slices.Contains(after, check.id) && !slices.Contains(before, check.id)
+		if seen := s.passes[i].included; added && check.perSite && seen.unknown > 0 {
+			notes = append(notes, fmt.Sprintf("%s is unknown at %d of the %d sites that %s scores. It earns nothing there, so part of the change is missing data.",
+				check.id, seen.unknown, seen.n, s.rubric.Ref()))
+		}
+	}
+	return notes
 }
 
 func (s *Scores) gradeLabels() (labels []string) {

@@ -75,3 +75,13 @@ func BenchmarkPreview(b *testing.B) {
 		must(scores.Preview(map[string]float64{"llms.present": 9}, 10))
 	}
 }
+
+func TestANewSignalThatSitesLackBringsANote(t *testing.T) {
+	sari := builtin("sari@v0.2")
+	m := newWave(append([]string{"x.new"}, sari.Scorer(finding.Publisher).Reads()...)...)
+	m.add("a.test", pass, pass)
+	m.add("b.test", skip, pass)
+	proposal := rubric("more", "extends: sari@v0.2\nadd: {discovery: [{check: x.new, weight: 5}]}")
+	same(t, "notes", must(analysis.Rescore(t.Context(), m, analysis.Options{}, sari, proposal)).Alternatives[0].Notes,
+		`["x.new is unknown at 1 of the 2 sites that more@v1 scores. It earns nothing there, so part of the change is missing data."]`)
+}

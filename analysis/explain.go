@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/sitewave-project/sitewave/analysis/internal/stats"
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/internal/badinput"
+	"github.com/sitewave-project/sitewave/internal/quantum"
 	"github.com/sitewave-project/sitewave/rubrics"
 )
 
@@ -44,6 +44,7 @@ type Verdict struct {
 	Status      finding.Status    `json:"status"` // warn when the pages disagree
 	Severity    finding.Severity  `json:"severity"`
 	Remediation string            `json:"remediation"`
+	Unit        string            `json:"unit,omitempty"` // what the findings' values measure
 	Deprecated  bool              `json:"deprecated,omitempty"`
 	Findings    []finding.Finding `json:"findings"`
 }
@@ -67,6 +68,7 @@ type Fix struct {
 	Status      finding.Status   `json:"status"`
 	Severity    finding.Severity `json:"severity"`
 	Remediation string           `json:"remediation"`
+	Optional    bool             `json:"optional"` // the rubric forgives its absence
 	Gain        float64          `json:"gain"`     // in the score, after curve and gates
 	RawGain     float64          `json:"raw_gain"` // before them
 	Lifts       []string         `json:"lifts"`    // the gates that would no longer fire
@@ -140,7 +142,7 @@ func (s *Scores) Explain(record finding.Record) Explanation {
 // verdict gathers a check's findings about the site and about the pages of one role, or of any when that is empty.
 func (s *Scores) verdict(record finding.Record, id string, pages finding.Role) Verdict {
 	check := describe(s.wave, id)
-	v := Verdict{Check: id, Title: check.Title, Status: finding.Skip, Severity: check.Severity, Remediation: check.Remediation, Findings: []finding.Finding{}}
+	v := Verdict{Check: id, Title: check.Title, Status: finding.Skip, Severity: check.Severity, Remediation: check.Remediation, Unit: check.Unit, Findings: []finding.Finding{}}
 	for _, f := range record.Findings {
 		if f.Check != id || (pages != "" && f.Role != finding.RoleSite && f.Role != pages) {
 			continue
@@ -167,7 +169,7 @@ func (s *Scores) points(record finding.Record, entry rubrics.CheckWeight, result
 
 // statusOf sorts credit into full, partial and none.
 func statusOf(credit float64) finding.Status {
-	switch stats.Quantise(credit) {
+	switch quantum.Round(credit) {
 	case 1:
 		return finding.Pass
 	case 0:
@@ -196,7 +198,7 @@ func (s *Scores) fixes(record finding.Record, now rubrics.Result, points []Check
 			}
 		}
 		then := s.scorer.Score(mended)
-		fix := Fix{id, v.Title, v.Status, v.Severity, v.Remediation, stats.Quantise(then.Score - now.Score), stats.Quantise(then.Raw - now.Raw), []string{}}
+		fix := Fix{id, v.Title, v.Status, v.Severity, v.Remediation, i < len(points) && points[i].Dropped, quantum.Round(then.Score - now.Score), quantum.Round(then.Raw - now.Raw), []string{}}
 		for _, gate := range now.Gates {
 			if !slices.ContainsFunc(then.Gates, func(g rubrics.FiredGate) bool { return g.ID == gate.ID }) {
 				fix.Lifts = append(fix.Lifts, gate.ID)

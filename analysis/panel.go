@@ -10,6 +10,7 @@ import (
 	"github.com/sitewave-project/sitewave/analysis/internal/stats"
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/internal/badinput"
+	"github.com/sitewave-project/sitewave/internal/quantum"
 	"github.com/sitewave-project/sitewave/rubrics"
 )
 
@@ -180,7 +181,7 @@ func panelStep(ctx context.Context, earlier, later *Scores, pairs [][2]int, opti
 		return PanelStep{}, err
 	}
 	before, after, changes := earlier.standing.statistics(), later.standing.statistics(), paired.Differences()
-	mean, sd := stats.Quantise(stats.Mean(changes)), stats.SD(changes)
+	mean, sd := quantum.Round(stats.Mean(changes)), stats.SD(changes)
 	step := PanelStep{
 		From: earlier.wave.ID, To: later.wave.ID, Paired: len(pairs), Entered: after.N - len(pairs), Left: before.N - len(pairs),
 		OverallChange: difference(before.Mean, after.Mean), MeanChange: defined(mean),

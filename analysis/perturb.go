@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/sitewave-project/sitewave/analysis/internal/stats"
+	"github.com/sitewave-project/sitewave/internal/quantum"
 	"github.com/sitewave-project/sitewave/rubrics"
 )
 
@@ -86,7 +87,7 @@ func (s *Scores) perturb(ctx context.Context, scored []int, options Options) (Pe
 				inTop++
 			}
 		}
-		at := func(p float64) float64 { return stats.Quantise(stats.Quantile(ranks, p)) }
+		at := func(p float64) float64 { return quantum.Round(stats.Quantile(ranks, p)) }
 		intervals[n] = RankInterval{s.sites[i].key, s.totals[i].Score, int(s.standing.ranks[i]), at(0.05), at(0.5), at(0.95), float64(inTop) / float64(draws.N)}
 	}
 	return experiment, intervals, notes, nil

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/sitewave-project/sitewave/analysis/internal/stats"
+	"github.com/sitewave-project/sitewave/internal/quantum"
 )
 
 // Redundancy is how far the rubric's checks measure the same thing at the scored sites.
@@ -53,12 +54,17 @@ func (w *workings) redundancy(ctx context.Context, options Options) Redundancy {
 		step()
 	}
 	strength := func(c CheckCorrelation) float64 {
-		if c.Correlation == nil {
+		switch {
+		case c.Correlation == nil:
+			return -2
+		case c.N == 2: // two sites always lie on a line
 			return -1
 		}
-		return stats.Quantise(math.Abs(*c.Correlation))
+		return quantum.Round(math.Abs(*c.Correlation))
 	}
-	slices.SortStableFunc(r.Pairs, func(a, b CheckCorrelation) int { return cmp.Compare(strength(b), strength(a)) })
+	slices.SortStableFunc(r.Pairs, func(a, b CheckCorrelation) int {
+		return cmp.Or(cmp.Compare(strength(b), strength(a)), cmp.Compare(b.N, a.N))
+	})
 	for _, category := range slices.Compact(categories) {
 		r.Categories = append(r.Categories, w.consistency(category, weighed))
 	}

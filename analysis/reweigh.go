@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/sitewave-project/sitewave/analysis/internal/stats"
 	"github.com/sitewave-project/sitewave/internal/badinput"
+	"github.com/sitewave-project/sitewave/internal/quantum"
 	"github.com/sitewave-project/sitewave/rubrics"
 )
 
@@ -100,11 +100,11 @@ func reweighting(before, after *rubrics.Scorer) Reweighting {
 	}
 	for _, p := range partsOf(before) {
 		change := changeOf(p)
-		change.WeightBefore, change.PointsBefore = &p.weight, stats.Quantise(100*p.share)
+		change.WeightBefore, change.PointsBefore = &p.weight, quantum.Round(100*p.share)
 	}
 	for _, p := range partsOf(after) {
 		change := changeOf(p)
-		change.WeightAfter, change.PointsAfter = &p.weight, stats.Quantise(100*p.share)
+		change.WeightAfter, change.PointsAfter = &p.weight, quantum.Round(100*p.share)
 	}
 	r := Reweighting{before.Points(), after.Points(), []WeightChange{}}
 	for _, kind := range []Kind{KindCategory, KindCheck} {

@@ -47,13 +47,14 @@ func (s *Scores) Sensitivity(ctx context.Context, options Options) (Sensitivity,
 	if err := options.validate(); err != nil {
 		return Sensitivity{}, err
 	}
-	span, swept, err := s.sweepRange(options.Sweep)
-	if err != nil {
-		return Sensitivity{}, err
-	}
 	headline := s.standing.statistics()
 	// Sums over sites run in this order, which does not depend on the wave's.
 	scored := s.ranked()[:headline.N]
+	workings := s.workings(scored, options)
+	span, swept, err := s.sweepRange(options.Sweep, workings)
+	if err != nil {
+		return Sensitivity{}, err
+	}
 
 	resamples, fewerResamples := options.draws("the bootstrap", usualResamples, headline.N, bootstrapBudget)
 	mean, median, err := stats.Bootstrap(ctx, s.ascending(), resamples)
@@ -76,7 +77,6 @@ func (s *Scores) Sensitivity(ctx context.Context, options Options) (Sensitivity,
 	result.LeaveOneOut = s.leaveOneOut(ctx, options)
 	result.Methods = s.methodChoices(ctx, options)
 	result.Sweep = s.sweep(ctx, span, swept, options)
-	workings := s.workings(scored, options)
 	result.Weights, result.Classes = workings.effectiveWeights(), workings.classShares()
 	result.Redundancy = workings.redundancy(ctx, options)
 	result.Exclusion = s.exclusionBias()

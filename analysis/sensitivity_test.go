@@ -167,3 +167,22 @@ func BenchmarkSensitivity(b *testing.B) {
 		})
 	}
 }
+
+func TestTheDefaultSweepPassesOverChecksThatTellNothing(t *testing.T) {
+	m := newWave("x.unseen", "x.same", "x.a", "x.b")
+	m.add("a.test", skip, pass, pass, fail)
+	m.add("b.test", skip, pass, fail, pass)
+	under := rubric("r", `categories: [{id: all, checks: [{check: x.unseen, weight: 9}, {check: x.same, weight: 5}, {check: x.a, weight: 3}, {check: x.b, weight: 2}]}]`)
+	same(t, "sweep", sensitivity(t, load(t, m, under), analysis.Options{}).Sweep.SweepRange, `{"id":"x.a","from":0,"to":6}`)
+}
+
+func TestACorrelationOfTwoSitesComesAfterTheRest(t *testing.T) {
+	m := newWave("x.rare", "x.a", "x.b")
+	m.add("a.test", pass, pass, pass)
+	m.add("b.test", fail, fail, fail)
+	m.add("c.test", skip, pass, fail)
+	under := rubric("r", "categories: [{id: all, checks: [{check: x.rare, weight: 1}, {check: x.a, weight: 1}, {check: x.b, weight: 1}]}]")
+	first := sensitivity(t, load(t, m, under), analysis.Options{}).Redundancy.Pairs[0]
+	same(t, "n", first.N, "3")
+	near(t, "correlation", first.Correlation, 0.5)
+}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sitewave-project/sitewave/analysis/internal/stats"
 	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/internal/quantum"
 	"github.com/sitewave-project/sitewave/internal/version"
 	"github.com/sitewave-project/sitewave/rubrics"
 )
@@ -67,9 +68,9 @@ type Statistics struct {
 // statisticsOf sorts the scores.
 func statisticsOf(scores []float64) Statistics {
 	slices.Sort(scores)
-	at := func(p float64) *float64 { return defined(stats.Quantise(stats.Quantile(scores, p))) }
+	at := func(p float64) *float64 { return defined(quantum.Round(stats.Quantile(scores, p))) }
 	s := Statistics{
-		N: len(scores), Mean: defined(stats.Quantise(stats.Mean(scores))), SD: defined(stats.SD(scores)),
+		N: len(scores), Mean: defined(quantum.Round(stats.Mean(scores))), SD: defined(stats.SD(scores)),
 		Min: at(0), Q1: at(0.25), Median: at(0.5), Q3: at(0.75), Max: at(1),
 	}
 	switch s.N {

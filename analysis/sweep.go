@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/sitewave-project/sitewave/analysis/internal/stats"
 	"github.com/sitewave-project/sitewave/internal/badinput"
+	"github.com/sitewave-project/sitewave/internal/quantum"
 )
 
 const sweepIntervals = 20
@@ -40,11 +40,15 @@ type SweepStep struct {
 	Agreement
 }
 
-// sweepRange checks the range that was asked for, or makes the default one.
-func (s *Scores) sweepRange(asked *SweepRange) (SweepRange, part, error) {
+// sweepRange checks the range that was asked for. The default passes over checks that do not tell
+// the scored sites apart, such as one that was never collected: any ranking would look robust to those.
+func (s *Scores) sweepRange(asked *SweepRange, w *workings) (SweepRange, part, error) {
 	if asked == nil {
-		checks := partsOf(s.scorer)[:len(s.scorer.Checks())]
-		heaviest := slices.MaxFunc(checks, func(a, b part) int { return cmp.Compare(stats.Quantise(a.share), stats.Quantise(b.share)) })
+		checks := partsOf(s.scorer)[:len(w.checks)]
+		if telling := slices.DeleteFunc(slices.Clone(checks), func(p part) bool { return p.share == 0 || !w.varies(p.index) }); len(telling) > 0 {
+			checks = telling
+		}
+		heaviest := slices.MaxFunc(checks, func(a, b part) int { return cmp.Compare(quantum.Round(a.share), quantum.Round(b.share)) })
 		return SweepRange{heaviest.id, 0, 2 * heaviest.weight}, heaviest, nil
 	}
 	p, err := s.part(asked.ID)
@@ -61,7 +65,7 @@ func (s *Scores) sweep(ctx context.Context, span SweepRange, p part, options Opt
 	sweep := Sweep{SweepRange: span, Weight: p.weight, Precision: math.Pow10(int(math.Floor(math.Log10(math.Abs(span.To-span.From)))) - 3)}
 	k, step := options.top(), options.counter("sweeping", sweepIntervals+1)
 	for i := 0; i <= sweepIntervals && ctx.Err() == nil; i++ {
-		weight := stats.Quantise(span.From + (span.To-span.From)*float64(i)/sweepIntervals)
+		weight := quantum.Round(span.From + (span.To-span.From)*float64(i)/sweepIntervals)
 		c := at(weight)
 		agreement, _ := c.agreement(k)
 		sweep.Steps = append(sweep.Steps, SweepStep{weight, c.after.statistics(), agreement})
@@ -88,7 +92,7 @@ func (w Sweep) firstChange(direction float64, changed func(weight float64) bool)
 			continue
 		}
 		for differs := step.Weight; ; {
-			middle := stats.Quantise(math.Round((holds+differs)/2/w.Precision) * w.Precision)
+			middle := quantum.Round(math.Round((holds+differs)/2/w.Precision) * w.Precision)
 			switch {
 			case direction*(middle-holds) <= 0 || direction*(differs-middle) <= 0:
 				return &differs

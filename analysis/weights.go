@@ -6,6 +6,7 @@ import (
 
 	"github.com/sitewave-project/sitewave/analysis/internal/stats"
 	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/internal/quantum"
 	"github.com/sitewave-project/sitewave/rubrics"
 )
 
@@ -64,7 +65,7 @@ func (s *Scores) workings(scored []int, options Options) *workings {
 			shares[w.classOf[j]] += check.Possible / 100
 		}
 		for c, share := range shares {
-			class, share := &w.classes[c], stats.Quantise(share)
+			class, share := &w.classes[c], quantum.Round(share)
 			if (class.Min != nil && share < *class.Min) || (class.Max != nil && share > *class.Max) {
 				class.Outside++
 			}
@@ -73,6 +74,9 @@ func (s *Scores) workings(scored []int, options Options) *workings {
 	}
 	return w
 }
+
+// varies reports whether a check's credit differs between the sites at which it was seen.
+func (w *workings) varies(check int) bool { return stats.SD(completeCases(w.credits[check])[0]) > 0 }
 
 func (w *workings) classify(wave finding.Wave, policy *rubrics.ClassPolicy) {
 	if policy == nil {
@@ -99,7 +103,7 @@ func (w *workings) effectiveWeights() []EffectiveWeight {
 	for j, check := range w.checks {
 		weights[j] = EffectiveWeight{Check: check.Check, Category: check.Category, N: n, Nominal: check.Share, Realised: defined(w.possible[j] / 100 / float64(n))}
 		if squares > 0 {
-			weights[j].Influence = new(stats.Quantise(w.products[j] / squares))
+			weights[j].Influence = new(quantum.Round(w.products[j] / squares))
 		} else {
 			weights[j].Note = "Influence needs raw totals that differ between sites."
 		}

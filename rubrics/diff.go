@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/sitewave-project/sitewave/internal/quantum"
 )
 
 // Effect is what a change to a rubric can move.
@@ -109,7 +111,7 @@ func (d *Definition) settings() []setting {
 	for _, c := range d.Categories {
 		var weights []string
 		for _, vertical := range verticals {
-			weights = append(weights, fmt.Sprint(Quantise(d.weightOf(c, vertical))))
+			weights = append(weights, fmt.Sprint(quantum.Round(d.weightOf(c, vertical))))
 		}
 		all = append(all, setting{"category " + c.ID, strings.Join(slices.Compact(weights), " or "), MovesScores})
 		if c.Published {

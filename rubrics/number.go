@@ -1,18 +1,19 @@
 package rubrics
 
-import "math"
+import (
+	"math"
 
-// Quantise rounds to nine decimals, so that sums which differ only by floating-point error compare equal.
-// Every score, raw total and coverage that this package returns is already quantised.
-func Quantise(v float64) float64 { return math.RoundToEven(v*1e9) / 1e9 }
+	"github.com/sitewave-project/sitewave/internal/quantum"
+)
 
-// Round rounds to so many decimals with halves up, after [Quantise]: 12.5 gives 13, where fmt would print 12.
+// Round rounds to so many decimals with halves up, as a rubric does: 12.5 gives 13, where fmt would print 12.
+// Like every score, raw total and coverage of this package, v is first taken to nine decimals.
 func Round(v float64, decimals int) float64 {
 	if decimals >= 9 {
-		return Quantise(v)
+		return quantum.Round(v)
 	}
 	unit := math.Pow10(9 - decimals)
-	return math.Floor((math.RoundToEven(v*1e9)+unit/2)/unit) / math.Pow10(decimals)
+	return math.Floor((math.RoundToEven(v*quantum.PerPoint)+unit/2)/unit) / math.Pow10(decimals)
 }
 
 func sum(values []float64) float64 {

@@ -192,7 +192,9 @@ func (d *Definition) markPublished(key string) (found bool) {
 func (d *Definition) unknownKey(key string) error {
 	var known []string
 	for c, e := range d.entries {
-		known = append(known, e.Check, c.ID)
+		if strings.HasPrefix(e.Check, importedPrefix) || !strings.HasPrefix(key, importedPrefix) { // a signal is no misspelt check
+			known = append(known, e.Check, c.ID)
+		}
 	}
-	return fmt.Errorf("the rubric has no check or category %q (a proposal file can add one)%s", key, badinput.Hint(key, known))
+	return fmt.Errorf("the rubric has no check or category %q (a proposal file can bring one in, under \"add\")%s", key, badinput.Hint(key, known))
 }

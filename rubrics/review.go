@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/internal/quantum"
 )
 
 // Review is what can be said of a rubric before any wave is scored under it.
@@ -37,7 +38,7 @@ func (r *Rubric) Review(known []finding.Check) (Review, error) {
 		if !r.definition.weighsIn(vertical) || slices.ContainsFunc(s.Reads(), runsElsewhere) {
 			continue
 		}
-		shares := r.ClassShares(s.Checks(), known)
+		shares := r.classShares(s.checks, checks)
 		review.Verticals = append(review.Verticals, VerticalReview{vertical, len(s.checks), s.Points(), shares})
 		for _, breach := range shares.Breaches {
 			review.Warnings = appendNew(review.Warnings, "class policy: "+breach)
@@ -81,14 +82,13 @@ type ClassShares struct {
 	Breaches []string `json:"breaches"`
 }
 
-// ClassShares sums checks' shares by class, and holds them against the rubric's policy.
-// Pass [Scorer.Checks] for the nominal shares, or the same with each Share as it was realised.
-func (r *Rubric) ClassShares(weights []CheckWeight, known []finding.Check) ClassShares {
+// classShares sums checks' shares by class, and holds them against the rubric's policy.
+func (r *Rubric) classShares(weights []CheckWeight, checks catalogue) ClassShares {
 	var policy ClassPolicy
 	if r.definition.ClassPolicy != nil {
 		policy = *r.definition.ClassPolicy
 	}
-	checks, c := catalogueOf(known), ClassShares{Breaches: []string{}}
+	c := ClassShares{Breaches: []string{}}
 	for _, w := range weights {
 		switch checks[w.Check].Class {
 		case finding.Deterministic:
@@ -105,8 +105,8 @@ func (r *Rubric) ClassShares(weights []CheckWeight, known []finding.Check) Class
 		}
 	}
 	hold := func(class string, share float64, limit *float64, side string, sign float64) {
-		if limit != nil && sign*Quantise(share) > sign**limit {
-			c.Breaches = append(c.Breaches, fmt.Sprintf("%s checks carry %.1f%% of the weight, %s of %v%%", class, Round(100*share, 1), side, Quantise(100**limit)))
+		if limit != nil && sign*quantum.Round(share) > sign**limit {
+			c.Breaches = append(c.Breaches, fmt.Sprintf("%s checks carry %.1f%% of the weight, %s of %v%%", class, Round(100*share, 1), side, quantum.Round(100**limit)))
 		}
 	}
 	hold("deterministic", c.Deterministic, policy.DeterministicMin, "below the minimum", -1)

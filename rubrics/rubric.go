@@ -2,6 +2,9 @@
 // that is built in, stored with a wave or written by a user. A [Scorer] applies
 // one to a site's findings, and is the only place where that arithmetic is done.
 //
+// Most programs need only [Load] and package analysis. For experiments of your own, fill a
+// [Sheet] once and score it under any [Method].
+//
 // The built-in rubrics are reconstructions. Their sources publish formulas and
 // rules but few weights, so they do not reproduce the sources' scores.
 package rubrics

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/internal/quantum"
 )
 
 // Exclusion says why a site is left out of statistics and ranks.
@@ -144,13 +145,13 @@ func (s *Scorer) total(row *marks, result *Result) Total {
 			points += s.categories[c].Weight * max(0, earned/possible)
 			weights += s.categories[c].Weight
 			if result != nil {
-				result.Categories[c].Score = new(Quantise(100 * max(0, earned/possible)))
+				result.Categories[c].Score = new(quantum.Round(100 * max(0, earned/possible)))
 			}
 		}
 	}
-	t := Total{Scored: weights > 0, Coverage: max(0, Quantise(1-unseen))}
+	t := Total{Scored: weights > 0, Coverage: max(0, quantum.Round(1-unseen))}
 	if t.Scored {
-		t.Raw = Quantise(100 * points / weights)
+		t.Raw = quantum.Round(100 * points / weights)
 		t.Score = s.finish(points/weights, row, result)
 	}
 	switch {
@@ -169,7 +170,7 @@ func (s *Scorer) finish(raw float64, row *marks, result *Result) float64 {
 	if s.method.Exponent != 1 {
 		raw = math.Pow(raw, s.method.Exponent)
 	}
-	score := Quantise(100 * raw)
+	score := quantum.Round(100 * raw)
 	if s.method.Round >= 0 {
 		score = Round(score, s.method.Round)
 	}
@@ -196,7 +197,7 @@ func (s *Scorer) fires(g *gate, row *marks) (fired, onSkips bool) {
 	onSkips = true
 	for _, entry := range g.entries {
 		t := row.tallies[entry]
-		if Quantise(s.credit(row.credits[entry], t)) > 0 {
+		if quantum.Round(s.credit(row.credits[entry], t)) > 0 {
 			return false, false
 		}
 		if s.terms[t.sight].counts > 0 {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/internal/quantum"
 )
 
 // Scorer is a rubric made ready for one vertical. It never changes, so goroutines may share it.
@@ -176,7 +177,7 @@ func (s *Scorer) Points() float64 {
 			points += c.Weight
 		}
 	}
-	return Quantise(points)
+	return quantum.Round(points)
 }
 
 // Method returns a copy of the scorer's settings.
@@ -201,7 +202,7 @@ func (s *Scorer) Decimals() int { return s.display }
 
 // Grade returns the first band, from the top, whose minimum the score reaches, or "" when there is none.
 func (s *Scorer) Grade(score float64) string {
-	score = Quantise(score)
+	score = quantum.Round(score)
 	for _, band := range s.bands {
 		if score >= band.Min {
 			return band.Label

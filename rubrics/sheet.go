@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/internal/quantum"
 )
 
 // sight is what a site showed of a check.
@@ -108,7 +109,7 @@ func (s *Steps) judge(f *finding.Finding) finding.Status {
 	if s == nil || f.Value == nil {
 		return f.Status
 	}
-	value, pass, warn := Quantise(*f.Value), Quantise(s.Pass), Quantise(s.Warn)
+	value, pass, warn := quantum.Round(*f.Value), quantum.Round(s.Pass), quantum.Round(s.Warn)
 	if s.Pass > s.Warn {
 		value, pass, warn = -value, -pass, -warn
 	}

@@ -230,6 +230,9 @@ func (d *Definition) validateBands(place yamlfile.Value) error {
 		if slices.ContainsFunc(d.Bands.Levels[:i], func(other Band) bool { return other.Min == band.Min }) {
 			return at.Errorf("two bands begin at %v", band.Min)
 		}
+		if slices.ContainsFunc(d.Bands.Levels[:i], func(other Band) bool { return other.Label == band.Label }) {
+			return at.Errorf("two bands are called %s", band.Label)
+		}
 	}
 	slices.SortFunc(d.Bands.Levels, func(a, b Band) int { return cmp.Compare(b.Min, a.Min) })
 	return nil

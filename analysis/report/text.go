@@ -11,6 +11,10 @@ import (
 	"github.com/sitewave-project/sitewave/internal/document"
 )
 
+// Text is a result in words and tables. Its method Write(io.Writer) error writes it for a terminal,
+// and WriteMarkdown(io.Writer) error as Markdown. Texts are joined with append; what they are made of may change.
+type Text = document.Document
+
 // These cells show a figure that may be undefined. In a sentence, format them with %s.
 
 func score(v *float64) document.Cell   { return document.Optional(v, document.Score) }

@@ -9,7 +9,7 @@ import (
 )
 
 // ComparisonText states what each alternative rubric does to a wave, and then gives the tables.
-func ComparisonText(c analysis.Comparison) (d document.Document) {
+func ComparisonText(c analysis.Comparison) (d Text) {
 	bases, warnings := []analysis.Basis{c.Baseline.Basis}, slices.Clone(c.Baseline.Warnings)
 	var names, notes []string
 	for _, a := range c.Alternatives {
@@ -47,7 +47,10 @@ func findingSentences(baseline analysis.Summary, a analysis.Alternative) documen
 	if a.OnlyBefore+a.OnlyAfter > 0 {
 		n = fmt.Sprintf("n = %d before and %d after, with %d in common", baseline.Scored, a.Scored, a.Paired)
 	}
-	headline := fmt.Sprintf("Under %s (%s) the median %s, and the mean %s.", a.Rubric, n, moves(baseline.Median, a.Median), moves(baseline.Mean, a.Mean))
+	headline := fmt.Sprintf("Under %s (%s) the median %s, and the mean %s.", a.Rubric, changesAside(a.Changes)+n, moves(baseline.Median, a.Median), moves(baseline.Mean, a.Mean))
+	if d := a.Differences; a.OnlyBefore+a.OnlyAfter > 0 && a.Paired > 0 { // part of that move is in who is scored
+		headline += fmt.Sprintf(" On the same %s, the median changes by %s and the mean by %s.", document.Count(a.Paired, "site"), change(d.Median.Value), change(d.Mean.Value))
+	}
 	if a.Paired < 2 {
 		return paragraph(headline, a.RankNote)
 	}
@@ -58,6 +61,25 @@ func findingSentences(baseline analysis.Summary, a analysis.Alternative) documen
 	return paragraph(headline, ranking, topSentence(a.Top, baseline.Scored), shiftSentence(a.Agreement, a.Movers))
 }
 
+// changesAside says what a small proposal is, which its name does not.
+func changesAside(changes []analysis.WeightChange) (aside string) {
+	const most = 3
+	if len(changes) > most {
+		return ""
+	}
+	for _, c := range changes {
+		switch {
+		case c.WeightBefore == nil:
+			aside += fmt.Sprintf("%s added at %s; ", c.ID, figure(c.WeightAfter))
+		case c.WeightAfter == nil:
+			aside += fmt.Sprintf("%s removed; ", c.ID)
+		default:
+			aside += fmt.Sprintf("%s from %s to %s; ", c.ID, figure(c.WeightBefore), figure(c.WeightAfter))
+		}
+	}
+	return aside
+}
+
 // topSentence says nothing where the top is the whole wave, which could not have changed.
 func topSentence(t analysis.Top, scored int) string {
 	switch {
@@ -65,6 +87,8 @@ func topSentence(t analysis.Top, scored int) string {
 		return ""
 	case t.Before == t.K && t.After == t.K && !t.Changed():
 		return fmt.Sprintf("The top %d holds the same sites.", t.K)
+	case !t.Changed():
+		return fmt.Sprintf("With ties, the top %d holds the same %d sites.", t.K, t.Before)
 	case t.Before == t.K && t.After == t.K:
 		return fmt.Sprintf("Of the top %d, %d %s.", t.K, t.Overlap, verb(t.Overlap, "stays", "stay"))
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 // ExplanationText tells one site's owner where its points came from and what to fix first.
-func ExplanationText(e analysis.Explanation) (d document.Document) {
+func ExplanationText(e analysis.Explanation) (d Text) {
 	d.Title("%s, under %s", e.Site, e.Rubric)
 	if e.State != finding.Audited {
 		d.Add(paragraph(unauditedSentence(e.Outcome)))
@@ -88,11 +88,16 @@ func gatesSection(e analysis.Explanation) (d document.Document) {
 	var lines document.Bullets
 	for _, gate := range e.FiredGates {
 		line := fmt.Sprintf("%s caps the score at %s.", gate.ID, figure(&gate.Cap))
-		if gate.Reason != "" {
-			line += " " + strings.TrimSuffix(gate.Reason, ".") + "."
+		if *e.Uncapped <= gate.Cap {
+			line = strings.TrimSuffix(line, ".") + ", which costs this site nothing yet."
 		}
-		if gate.OnSkips {
+		switch reason := strings.TrimSuffix(gate.Reason, "."); {
+		case gate.OnSkips && reason != "": // the reason must not read as something that we saw
+			line += fmt.Sprintf(" It fired on skips alone: we could not look at any of its checks, so “%s” may not be true here.", reason)
+		case gate.OnSkips:
 			line += " It fired on skips alone: we could not look at any of its checks."
+		case reason != "":
+			line += " " + reason + "."
 		}
 		lines = append(lines, line)
 	}
@@ -121,6 +126,8 @@ func fixesSection(e analysis.Explanation) (d document.Document) {
 		switch {
 		case len(fix.Lifts) > 0:
 			line += fmt.Sprintf(" This lifts %s.", series(fix.Lifts, len(fix.Lifts)))
+		case fix.Optional:
+			line += " It is optional: its absence does not count against the site."
 		case fix.Gain == 0 && fix.RawGain > 0:
 			line += fmt.Sprintf(" It adds %s to the raw total, which a gate or rounding hides.", score(&fix.RawGain))
 		}
@@ -167,7 +174,7 @@ func whySentence(p analysis.CheckPoints) string {
 	if seen > 1 {
 		words = slices.Insert(words, 0, fmt.Sprintf("%d of %d pages pass", passed, seen))
 	} else if len(p.Findings) == 1 && p.Findings[0].Value != nil {
-		words = slices.Insert(words, 0, "value "+figure(new(rubrics.Round(*p.Findings[0].Value, 2))).String())
+		words = slices.Insert(words, 0, fmt.Sprintf("%s: %s", cmp.Or(p.Unit, "value"), figure(new(rubrics.Round(*p.Findings[0].Value, 2)))))
 	}
 	if p.Dropped {
 		words = append(words, "not counted")

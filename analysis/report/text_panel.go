@@ -9,7 +9,7 @@ import (
 )
 
 // PanelText tells real change from a changed sample, wave by wave.
-func PanelText(p analysis.Panel) (d document.Document) {
+func PanelText(p analysis.Panel) (d Text) {
 	d.Title("A panel of %d waves, under %s", len(p.Waves), p.Waves[0].Rubric)
 	waves, basis := statisticsTable("Wave"), document.Bullets{}
 	names := make([]string, len(p.Waves))
@@ -37,8 +37,8 @@ func stepSentences(s analysis.PanelStep, between string) document.Paragraph {
 	if s.Paired == 0 {
 		return paragraph(fmt.Sprintf("No site is scored in both waves, so there is no change to report %s.", between))
 	}
-	text := fmt.Sprintf("The %s scored in both changed by %s points on average %s%s.",
-		document.Count(s.Paired, "site"), change(s.MeanChange), between, interval(s.Low, s.High, change))
+	text := fmt.Sprintf("The %s scored in both changed by %s points on average%s %s.",
+		document.Count(s.Paired, "site"), change(s.MeanChange), interval(s.Low, s.High, change), between)
 	if s.Entered+s.Left > 0 {
 		text += fmt.Sprintf(" The mean of all scored sites changed by %s, of which %s is due to the sample: %d entered and %d left.",
 			change(s.OverallChange), change(s.Composition), s.Entered, s.Left)

@@ -48,8 +48,12 @@ func perturbationSentences(s analysis.Sensitivity) string {
 	slices.Sort(widths)
 	varied := fmt.Sprintf("when every weight varies by up to %.0f%%", 100*s.Perturbation.Spread)
 	draws := document.Count(s.Perturbation.Draws, "draw")
-	spread := fmt.Sprintf("Of the %d ranks, half vary by %s or fewer (5th to 95th percentile), and none more than that of %s, from %.0f to %.0f.",
-		len(s.Ranks), document.Count(int(math.Ceil(widths[(len(widths)-1)/2])), "place"), widest.Site, widest.P05, widest.P95)
+	typical := "keep their rank"
+	if places := int(math.Ceil(widths[(len(widths)-1)/2])); places > 0 {
+		typical = "stay within a range of " + document.Count(places, "place")
+	}
+	spread := fmt.Sprintf("From the 5th to the 95th percentile, at least half of the %d sites %s, and none ranges further than %s, from rank %s to %s.",
+		len(s.Ranks), typical, widest.Site, document.Number(widest.P05, 0), document.Number(widest.P95, 0))
 	if widest.P05 == widest.P95 {
 		spread = fmt.Sprintf("Each of the %d ranks is the same from the 5th to the 95th percentile.", len(s.Ranks))
 	}
@@ -103,7 +107,13 @@ func sweepSentence(s analysis.Sensitivity) string {
 		if w.Steps[0].Top.Before == s.Scored {
 			return ""
 		}
-		return fmt.Sprintf("The top %d holds the same sites at all %d weights that were tried for %s, from %s to %s.", s.K, len(w.Steps), w.ID, figure(&w.From), figure(&w.To))
+		text := fmt.Sprintf("The top %d holds the same sites at all %d weights that were tried for %s, from %s to %s.", s.K, len(w.Steps), w.ID, figure(&w.From), figure(&w.To))
+		if slices.ContainsFunc(s.Weights, func(e analysis.EffectiveWeight) bool {
+			return e.Check == w.ID && e.Nominal > 0 && e.Influence != nil && *e.Influence == 0
+		}) {
+			text += " That says little: the check accounts for none of the differences between these sites."
+		}
+		return text
 	}
 	var turns []string
 	if w.ChangeBelow != nil {
@@ -146,14 +156,14 @@ func exclusionSentences(e analysis.ExclusionBias) string {
 	if e.Audited == 0 {
 		return ""
 	}
-	text := fmt.Sprintf("%d of %s (%s) %s excluded. Had %s been seen in full, the mean of all %d would lie from %s.",
+	text := fmt.Sprintf("%d of %s (%s) %s excluded. Had %s been seen in full, the mean of all %d could be anywhere from %s.",
 		e.Excluded, document.Count(e.Audited, "audited site"), percent(e.Rate), verb(e.Excluded, "is", "are"), verb(e.Excluded, "it", "they"),
 		e.Audited, span(e.Bounds.Low, e.Bounds.High, score))
 	if e.Excluded == 0 {
 		text = "No audited site is excluded."
 	}
 	if all := span(e.AllBounds.Low, e.AllBounds.High, score); all != span(e.Bounds.Low, e.Bounds.High, score) {
-		text += fmt.Sprintf(" Counting what we could not see at the scored sites too, the mean lies from %s.", all)
+		text += fmt.Sprintf(" Counting what we could not see at the scored sites too, the mean could be anywhere from %s.", all)
 	}
 	return text
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // SensitivityText opens with plain sentences on what is and is not robust; the tables follow.
-func SensitivityText(s analysis.Sensitivity) (d document.Document) {
+func SensitivityText(s analysis.Sensitivity) (d Text) {
 	d.Title("%s: how robust are its scores under %s?", waveName(s.Basis), s.Rubric)
 	d.Add(robustnessSentences(s))
 	if s.Scored > 1 {

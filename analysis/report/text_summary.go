@@ -14,7 +14,7 @@ import (
 )
 
 // HeadlineText is the opening of [SummaryText]: who was scored, and how they did.
-func HeadlineText(s analysis.Summary) (d document.Document) {
+func HeadlineText(s analysis.Summary) (d Text) {
 	d.Title("%s, under %s", waveName(s.Basis), s.Rubric)
 	d.Add(paragraph(headlineSentence(s), populationSentences(s)))
 	if s.AllAudited.N > 0 {
@@ -24,7 +24,7 @@ func HeadlineText(s analysis.Summary) (d document.Document) {
 }
 
 // SummaryText is a summary for people.
-func SummaryText(s analysis.Summary) document.Document {
+func SummaryText(s analysis.Summary) Text {
 	return slices.Concat(HeadlineText(s), gradesSection(s), groupsSection(s), adoptionSection(s), partialSection(nil, s.Warnings), basisSection(s.Basis))
 }
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -55,6 +56,11 @@ func (a *app) rescore(ctx context.Context, dir string, flags *rescoreFlags) erro
 	warnings := slices.Clone(comparison.Baseline.Warnings)
 	for _, alternative := range comparison.Alternatives {
 		warnings = append(warnings, alternative.Warnings...)
+	}
+	for _, r := range compared[1:] {
+		if base := r.Extends(); flags.rubric == "" && base != "" && base != compared[0].Ref() && !slices.Contains(rubrics.Builtin(), r) {
+			warnings = append(warnings, fmt.Sprintf("%s is a proposal on %s, but is compared with the wave's own %s; to see only what it changes, name its base with --baseline", r.Ref(), base, compared[0].Ref()))
+		}
 	}
 	a.warn(withoutRepeats(warnings)...)
 	if flags.save {

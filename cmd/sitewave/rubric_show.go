@@ -6,6 +6,7 @@ import (
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/internal/document"
+	"github.com/sitewave-project/sitewave/internal/quantum"
 	"github.com/sitewave-project/sitewave/rubrics"
 )
 
@@ -53,10 +54,10 @@ func rubricTables(r *rubrics.Rubric) (categories, checks document.Table) {
 	}
 	for i, c := range d.Categories {
 		p, s := publishers.Categories()[i], stores.Categories()[i]
-		byVertical("", rubrics.Quantise(p.Weight-s.Weight) == 0 && rubrics.Quantise(p.Share-s.Share) == 0, func(vertical finding.Vertical, scorer *rubrics.Scorer) {
+		byVertical("", quantum.Round(p.Weight-s.Weight) == 0 && quantum.Round(p.Share-s.Share) == 0, func(vertical finding.Vertical, scorer *rubrics.Scorer) {
 			w := scorer.Categories()[i]
-			categories.Add(document.Text(c.ID), document.Text(vertical), document.Number(rubrics.Quantise(w.Weight), -1),
-				document.Score(rubrics.Quantise(100*w.Share)), document.Bool(c.Published))
+			categories.Add(document.Text(c.ID), document.Text(vertical), document.Number(quantum.Round(w.Weight), -1),
+				document.Score(quantum.Round(100*w.Share)), document.Bool(c.Published))
 		})
 		for _, e := range c.Checks {
 			byVertical(e.Vertical, worthOf(e.Check, publishers) == worthOf(e.Check, stores), func(vertical finding.Vertical, scorer *rubrics.Scorer) {
@@ -71,7 +72,7 @@ func rubricTables(r *rubrics.Rubric) (categories, checks document.Table) {
 func worthOf(check string, scorer *rubrics.Scorer) float64 {
 	for _, c := range scorer.Checks() {
 		if c.Check == check {
-			return rubrics.Quantise(100 * c.Share)
+			return quantum.Round(100 * c.Share)
 		}
 	}
 	return 0 // deprecated
@@ -87,19 +88,23 @@ func rubricRules(d rubrics.Definition) document.Bullets {
 		say("A site below %s confidence is left out of statistics and ranks.", d.MinConfidence)
 	}
 	if d.MinCoverage > 0 {
-		say("A site is left out of statistics and ranks when less than %v%% of the weight was seen.", rubrics.Quantise(100*d.MinCoverage))
+		say("A site is left out of statistics and ranks when less than %v%% of the weight was seen.", quantum.Round(100*d.MinCoverage))
 	}
 	if d.Curve != nil {
 		say("The score is 100 × (raw/100)^%v.", d.Curve.Exponent)
 	}
 	if d.Round != nil {
-		say("The score is rounded to %s, halves up.", document.Count(*d.Round, "decimal"))
+		precision := "a whole number"
+		if *d.Round > 0 {
+			precision = document.Count(*d.Round, "decimal")
+		}
+		say("The score is rounded to %s, halves up.", precision)
 	}
 	if d.Display != nil {
 		say("Scores are shown to %s, but ranked and graded before that.", document.Count(*d.Display, "decimal"))
 	}
 	for _, g := range d.Gates {
-		say("Gate %s caps the score at %v when there is no credit for %s%s.", g.ID, g.Cap, strings.Join(g.AllZero, " or "), strings.TrimSuffix(": "+g.Reason, ": "))
+		say("Gate %s caps the score at %v unless %s earns credit%s.", g.ID, g.Cap, strings.Join(g.AllZero, " or "), strings.TrimSuffix(": "+strings.TrimSuffix(g.Reason, "."), ": "))
 	}
 	if d.Bands != nil {
 		var levels []string
@@ -112,7 +117,7 @@ func rubricRules(d rubrics.Definition) document.Bullets {
 		var limits []string
 		limit := func(format string, value *float64, scale float64) {
 			if value != nil {
-				limits = append(limits, fmt.Sprintf(format, rubrics.Quantise(scale**value)))
+				limits = append(limits, fmt.Sprintf(format, quantum.Round(scale**value)))
 			}
 		}
 		limit("deterministic checks carry at least %v%%", p.DeterministicMin, 100)

@@ -28,7 +28,7 @@ The same seed gives the same bytes. CSV has a row for each figure.`,
 	flags := addScoringFlags(command)
 	flags.addTop(command)
 	flags.addDraws(command, "make `N` draws in each experiment (default 10000 resamples and 1000 weightings, fewer above 10000 sites)")
-	sweep := command.Flags().String("sweep", "", "move one weight, as `CHECK=FROM..TO` (default: the heaviest check, from 0 to twice its weight)")
+	sweep := command.Flags().String("sweep", "", "move one weight, as `CHECK=FROM..TO` (default: the heaviest check that varies, from 0 to twice its weight)")
 	command.RunE = func(command *cobra.Command, args []string) (err error) {
 		if command.Flags().Changed("sweep") {
 			if flags.options.Sweep, err = parseSweep(*sweep); err != nil {

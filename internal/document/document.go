@@ -108,6 +108,6 @@ func (r Result) Write(w io.Writer, format Format) error {
 	case Markdown:
 		return r.Text.WriteMarkdown(w)
 	default:
-		return r.Text.writeTerminal(w)
+		return r.Text.Write(w)
 	}
 }

@@ -20,7 +20,8 @@ const (
 
 // The bufio.Writers of this package keep their first error, which Flush reports.
 
-func (d Document) writeTerminal(w io.Writer) error {
+// Write writes the document as plain text, for a terminal.
+func (d Document) Write(w io.Writer) error {
 	out := bufio.NewWriter(w)
 	for i, block := range d {
 		if i > 0 && !isSection(d[i-1]) {

@@ -6,6 +6,8 @@ import (
 	"math/bits"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/sitewave-project/sitewave/internal/quantum"
 )
 
 // Interval is the 2.5th and 97.5th percentiles of a statistic's bootstrap replicates.
@@ -92,7 +94,7 @@ func (p *Pairs) Bootstrap(ctx context.Context, draws Draws) (PairedIntervals, er
 			}
 			xMean, xMedian := centre(p.x.scores, xSizes, n)
 			yMean, yMedian := centre(p.y.scores, ySizes, n)
-			means[draw], medians[draw] = Quantise(yMean-xMean), Quantise(yMedian-xMedian)
+			means[draw], medians[draw] = quantum.Round(yMean-xMean), quantum.Round(yMedian-xMedian)
 
 			squares, products := centreRanks(xRanks, xSizes, n)*centreRanks(yRanks, ySizes, n), 0.0
 			for i, count := range counts {

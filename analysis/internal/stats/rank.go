@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/sitewave-project/sitewave/internal/quantum"
 )
 
 // A score in billionths fits 37 bits, which leaves 27 for its position: sorting
@@ -33,7 +35,7 @@ func (r *Ranking) Rank(scores []float64) []int32 {
 	clear(r.Ranks)
 	for i, score := range scores {
 		if !math.IsNaN(score) {
-			r.keys = append(r.keys, uint64(100*resolution-math.Round(score*resolution))<<positionBits|uint64(i))
+			r.keys = append(r.keys, uint64(100*quantum.PerPoint-math.Round(score*quantum.PerPoint))<<positionBits|uint64(i))
 		}
 	}
 	slices.Sort(r.keys)
@@ -69,7 +71,7 @@ func levelsOf(scores []float64) (l levels, levelOf, order []int32) {
 	for place, key := range r.keys {
 		position := key & positionMask
 		if place == 0 || key>>positionBits != r.keys[place-1]>>positionBits {
-			l.scores, l.sizes = append(l.scores, Quantise(scores[position])), append(l.sizes, 0)
+			l.scores, l.sizes = append(l.scores, quantum.Round(scores[position])), append(l.sizes, 0)
 		}
 		l.sizes[len(l.sizes)-1]++
 		levelOf[position], order[place] = int32(len(l.sizes)-1), int32(position)
@@ -98,7 +100,7 @@ func Pair(x, y []float64) *Pairs {
 func (p *Pairs) Differences() []float64 {
 	differences := make([]float64, len(p.xLevel))
 	for i := range differences {
-		differences[i] = Quantise(p.y.scores[p.yLevel[i]] - p.x.scores[p.xLevel[i]])
+		differences[i] = quantum.Round(p.y.scores[p.yLevel[i]] - p.x.scores[p.xLevel[i]])
 	}
 	return differences
 }

@@ -6,18 +6,9 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/sitewave-project/sitewave/internal/quantum"
 )
-
-// Scores are compared in billionths, so that the order of a sum cannot break a tie.
-const resolution = 1e9
-
-// Quantise rounds v to nine decimals, and never to −0.
-func Quantise(v float64) float64 {
-	if v = math.Round(v * resolution); v == 0 {
-		return 0
-	}
-	return v / resolution
-}
 
 // Mean sums from left to right. gonum's sum depends on where the slice lies in memory,
 // which would show in the last digit of a rerun.
@@ -45,9 +36,9 @@ func Covariance(x, y []float64) float64 {
 }
 
 func constant(x []float64) bool {
-	first := Quantise(x[0])
+	first := quantum.Round(x[0])
 	for _, v := range x {
-		if Quantise(v) != first {
+		if quantum.Round(v) != first {
 			return false
 		}
 	}

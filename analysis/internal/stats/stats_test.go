@@ -8,6 +8,8 @@ import (
 	"runtime"
 	"slices"
 	"testing"
+
+	"github.com/sitewave-project/sitewave/internal/quantum"
 )
 
 var undefined = math.NaN()
@@ -125,7 +127,7 @@ func TestAReplicateEqualsTheStatisticOfItsResample(t *testing.T) {
 		})
 		got, _ := pairs.Bootstrap(t.Context(), draws)
 		near(t, "Spearman", got.Spearman.Low, Pair(x, y).Spearman())
-		near(t, "mean", got.Mean.Low, Quantise(Mean(y)-Mean(x)))
+		near(t, "mean", got.Mean.Low, quantum.Round(Mean(y)-Mean(x)))
 		slices.Sort(x)
 		slices.Sort(y)
 		near(t, "median", got.Median.Low, Quantile(y, 0.5)-Quantile(x, 0.5))
