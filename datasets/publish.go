@@ -193,7 +193,7 @@ func (p *publisher) write(ctx context.Context) (Published, error) {
 	if err != nil {
 		return Published{}, err
 	}
-	published := Published{Title: d.Meta().Title, Version: p.Meta.Version, Summary: all[0].Summary(), Warnings: p.warnings(stated, all)}
+	published := Published{Title: d.Meta().Title, Version: p.Meta.Version, Summary: all[0].Summary()}
 	d.contents.Releases[0].Headline = headlineOf(published.Summary)
 	for _, step := range []func() error{
 		func() error { return p.writeScores(all) },
@@ -209,6 +209,7 @@ func (p *publisher) write(ctx context.Context) (Published, error) {
 			return Published{}, err
 		}
 	}
+	published.Warnings = p.warnings(stated, all)
 	return published, nil
 }
 
@@ -225,6 +226,11 @@ func (p *publisher) warnings(stated release, all []*analysis.Scores) []string {
 	}
 	if p.old != nil && p.old.Wave().ID != p.draft.Wave().ID {
 		warnings = append(warnings, fmt.Sprintf("%s is of wave %s, not %s; \"sitewave panel\" is for comparing waves", p.Supersedes, p.old.Wave().ID, p.draft.Wave().ID))
+	}
+	// A new run of the same list knows nothing of the old one's removals.
+	if r := p.draft.contents.Releases; len(r) > 1 && r[0].Changes.Added > 0 && r[0].Headline.Withheld < r[1].Headline.Withheld {
+		warnings = append(warnings, fmt.Sprintf("this release withholds fewer sites than %s and adds %s; before you share it, see in %s that none of them asked to be removed",
+			p.Supersedes, document.Count(r[0].Changes.Added, "site"), changelogFile))
 	}
 	if p.Meta.URL+p.Meta.DOI == "" || p.Meta.Date == "" {
 		warnings = append(warnings, "without a date and a url or doi in the meta file, the citation is incomplete and "+croissantFile+" lacks fields that Croissant requires")

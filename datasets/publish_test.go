@@ -202,3 +202,13 @@ func TestAnAliasOfAWithheldSiteIsPointedOut(t *testing.T) {
 		t.Errorf("got %q, %v", published.Warnings, err)
 	}
 }
+
+func TestAWithheldSiteDoesNotReturnUnnoticed(t *testing.T) {
+	source := inventedWave(t, 5, 4)
+	source.withhold(0)
+	options := Options{Meta: meta("2"), Supersedes: publish(t, source, Options{Meta: meta("1")}), Note: "A new crawl."}
+	published, err := Publish(t.Context(), inventedWave(t, 5, 4), filepath.Join(t.TempDir(), "release"), options)
+	if err != nil || !strings.Contains(strings.Join(published.Warnings, "\n"), "and adds 1 site;") {
+		t.Errorf("got %q, %v", published.Warnings, err)
+	}
+}
