@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/sitewave-project/sitewave/audit"
 	"github.com/sitewave-project/sitewave/audit/finding"
@@ -90,6 +91,16 @@ func TestSitesAreAllDeadOnlyOnTheUsersWord(t *testing.T) {
 	}
 	options.AssumeOnline = true
 	if crawled, err := audit.Crawl(t.Context(), wave, dir, options); err != nil || crawled.States[finding.Unreachable] != 3 {
+		t.Errorf("got %v, %v", crawled.States, err)
+	}
+}
+
+func TestALoneSiteMayAnswerAtItsSecondDoor(t *testing.T) {
+	t.Parallel()
+	site, options := serveSite(t), onLoopback()
+	site.Domain = strings.TrimPrefix(site.Domain, "http://") // so https is tried first, while no host has answered
+	options.Delay = 20 * time.Millisecond
+	if crawled, err := audit.Crawl(t.Context(), waveWith(t, nil, site.Site), newFolder(t), options); err != nil || crawled.States[finding.Audited] != 1 {
 		t.Errorf("got %v, %v", crawled.States, err)
 	}
 }

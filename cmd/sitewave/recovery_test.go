@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -94,6 +95,18 @@ func TestABriefOutageIsRiddenOut(t *testing.T) {
 	if err := crawl.Wait(); err != nil {
 		r.start(r.crawl("run", "0s")...).ends(0, "")
 	}
+	r.equalsUndisturbed("run")
+}
+
+func TestASuspendedCrawlBlamesNoSite(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	crawl := r.start(r.crawl("run", "0s", "--timeout", "4s")...)
+	r.awaitConnections(8 + seeded(t).IntN(8))
+	r.must(crawl.Process.Signal(syscall.SIGSTOP))
+	time.Sleep(6 * time.Second)
+	r.must(crawl.Process.Signal(syscall.SIGCONT))
+	crawl.ends(0, "")
 	r.equalsUndisturbed("run")
 }
 

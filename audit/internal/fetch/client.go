@@ -6,7 +6,6 @@ import (
 	"context"
 	"crypto/tls"
 	"crypto/x509"
-	"errors"
 	"net"
 	"net/http"
 	"net/netip"
@@ -105,10 +104,3 @@ func (c *Client) transport(resolve resolver) *http.Transport {
 		MaxResponseHeaderBytes: headerBytes,
 	}
 }
-
-// ErrOurTrouble marks a failure of our own machine or proxy. No site is blamed for it, and the crawl ends.
-var ErrOurTrouble = errors.New("the trouble is on our side")
-
-type ourTrouble struct{ error }
-
-func (ourTrouble) Is(target error) bool { return target == ErrOurTrouble }

@@ -101,6 +101,18 @@ func tunnelError(status int) error {
 	return proxyRefusal(status)
 }
 
+// forwards reports whether the proxy sees a request, and so can answer it itself. It only tunnels any other.
+func (c *Client) forwards(target *url.URL) bool {
+	return c.options.Proxy != nil && !isSOCKS(c.options.Proxy) && target.Scheme == "http"
+}
+
+// mayBeProxysOwn reports whether a reply could be a proxy's way of saying that the host gave none.
+func (c *Client) mayBeProxysOwn(target *url.URL, status int) bool {
+	return c.forwards(target) && status >= http.StatusBadGateway && status <= http.StatusGatewayTimeout
+}
+
+func isSOCKS(via *url.URL) bool { return via.Scheme != "http" && via.Scheme != "https" }
+
 // Tunnel opens a TCP connection to host:port under the host policy, through the proxy if there is one.
 func (c *Client) Tunnel(ctx context.Context, hostPort string) (net.Conn, error) {
 	if err := c.permit(&url.URL{Scheme: "https", Host: hostPort}); err != nil {
@@ -110,7 +122,7 @@ func (c *Client) Tunnel(ctx context.Context, hostPort string) (net.Conn, error) 
 	if via == nil {
 		return c.dialDirect(ctx, hostPort, c.resolve)
 	}
-	if via.Scheme != "http" && via.Scheme != "https" {
+	if isSOCKS(via) {
 		socks, err := proxy.FromURL(via, proxy.Direct)
 		if err != nil {
 			return nil, err

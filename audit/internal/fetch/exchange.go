@@ -53,7 +53,7 @@ func (s *Session) exchange(request *http.Request) (*evidence.Exchange, error) {
 		return nil, noConnection{err}
 	}
 	s.heard[request.URL.Hostname()] = true
-	s.client.watch.heardFrom(Origin(request.URL))
+	s.client.watch.heardFrom(s.visit.Entry.Key, Origin(request.URL))
 
 	hop.Status, hop.Header = response.StatusCode, response.Header
 	hop.TTFB = time.Duration(max(0, firstByte.Load()-connected.Load()))
@@ -74,12 +74,21 @@ func (s *Session) exchange(request *http.Request) (*evidence.Exchange, error) {
 
 // fromProxy returns an error when a reply to plain http is the proxy's own, and not the site's.
 func (s *Session) fromProxy(request *http.Request, status int) error {
-	if s.client.options.Proxy == nil || request.URL.Scheme != "http" {
-		return nil
-	}
-	unheard := !s.heard[request.URL.Hostname()]
-	if status == http.StatusProxyAuthRequired || unheard && (status == int(s.refusal) || s.client.mayBeProxysOwn(request.URL, status)) {
-		return tunnelError(status)
+	gatewayError := s.client.mayBeProxysOwn(request.URL, status)
+	switch {
+	case !s.client.forwards(request.URL):
+	case status == http.StatusProxyAuthRequired:
+		// A site can say so too, and must not end the crawl. Only the proxy answers a CONNECT.
+		conn, err := s.client.Tunnel(request.Context(), net.JoinHostPort(request.URL.Hostname(), defaultPorts["https"]))
+		if err == nil {
+			_ = conn.Close()
+		} else if errors.Is(err, ErrOurTrouble) {
+			return err
+		}
+	case !s.heard[request.URL.Hostname()] && (gatewayError || status == int(s.refusal)):
+		return proxyRefusal(status)
+	case gatewayError:
+		s.Doubt() // the proxy may have lost its own network
 	}
 	return nil
 }

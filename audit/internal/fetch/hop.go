@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
@@ -38,6 +39,7 @@ type refusedHop struct {
 func (s *Session) roundTrip(request *http.Request) (*http.Response, error) {
 	target := *request.URL
 	target.User, target.Fragment, target.RawFragment = nil, "", ""
+	target.RawQuery = strings.ReplaceAll(target.RawQuery, " ", "%20") // Go would send a redirect's spaces as they are
 	outgoing := request.Clone(request.Context())
 	outgoing.URL = &target
 	outgoing.Header.Del("Authorization") // from credentials in a URL that a site supplied: we never log in
@@ -50,7 +52,8 @@ func (s *Session) roundTrip(request *http.Request) (*http.Response, error) {
 		}
 	}
 	if err != nil {
-		s.fail(target.String(), s.blame(err), err)
+		s.fail(target.String(), FailureOf(err), err)
+		s.current.fetch.NoConnection = errors.As(err, new(noConnection))
 		return nil, err
 	}
 	return &http.Response{
@@ -59,14 +62,15 @@ func (s *Session) roundTrip(request *http.Request) (*http.Response, error) {
 	}, nil
 }
 
+// hop sends one request and records it. One that we ourselves held up is sent again, at no cost to the site's time.
 func (s *Session) hop(request *http.Request) (*evidence.Exchange, error) {
-	if err := s.Await(request.URL); err != nil {
-		return nil, err
+	timeSpent := s.spent.time
+	s.paused = false
+	hop, err := s.try(request)
+	if s.paused || FailureOf(err) == evidence.FailedTimeout && s.networkStalled() {
+		s.spent.time = timeSpent
+		hop, err = s.try(request)
 	}
-	began := time.Now()
-	hop, err := s.exchange(request)
-	s.Sent()
-	s.spent.time += s.lastEnd.Sub(began)
 	if hop != nil {
 		s.current.fetch.Hops = append(s.current.fetch.Hops, hop)
 		s.spent.bytes += int64(max(len(hop.Body), len(s.replies.Read(hop).Body())))
@@ -74,8 +78,23 @@ func (s *Session) hop(request *http.Request) (*evidence.Exchange, error) {
 	return hop, err
 }
 
+func (s *Session) try(request *http.Request) (hop *evidence.Exchange, err error) {
+	if err = s.Await(request.URL); err == nil {
+		began := time.Now()
+		hop, err = s.exchange(request)
+		s.Sent()
+		s.spent.time += s.lastEnd.Sub(began)
+		s.notePause(began)
+	}
+	if err != nil {
+		s.question(err)
+	}
+	return hop, err
+}
+
 // Await returns once the host policy, robots.txt, the budget and pacing all allow a request for target.
 func (s *Session) Await(target *url.URL) error {
+	s.heedInquiries()
 	if err := s.Err(); err != nil {
 		return err
 	}
@@ -131,7 +150,9 @@ func (s *Session) takeSeat(target *url.URL) error {
 	if s.client.options.Proxy == nil {
 		ctx, cancel := context.WithTimeout(s.ctx, s.client.options.Limits.Timeout)
 		defer cancel()
+		began := time.Now()
 		addresses, err := s.resolve(ctx, key)
+		s.notePause(began)
 		if err != nil {
 			return noConnection{withoutOurAddress(err)}
 		}
@@ -165,25 +186,6 @@ func retryAfter(header string, now time.Time) time.Duration {
 		return min(max(0, date.Sub(now)), longestRetryAfter)
 	}
 	return defaultRetryAfter
-}
-
-// blame names a hop's failure, and opens the question whether it was ours.
-func (s *Session) blame(err error) evidence.Failure {
-	failure := FailureOf(err)
-	var ours ourTrouble
-	switch {
-	case errors.As(err, &ours):
-		s.trouble = ours
-	case s.Err() == nil && (failure == evidence.FailedNetwork || failure == evidence.FailedTimeout):
-		s.Doubt()
-	}
-	s.current.fetch.NoConnection = errors.As(err, new(noConnection))
-	return failure
-}
-
-// Doubt notes a request that got no reply, so that [Session.Verify] makes sure that our own network worked.
-func (s *Session) Doubt() {
-	s.doubts = append(s.doubts, s.client.watch.doubt(s.visit.Entry.Key)...)
 }
 
 // FailureOf names the failure behind an error of this package.

@@ -36,14 +36,15 @@ func (s *Session) Robots(origin string) Robots {
 
 // readRobots follows RFC 9309, section 2.3.1, and treats a rate limit as a server error.
 func (s *Session) readRobots(fetch *evidence.Fetch) *robots.File {
-	switch fetch.Failure {
-	case "":
-	case evidence.FailedRedirects:
+	last := fetch.Last()
+	switch {
+	case fetch.Failure == evidence.FailedRedirects:
 		return robots.Parse(nil)
-	default:
+	case fetch.Failure == "":
+	case last == nil || last.URL != fetch.FailedURL || last.Status/100 != 4: // a 4xx needs no body
 		return nil
 	}
-	r := s.replies.Read(fetch.Last())
+	r := s.replies.Read(last)
 	switch {
 	case r.Status >= http.StatusInternalServerError, isRateLimit(r.Status):
 		return nil

@@ -2,7 +2,6 @@ package fetch
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -56,6 +55,7 @@ type Session struct {
 	heard   map[string]bool // the hosts that have answered
 	refusal proxyRefusal    // the last that the proxy gave
 	doubts  []*inquiry
+	paused  bool  // this process stood still during the current hop
 	trouble error // ours, which voids the visit
 }
 
@@ -88,30 +88,6 @@ func (s *Session) Close() {
 	s.transport.CloseIdleConnections()
 	s.seat.leave()
 }
-
-// Verify returns nil when every failure in the visit is the site's own. Otherwise the visit must be thrown away.
-func (s *Session) Verify() error {
-	if err := s.Err(); err != nil {
-		return err
-	}
-	for _, doubt := range s.doubts {
-		select {
-		case <-s.ctx.Done():
-			return s.ctx.Err()
-		case <-doubt.done:
-			if doubt.err != nil {
-				return doubt.err
-			}
-		}
-	}
-	return nil
-}
-
-// Err returns what has voided the visit, if anything has: our own trouble, or the end of the context.
-func (s *Session) Err() error { return cmp.Or(s.trouble, s.ctx.Err()) }
-
-// Void throws the visit away, and ends the crawl, for a failure of our own outside this package.
-func (s *Session) Void(err error) { s.trouble = ourTrouble{err} }
 
 // Sent counts a request that [Session.Await] allowed, ours or the browser's, towards pacing and the budget.
 func (s *Session) Sent() {

@@ -3,12 +3,10 @@ package fetch
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"net/netip"
-	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -100,16 +98,17 @@ func TestWhatRobotsTxtAllows(t *testing.T) {
 		robots  http.HandlerFunc
 		allowed bool
 	}{
-		"missing":           {status(404), true},
-		"refused":           {status(403), true},
-		"an HTML page":      {text("<!doctype html><html><body><pre>\nUser-agent: *\nDisallow: /\n</pre></body></html>"), true},
-		"a redirect loop":   {redirect("/robots.txt"), true},
-		"others shut out":   {text("User-agent: GPTBot\nDisallow: /"), true},
-		"the path shut":     {text("User-agent: *\nDisallow: /*?draft"), false},
-		"opted out":         {text("User-agent: sitewavebot\nDisallow: /\nAllow: /page"), false},
-		"a server error":    {status(503), false},
-		"a rate limit":      {status(429, "Retry-After", "0"), false},
-		"a broken transfer": {func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }, false},
+		"missing":               {status(404), true},
+		"refused":               {status(403), true},
+		"a 404 that breaks off": {status(404, "Content-Length", "9"), true},
+		"an HTML page":          {text("<!doctype html><html><body><pre>\nUser-agent: *\nDisallow: /\n</pre></body></html>"), true},
+		"a redirect loop":       {redirect("/robots.txt"), true},
+		"others shut out":       {text("User-agent: GPTBot\nDisallow: /"), true},
+		"the path shut":         {text("User-agent: *\nDisallow: /*?draft"), false},
+		"opted out":             {text("User-agent: sitewavebot\nDisallow: /\nAllow: /page"), false},
+		"a server error":        {status(503), false},
+		"a rate limit":          {status(429, "Retry-After", "0"), false},
+		"a broken transfer":     {func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }, false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -138,7 +137,7 @@ func TestEveryHopObeysItsOwnHost(t *testing.T) {
 }
 
 func TestRedirectsAreCountedAndCarryNothing(t *testing.T) {
-	site := routes{"/1": redirect("/2"), "/3": status(302, "Location", "/4", "Set-Cookie", "a=b"), "/4": text("end"), "/bad": redirect("http://%zz/")}
+	site := routes{"/1": redirect("/2"), "/3": status(302, "Location", "/4?q=a b", "Set-Cookie", "a=b"), "/4": text("end"), "/bad": redirect("http://%zz/")}
 	served := serve(t, site)
 	site["/2"] = redirect(strings.Replace(served.URL, "//", "//user:secret@", 1) + "/3")
 	s := open(t, newClient(nil))
@@ -283,67 +282,5 @@ func TestANameThatResolvesToLoopbackIsNeverDialled(t *testing.T) {
 	}
 	if len(site.paths()) > 0 {
 		t.Errorf("requested %v", site.paths())
-	}
-}
-
-func TestWhoIsBlamedForSilence(t *testing.T) {
-	dead, witness := serve(t, nil), serve(t, nil)
-	dead.Close()
-	verify := func(client *Client) error {
-		s, err := client.Open(t.Context(), &evidence.Visit{}, &reply.Cache{})
-		if err != nil {
-			t.Fatal(err)
-		}
-		defer s.Close()
-		if fetch := s.Robots(dead.URL).Fetch; fetch.Failure != evidence.FailedNetwork || !fetch.NoConnection {
-			t.Errorf("got %+v", fetch)
-		}
-		return s.Verify()
-	}
-	client := newClient(nil)
-	if err := verify(client); !errors.Is(err, ErrNoWitness) {
-		t.Errorf("with no witness: %v", err)
-	}
-	if err := verify(newClient(func(o *Options) { o.AssumeOnline = true })); err != nil {
-		t.Errorf("assumed online: %v", err)
-	}
-	if err := verify(newClient(func(o *Options) { o.Witnesses = []string{witness.URL} })); err != nil {
-		t.Errorf("with an earlier crawl's witness: %v", err)
-	}
-	get(open(t, client), witness.URL)
-	if err := verify(client); err != nil {
-		t.Errorf("with a witness: %v", err)
-	}
-	witness.Close()
-	if err := verify(client); !errors.Is(err, ErrOffline) {
-		t.Errorf("when the witness has stopped too: %v", err)
-	}
-}
-
-func TestAProxysOwnRepliesAreNotTheSites(t *testing.T) {
-	through := func(proxy *httptest.Server) *Session {
-		address, _ := url.Parse(proxy.URL)
-		address.User = url.UserPassword("user", "secret")
-		client := newClient(func(o *Options) { o.Proxy = address })
-		client.lookUp = func(context.Context, string, string) ([]netip.Addr, error) {
-			t.Error("a name was looked up behind a proxy")
-			return nil, errors.ErrUnsupported
-		}
-		return open(t, client)
-	}
-	for code, ours := range map[int]bool{403: false, 502: false, 407: true} {
-		proxy := httptest.NewServer(status(code))
-		s := through(proxy)
-		for _, origin := range []string{"https://site.test", "http://site.test"} {
-			if fetch := s.Robots(origin).Fetch; len(fetch.Hops) > 0 || errors.Is(s.Err(), ErrOurTrouble) != ours {
-				t.Errorf("%d for %s: %+v, %v", code, origin, fetch, s.Err())
-			}
-		}
-		proxy.Close()
-		s = through(proxy)
-		get(s, "https://site.test/")
-		if err := s.Verify(); !errors.Is(err, ErrOurTrouble) || strings.Contains(fmt.Sprint(err), "secret") {
-			t.Errorf("a stopped proxy gave %v", err)
-		}
 	}
 }

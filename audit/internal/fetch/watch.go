@@ -18,6 +18,8 @@ const (
 	inquiryDelay = 200 * time.Millisecond
 	// When this many sites fall silent with no reply from anyone between them, a handshake proves too little.
 	suspiciousSilence = 3
+	// A witness that takes longer may have waited for our own network to come back.
+	promptAnswer = time.Second
 )
 
 // watch tells a site's silence from our own outage. After each request that gets no
@@ -27,18 +29,22 @@ type watch struct {
 	earlier []string // origins that answered an earlier crawl
 
 	mu        sync.Mutex
-	witnesses []string // origins that answered this one, the latest last
+	witnesses []witness // of this one, the latest last
 	asked     int
 	silent    map[string]bool // the sites that failed since the last reply
 	last      *inquiry
 	next      *inquiry // one that has not begun yet
 }
 
+// witness is an origin that answered. A site gives only one, since its origins tend to fail together.
+type witness struct{ site, origin string }
+
 // inquiry is one test of our own network.
 type inquiry struct {
 	begins time.Time
 	done   chan struct{}
 	err    error // nil when our network works
+	slow   bool  // it works now, but may not have when the inquiry began
 }
 
 // A visit that ends with one of these had a request go unanswered, and the fault may be ours.
@@ -47,12 +53,22 @@ var (
 	ErrOffline   = errors.New("hosts that answered before have stopped too")
 )
 
-func (w *watch) heardFrom(origin string) {
+// HasWitness reports whether any host has answered this client.
+func (c *Client) HasWitness() bool {
+	c.watch.mu.Lock()
+	defer c.watch.mu.Unlock()
+	return len(c.watch.witnesses) > 0
+}
+
+func (w *watch) heardFrom(site, origin string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	clear(w.silent)
-	if !slices.Contains(w.witnesses, origin) {
-		w.witnesses = append(w.witnesses[max(0, len(w.witnesses)-witnessesKept+1):], origin)
+	if len(w.witnesses) == 0 {
+		w.last = nil // it had nobody to ask, and says nothing of failures from now on
+	}
+	if !slices.ContainsFunc(w.witnesses, func(known witness) bool { return known.site == site }) {
+		w.witnesses = append(w.witnesses[max(0, len(w.witnesses)-witnessesKept+1):], witness{site, origin})
 	}
 }
 
@@ -64,10 +80,10 @@ func (w *watch) doubt(site string) []*inquiry {
 	if len(w.silent) < suspiciousSilence {
 		w.silent[site] = true
 	}
+	if w.last == nil || w.next == nil && time.Since(w.last.begins) > inquiryDelay {
+		w.last = w.schedule(0)
+	}
 	if w.next == nil {
-		if w.last == nil || time.Since(w.last.begins) > inquiryDelay {
-			w.last = w.schedule(0)
-		}
 		w.next = w.schedule(inquiryDelay)
 	}
 	return []*inquiry{w.last, w.next}
@@ -77,6 +93,7 @@ func (w *watch) schedule(after time.Duration) *inquiry {
 	q := &inquiry{begins: time.Now().Add(after), done: make(chan struct{})}
 	time.AfterFunc(after, func() {
 		q.err = w.inquire(q)
+		q.slow = time.Since(q.begins) > promptAnswer
 		close(q.done)
 	})
 	return q
@@ -88,26 +105,37 @@ func (w *watch) inquire(q *inquiry) error {
 		w.last, w.next = q, nil
 	}
 	w.asked++
-	turn, thorough, witnesses := w.asked, len(w.silent) >= suspiciousSilence, slices.Clone(w.witnesses)
+	var origins []string
+	for _, known := range inTurn(w.witnesses, w.asked) {
+		origins = append(origins, known.origin)
+	}
+	origins = append(origins, inTurn(w.earlier, w.asked)...)
+	thorough := len(w.silent) >= suspiciousSilence
+	// Nobody has answered, or only the very site that has now fallen silent.
+	alone := len(w.witnesses) == 0 || len(w.witnesses) == 1 && len(w.silent) == 1 && w.silent[w.witnesses[0].site]
 	w.mu.Unlock()
 
-	if len(witnesses) == 0 {
-		if w.client.options.AssumeOnline {
-			return nil
-		}
-		if witnesses = w.earlier; len(witnesses) == 0 {
-			return ErrNoWitness
-		}
+	switch {
+	case alone && w.client.options.AssumeOnline:
+		return nil
+	case len(origins) == 0:
+		return ErrNoWitness
+	case !slices.ContainsFunc(origins, func(origin string) bool { return w.reaches(origin, thorough) }):
+		return ErrOffline
+	case thorough:
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		clear(w.silent)
 	}
+	return nil
+}
+
+// inTurn picks a few witnesses, and others on the next turn.
+func inTurn[T any](witnesses []T, turn int) (few []T) {
 	for i := range min(witnessesAsked, len(witnesses)) {
-		if witness := witnesses[(turn+i)%len(witnesses)]; w.reaches(witness, thorough) {
-			if thorough {
-				w.heardFrom(witness)
-			}
-			return nil
-		}
+		few = append(few, witnesses[(turn+i)%len(witnesses)])
 	}
-	return ErrOffline
+	return few
 }
 
 // reaches makes a new connection, so that name look-ups are tested too. A TLS handshake
@@ -140,9 +168,4 @@ func (c *Client) shakesHands(ctx context.Context, target *url.URL) bool {
 	secure := tls.Client(conn, &tls.Config{ServerName: target.Hostname(), RootCAs: c.options.RootCAs})
 	defer secure.Close()
 	return secure.HandshakeContext(ctx) == nil
-}
-
-// mayBeProxysOwn reports whether a reply could be a proxy's way of saying that the host gave none.
-func (c *Client) mayBeProxysOwn(target *url.URL, status int) bool {
-	return c.options.Proxy != nil && target.Scheme == "http" && status >= http.StatusBadGateway && status <= http.StatusGatewayTimeout
 }
