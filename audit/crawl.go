@@ -113,7 +113,7 @@ func mayResume(ctx context.Context, run *store.Writer, planned crawl.Listing) er
 	if len(run.Wave().Collectors) == 0 {
 		return badinput.Errorf("%s holds an imported table, not a crawl; choose another --out", run.Dir())
 	}
-	difference, err := crawl.Difference(planned, crawl.Listing{Wave: run.Wave(), Collect: run.Collect(), Entries: run.Entries(ctx)})
+	difference, err := crawl.Difference(planned, listingOf(ctx, run.DB))
 	if err != nil {
 		return err
 	}

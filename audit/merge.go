@@ -34,7 +34,7 @@ type Merged struct {
 //
 // Each run offers its latest attempt at a site. One that got an answer is preferred, then one that met no passing
 // trouble, then the later, so the order of the runs never matters. A site that no run has stays pending, and one
-// that any run withholds is withheld.
+// that any run withholds is withheld. The new run is scored under every rubric that any of them holds.
 func Merge(ctx context.Context, runs []string, dir string, options MergeOptions) (*Merged, error) {
 	if len(runs) == 0 {
 		return nil, badinput.Errorf("there are no runs to merge")
@@ -56,9 +56,12 @@ func Merge(ctx context.Context, runs []string, dir string, options MergeOptions)
 		}
 	}
 	m := &merger{parts: parts, progress: options.Progress}
-	wave, warnings := mergedWave(parts)
-	m.Listed, m.Warnings = wave.Listed, warnings
-	err := store.Build(ctx, dir, "a merge", func(stage string) error {
+	wave, warnings, err := mergedWave(parts)
+	if err != nil {
+		return nil, err
+	}
+	m.Listed, m.Warnings = wave.Listed, append([]string{}, warnings...)
+	err = store.Build(ctx, dir, "a merge", func(stage string) error {
 		if err := store.Initialise(ctx, stage, wave, parts[0].Entries(ctx)); err != nil {
 			return err
 		}

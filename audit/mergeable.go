@@ -36,42 +36,45 @@ func listingOf(ctx context.Context, db *store.DB) crawl.Listing {
 }
 
 // mergedWave describes the whole by the part that was crawled first, and warns where the machines differed.
-func mergedWave(parts []*store.DB) (store.Wave, []string) {
-	crawled := slices.DeleteFunc(slices.Clone(parts), func(db *store.DB) bool { return db.Wave().Provenance.FirstScan.IsZero() })
-	if len(crawled) == 0 {
-		crawled = slices.Clone(parts)
-	}
-	slices.SortFunc(crawled, func(a, b *store.DB) int {
+// It refuses parts whose collectors differ: a rubric would take the checks that one lacks for its sites' own skips.
+func mergedWave(parts []*store.DB) (store.Wave, []string, error) {
+	parts = slices.SortedFunc(slices.Values(parts), func(a, b *store.DB) int {
 		return cmp.Or(a.Wave().Provenance.FirstScan.Compare(b.Wave().Provenance.FirstScan), cmp.Compare(a.Dir(), b.Dir()))
 	})
+	crawled := slices.DeleteFunc(slices.Clone(parts), func(db *store.DB) bool { return db.Wave().Provenance.FirstScan.IsZero() })
+	if len(crawled) == 0 {
+		crawled = parts
+	}
 	first := crawled[0]
 	wave := first.Wave()
-	wave.Rubrics = slices.DeleteFunc(slices.Clone(wave.Rubrics), func(r finding.Rubric) bool { return !r.Listed })
+	var warnings []string
+	wave.Rubrics, warnings = mergedRubrics(parts)
 	for _, part := range crawled {
 		other := part.Wave()
-		wave.Collectors, wave.Collected = union(wave.Collectors, other.Collectors), union(wave.Collected, other.Collected)
-		wave.Provenance.Proxied = wave.Provenance.Proxied || other.Provenance.Proxied
-	}
-	warnings := []string{}
-	for _, part := range crawled {
-		other := part.Wave()
-		if missing := union(other.Collectors, wave.Collectors)[len(other.Collectors):]; len(missing) > 0 {
-			warnings = append(warnings, fmt.Sprintf("%s was crawled without the collectors %v, so its sites skip checks that other sites were given", part.Dir(), missing))
+		if !slices.Equal(other.Collectors, wave.Collectors) {
+			return store.Wave{}, nil, badinput.Errorf("%s was crawled with the collectors %v and %s with %v, so their sites were not measured alike; "+
+				"crawl one of them again on a machine that has the same browser and model key as the other", first.Dir(), wave.Collectors, part.Dir(), other.Collectors)
 		}
 		if other.Provenance.Limits != wave.Provenance.Limits {
 			warnings = append(warnings, fmt.Sprintf("%s was crawled with another delay or timeout than %s, whose limits the merged run states", part.Dir(), first.Dir()))
 		}
+		wave.Provenance.Proxied = wave.Provenance.Proxied || other.Provenance.Proxied
+		wave.Collected = slices.DeleteFunc(slices.Clone(wave.Collected), func(id string) bool { return !slices.Contains(other.Collected, id) })
 	}
-	return store.Wave{Wave: wave, Collect: first.Collect()}, warnings
+	return store.Wave{Wave: wave, Collect: first.Collect()}, warnings, nil
 }
 
-// union returns a, followed by what only b has.
-func union[T comparable](a, b []T) []T {
-	all := slices.Clone(a)
-	for _, item := range b {
-		if !slices.Contains(all, item) {
-			all = append(all, item)
+// mergedRubrics are the manifest's, and then all that any part has saved scores under.
+func mergedRubrics(parts []*store.DB) (all []finding.Rubric, warnings []string) {
+	for _, part := range parts {
+		for _, rubric := range part.Wave().Rubrics {
+			switch known := slices.IndexFunc(all, func(r finding.Rubric) bool { return r.Ref == rubric.Ref }); {
+			case known < 0:
+				all = append(all, rubric)
+			case all[known].SHA256 != rubric.SHA256:
+				warnings = append(warnings, fmt.Sprintf("%s saved another %s than an earlier run did, and the earlier one is kept", part.Dir(), rubric.Ref))
+			}
 		}
 	}
-	return all
+	return all, warnings
 }

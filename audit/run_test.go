@@ -138,6 +138,9 @@ func TestMergeKeepsTheBestAttemptInAnyOrder(t *testing.T) {
 	later := crawledRun(t, wave)
 	_, err := audit.Withhold(t.Context(), earlier, removed.Domain)
 	succeed(t, err)
+	saved, err := rubrics.Load("sari@v0.3")
+	succeed(t, err)
+	succeed(t, audit.SaveScores(t.Context(), later, 0, saved))
 	want := recordsOf(t, earlier)
 	want[1] = recordsOf(t, later)[1]
 
@@ -149,6 +152,7 @@ func TestMergeKeepsTheBestAttemptInAnyOrder(t *testing.T) {
 			t.Errorf("%d overlap: %s", merged.Overlap, diff)
 		}
 		expectRows(t, dir, "SELECT status FROM requests WHERE url LIKE '%/llms.txt'", "200", "200")
+		expectRows(t, dir, "SELECT rubric, count(*) FROM scores GROUP BY ALL ORDER BY ALL", "sari@v0.2 2", "sari@v0.3 2")
 		if rechecked, err := audit.Recheck(t.Context(), dir, audit.RecheckOptions{}); err != nil || rechecked.Changed != 0 || rechecked.Sites != 2 {
 			t.Errorf("from the merged evidence: %+v, %v", rechecked, err)
 		}
@@ -166,6 +170,29 @@ func TestMergeKeepsTheBestAttemptInAnyOrder(t *testing.T) {
 	if _, absent := os.Stat(dir); err == nil || absent == nil {
 		t.Errorf("a merge without evidence gave %v, and left its folder: %t", err, absent == nil)
 	}
+}
+
+func TestMergeRefusesSitesThatWereNotMeasuredAlike(t *testing.T) {
+	t.Parallel()
+	crawled, poorer := crawledRun(t, waveWith(t, nil, serveSite(t).Site)), newFolder(t)
+	db, err := store.Open(t.Context(), crawled, 0)
+	succeed(t, err)
+	defer db.Close()
+	wave := db.Wave()
+	wave.Collectors = wave.Collectors[:1]
+	succeed(t, store.Create(t.Context(), poorer, store.Wave{Wave: wave}, db.Entries(t.Context())))
+	w, err := store.OpenWriter(t.Context(), poorer, "a test")
+	succeed(t, err)
+	succeed(t, w.Commit([]store.Attempt{{Record: recordsOf(t, crawled)[0]}}))
+	succeed(t, w.Close())
+
+	_, err = audit.Merge(t.Context(), []string{crawled, poorer}, newFolder(t), audit.MergeOptions{})
+	expectRefusal(t, err, "[core wellknown]")
+}
+
+func TestADatasetIsToldFromARun(t *testing.T) {
+	_, err := audit.Withhold(t.Context(), filepath.Dir(writeFile(t, "datapackage.json", "{}")), "a.test")
+	expectRefusal(t, err, "a published dataset")
 }
 
 func TestAWavesOwnRubricFileGoesWithItsLock(t *testing.T) {

@@ -92,7 +92,9 @@ func (w *worker) start(wave *Queued) (interface{ Stop(context.Context) error }, 
 func (w *worker) Work(_ context.Context, job *river.Job[siteJob]) error {
 	w.open.RLock()
 	defer w.open.RUnlock()
-	w.held.Store(job.ID, true)
+	if _, underWay := w.held.LoadOrStore(job.ID, true); underWay {
+		return river.JobSnooze(handBackFor) // our lease ran out while the database was out of reach
+	}
 	defer w.held.Delete(job.ID)
 
 	switch err := w.crawl(store.Task(job.Args)); {

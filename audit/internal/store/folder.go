@@ -21,6 +21,9 @@ const (
 	stagingDir   = ".partial"
 )
 
+// datasetFile marks a dataset, which people mistake for a run because the commands that only read take either.
+const datasetFile = "datapackage.json"
+
 // Exists reports whether dir holds a run's database.
 func Exists(dir string) bool {
 	info, err := os.Stat(filepath.Join(dir, DatabaseFile))
@@ -48,6 +51,9 @@ func whyNoRun(dir string) error {
 			return err
 		}
 		return badinput.Errorf("%s is not a run: the command that was making it stopped early; run that again", dir)
+	}
+	if _, err := os.Stat(filepath.Join(dir, datasetFile)); err == nil {
+		return badinput.Errorf("%s is a published dataset, which has no evidence and is never changed; give the run that it was published from", dir)
 	}
 	children, _ := os.ReadDir(dir) // only for the hint
 	for _, child := range children {
