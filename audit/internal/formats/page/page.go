@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"runtime"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -122,6 +123,23 @@ const (
 
 // Parse reads a page, in UTF-8, that was served from an address.
 func Parse(text []byte, served *url.URL) (*Page, error) {
+	buffer := <-parsers
+	defer func() { parsers <- buffer }()
+	buffer = slim(buffer[:0], text)
+	return read(buffer, served)
+}
+
+// parsers holds a buffer for each page that may be parsed at once. More than one for each core would only
+// keep more trees in memory, and keep the crawler's other goroutines from timing their replies.
+var parsers = func() chan []byte {
+	free := make(chan []byte, runtime.GOMAXPROCS(0))
+	for range cap(free) {
+		free <- nil
+	}
+	return free
+}()
+
+func read(text []byte, served *url.URL) (*Page, error) {
 	if tooCostly(text) {
 		return nil, fmt.Errorf("%w: it has too many elements", ErrTooLarge)
 	}

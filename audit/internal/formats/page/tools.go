@@ -11,6 +11,9 @@ type Tools struct {
 	Registered int      // calls in inline scripts that register tools
 }
 
+// toolsMark is in every script that registers a tool.
+const toolsMark = ".modelContext"
+
 var (
 	scriptComment = regexp.MustCompile(`(?ms)(?:^|\s)(?://.*?$|/\*.*?\*/)`)
 	registration  = regexp.MustCompile(`\.\s*(?:registerTool|provideContext)\s*(?:\?\.)?\(\s*[\w{$]`)
@@ -19,7 +22,7 @@ var (
 // scan counts a script's registrations. A polyfill defines these methods but does not call them.
 func (t *Tools) scan(script string) {
 	// Frameworks repeat a page's text, code samples included, as strings in these scripts.
-	if !strings.Contains(script, ".modelContext") || strings.HasPrefix(script, "self.__next_f.push") {
+	if !strings.Contains(script, toolsMark) || strings.HasPrefix(script, "self.__next_f.push") {
 		return
 	}
 	t.Registered += len(registration.FindAllStringIndex(scriptComment.ReplaceAllString(script, " "), -1))
