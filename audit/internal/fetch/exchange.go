@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/http/httptrace"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -93,12 +94,17 @@ func (s *Session) fromProxy(request *http.Request, status int) error {
 	return nil
 }
 
+var bodyBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
 // readBody reads up to the exchange's limit.
 func readBody(hop *evidence.Exchange, response *http.Response, until func([]byte) bool) error {
-	const firstGuess = 1 << 10
-	// One byte beyond the end shows whether it is the end.
-	body := make([]byte, 0, min(max(response.ContentLength, firstGuess), hop.Limit)+1)
-	defer func() { hop.Body = body }()
+	// Few replies give their length, so the body grows in a shared buffer and is copied once.
+	buffer := bodyBuffers.Get().(*[]byte)
+	body := (*buffer)[:0]
+	defer func() {
+		hop.Body, *buffer = bytes.Clone(body), body
+		bodyBuffers.Put(buffer)
+	}()
 	for {
 		if len(body) == cap(body) {
 			body = slices.Grow(body, max(len(body), 32<<10))
