@@ -10,12 +10,14 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/sitewave-project/sitewave/analysis"
 	"github.com/sitewave-project/sitewave/internal/badinput"
 	"github.com/sitewave-project/sitewave/internal/document"
 	"github.com/sitewave-project/sitewave/internal/version"
+	"github.com/sitewave-project/sitewave/rubrics"
 )
 
 const (
@@ -35,7 +37,7 @@ type Verification struct {
 	Notes       []string     `json:"notes"`       // what was not checked
 
 	perFile       map[string]int
-	byOtherEngine bool // so that figures which have been added since are not missed
+	byOtherEngine bool // it may have other words, and fewer figures
 }
 
 // Difference is a place where a release says one thing and its rows or bytes give another.
@@ -103,7 +105,7 @@ func (d *Dataset) checkFigures(ctx context.Context, files inventory, v *Verifica
 	}
 	summary := all[0].Summary()
 	var published any
-	if err := cmp.Or(d.checkDescriptors(files, v), d.checkScores(all, v), d.readJSON(summaryFile, &published)); err != nil {
+	if err := cmp.Or(d.checkRubrics(files, v), d.checkDescriptors(files, v), d.checkScores(all, v), d.readJSON(summaryFile, &published)); err != nil {
 		return err
 	}
 	v.compare(summaryFile, "", published, asJSON(summary))
@@ -113,7 +115,46 @@ func (d *Dataset) checkFigures(ctx context.Context, files inventory, v *Verifica
 	for _, name := range slices.Sorted(maps.Keys(texts)) {
 		err = cmp.Or(err, d.checkText(name, texts[name], v))
 	}
-	return err
+	return cmp.Or(err, d.checkCitations(files, v))
+}
+
+// checkCitations holds the descriptors' title, version, authors and licence against release.json.
+func (d *Dataset) checkCitations(files inventory, v *Verification) error {
+	if v.byOtherEngine {
+		return nil
+	}
+	for _, descriptor := range []struct {
+		file  string
+		found any
+	}{{packageFile, d.dataPackage(files)}, {croissantFile, d.croissant(files)}, {zenodoFile, d.zenodo()}} {
+		var published any
+		if err := d.readJSON(descriptor.file, &published); err != nil {
+			return err
+		}
+		if v.Total == 0 { // they repeat checksums and counts, whose differences have been given
+			v.compare(descriptor.file, "", published, asJSON(descriptor.found))
+		}
+	}
+	citation, err := d.citation()
+	return cmp.Or(err, d.checkText(citationFile, string(citation), v), d.checkText(licenceFile, d.licence(), v))
+}
+
+// checkRubrics lets no other rubric go by a built-in one's name.
+func (d *Dataset) checkRubrics(files inventory, v *Verification) error {
+	for _, r := range rubrics.Builtin() {
+		name := rubricFile(r.Ref())
+		if _, held := files[name]; !held {
+			continue
+		}
+		text, err := d.readText(name)
+		if err != nil {
+			return err
+		}
+		if text != r.Text() {
+			v.differs(name, "it is not the built-in rubric of that name", "", "")
+		}
+	}
+	return nil
 }
 
 func (d *Dataset) checkDescriptors(files inventory, v *Verification) error {
@@ -201,7 +242,7 @@ func (v *Verification) compare(file, path string, published, found any) {
 		if published, ok := published.(map[string]any); ok {
 			for _, name := range fieldsOf(found, published) {
 				_, stated := published[name]
-				if !slices.Contains(prose, name) && (stated || !v.byOtherEngine) {
+				if !v.byOtherEngine || stated && !slices.Contains(prose, name) {
 					v.compare(file, strings.TrimPrefix(path+"."+name, "."), published[name], found[name])
 				}
 			}
@@ -252,21 +293,42 @@ func asJSON(value any) (generic any) {
 	return generic
 }
 
-var figurePattern = regexp.MustCompile(`\d+(\.\d+)?`)
-
-// checkText compares the figures of each line that is worded as this version would word it.
+// checkText holds a text to the letter, unless another version of Sitewave worded it.
 func (d *Dataset) checkText(name, expected string, v *Verification) error {
 	text, err := d.readText(name)
 	if err != nil {
 		return err
 	}
+	published, found := strings.Split(text, "\n"), strings.Split(expected, "\n")
+	if v.byOtherEngine {
+		d.compareFigures(name, published, found, v)
+		return nil
+	}
+	if len(published) != len(found) {
+		v.differs(name, "number of lines", strconv.Itoa(len(published)-1), strconv.Itoa(len(found)-1))
+	}
+	for i := range min(len(published), len(found)) {
+		if published[i] != found[i] {
+			v.differs(name, fmt.Sprintf("line %d", i+1), published[i], found[i])
+			if len(published) != len(found) {
+				break // the lines after it have moved
+			}
+		}
+	}
+	return nil
+}
+
+var figurePattern = regexp.MustCompile(`\d+(\.\d+)?`)
+
+// compareFigures compares the figures of each line that is worded as this version would word it.
+func (d *Dataset) compareFigures(name string, published, found []string, v *Verification) {
 	wording := func(line string) string { return figurePattern.ReplaceAllString(line, "0") }
 	lines, byWording := map[string]bool{}, map[string][]string{}
-	for line := range strings.SplitSeq(expected, "\n") {
+	for _, line := range found {
 		lines[line], byWording[wording(line)] = true, append(byWording[wording(line)], line)
 	}
 	unchecked, seen := 0, map[string]int{}
-	for i, line := range strings.Split(text, "\n") {
+	for i, line := range published {
 		alike, nth := byWording[wording(line)], seen[wording(line)]
 		seen[wording(line)]++
 		switch {
@@ -278,7 +340,7 @@ func (d *Dataset) checkText(name, expected string, v *Verification) error {
 		}
 	}
 	if unchecked > 0 {
-		v.note("%s has %s that this version of Sitewave would not write; any figures in them were not checked", name, document.Count(unchecked, "line"))
+		v.note("%s, which Sitewave %s wrote, has %s that this version would not write; any figures in them were not checked",
+			name, d.contents.Engine, document.Count(unchecked, "line"))
 	}
-	return nil
 }

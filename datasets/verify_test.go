@@ -1,6 +1,7 @@
 package datasets
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -62,6 +63,10 @@ func TestVerifyNamesWhatDiffers(t *testing.T) {
 		{summaryFile, matching(`"median"`, `"middle"`), "summary.json median"},
 		{releaseFile, matching(`"mean": \d+`, `"mean": 99`), "release.json headline.mean"},
 		{readmeFile, replacing(mean, "99.9"), "README.md line"},
+		{readmeFile, replacing("a mean of "+mean, "an average of 99.9"), "README.md line"},
+		{readmeFile, matching(`(?m)^Every mean.*\n`, ""), "README.md number of lines"},
+		{licenceFile, replacing("Example Lab", "Another Lab"), "LICENSE line 2"},
+		{"rubrics/sari@v0.2.yaml", replacing("weight: 10", "weight: 11"), "not the built-in rubric"},
 		{changelogFile, replacing(mean, "99.9"), "CHANGELOG.md line"},
 		{"rubrics/own@v0.2.yaml", replacing("cap: 55", "cap: 99"), "not the rubric that the scores were made with"},
 	} {
@@ -72,6 +77,18 @@ func TestVerifyNamesWhatDiffers(t *testing.T) {
 		v, err := Verify(t.Context(), resealed(t, dir, forged), nil)
 		if err != nil || v.OK || !slices.ContainsFunc(v.Differences, func(d Difference) bool { return strings.Contains(d.File+" "+d.What, c.want) }) {
 			t.Errorf("a resealed %s gave %+v, %v; want %q", c.file, v, err, c.want)
+		}
+	}
+}
+
+func TestVerifyHoldsTheDescriptorsToTheRelease(t *testing.T) {
+	dir := publish(t, inventedWave(t, 5, 6), Options{Meta: meta("1")})
+	for _, name := range []string{citationFile, zenodoFile, packageFile, croissantFile} {
+		forged := altered(t, dir, name, replacing("Example Lab", "Another Lab"))
+		sum := func(dir string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(textsIn(t, dir)[name]))) }
+		v, err := Verify(t.Context(), altered(t, forged, sumsFile, replacing(sum(dir), sum(forged))), nil)
+		if err != nil || v.Total != 1 || v.Differences[0].File != name {
+			t.Errorf("another author in %s gave %+v, %v", name, v, err)
 		}
 	}
 }
