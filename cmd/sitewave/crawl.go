@@ -55,7 +55,7 @@ no site is blamed: the unfinished ones stay pending, and the exit status is 1.`,
 			case options.Shard.Count > 1:
 				return a.printPart(out, result)
 			}
-			return a.printCrawled(command.Context(), out, result)
+			return a.printCrawled(command.Context(), out, result, options.Retry)
 		},
 	}
 	flags := command.Flags()
@@ -129,7 +129,7 @@ func (a *app) crawl(options audit.CrawlOptions, start func(audit.CrawlOptions) (
 }
 
 // printCrawled closes a crawl with the wave's headline figures and what to run next.
-func (a *app) printCrawled(ctx context.Context, dir string, crawled audit.Crawled) error {
+func (a *app) printCrawled(ctx context.Context, dir string, crawled audit.Crawled, retried bool) error {
 	run, rubric, err := (&scoringFlags{source: &sourceFlags{}}).open(ctx, dir)
 	if err != nil {
 		return err
@@ -137,7 +137,10 @@ func (a *app) printCrawled(ctx context.Context, dir string, crawled audit.Crawle
 	defer run.Close()
 	return a.printSummary(ctx, run, rubric, analysis.Options{}, func(summary analysis.Summary) document.Document {
 		text := report.HeadlineText(summary)
-		if crawled.Transient > 0 {
+		switch {
+		case crawled.Transient > 0 && retried:
+			text.Say("Of %s tried, %d again met trouble that may pass.", document.Count(crawled.Stored, "site"), crawled.Transient)
+		case crawled.Transient > 0:
 			text.Say("%s met trouble that may have passed. The same command with --retry makes a new attempt there.", document.Count(crawled.Transient, "site"))
 		}
 		alternative := "--rubric sari@v0.3"

@@ -190,9 +190,10 @@ var undisturbed struct {
 	outcome []string
 }
 
-// equalsUndisturbed demands that a run, and a recheck of its evidence, equal a crawl to which nothing happened.
-func (r *rig) equalsUndisturbed(run string) {
+// equalsUndisturbed demands that the run named "run", and a recheck of its evidence, equal a crawl to which nothing happened.
+func (r *rig) equalsUndisturbed() {
 	r.Helper()
+	const run = "run"
 	undisturbed.Lock()
 	defer undisturbed.Unlock()
 	if undisturbed.outcome == nil {

@@ -102,7 +102,7 @@ func TestWorkersOutliveAKillAndADatabaseRestart(t *testing.T) {
 	second.ends(0, "")
 	third.ends(0, "")
 	r.start("merge", r.path("a"), r.path("b"), r.path("c"), "--out", r.path("run")).ends(0, "")
-	r.equalsUndisturbed("run")
+	r.equalsUndisturbed()
 }
 
 func TestTheQueuesPasswordIsNeverPrinted(t *testing.T) {

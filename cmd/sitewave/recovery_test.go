@@ -43,7 +43,7 @@ func TestKilledCrawlsResume(t *testing.T) {
 		crawl.kill()
 	}
 	r.start(r.crawl("run", "0s")...).ends(0, "")
-	r.equalsUndisturbed("run")
+	r.equalsUndisturbed()
 }
 
 func TestAnInterruptedCrawlSaysHowToGoOn(t *testing.T) {
@@ -61,7 +61,7 @@ func TestAnInterruptedCrawlSaysHowToGoOn(t *testing.T) {
 		t.Errorf("it took %v to stop", took)
 	}
 	r.start(r.crawl("run", "0s")...).ends(0, "")
-	r.equalsUndisturbed("run")
+	r.equalsUndisturbed()
 }
 
 func TestAnOutageBlamesNoSite(t *testing.T) {
@@ -81,7 +81,7 @@ func TestAnOutageBlamesNoSite(t *testing.T) {
 
 	r.setDown(false)
 	r.start(r.crawl("run", "0s")...).ends(0, "")
-	r.equalsUndisturbed("run")
+	r.equalsUndisturbed()
 }
 
 func TestABriefOutageIsRiddenOut(t *testing.T) {
@@ -95,7 +95,7 @@ func TestABriefOutageIsRiddenOut(t *testing.T) {
 	if err := crawl.Wait(); err != nil {
 		r.start(r.crawl("run", "0s")...).ends(0, "")
 	}
-	r.equalsUndisturbed("run")
+	r.equalsUndisturbed()
 }
 
 func TestASuspendedCrawlBlamesNoSite(t *testing.T) {
@@ -107,7 +107,7 @@ func TestASuspendedCrawlBlamesNoSite(t *testing.T) {
 	time.Sleep(6 * time.Second)
 	r.must(crawl.Process.Signal(syscall.SIGCONT))
 	crawl.ends(0, "")
-	r.equalsUndisturbed("run")
+	r.equalsUndisturbed()
 }
 
 func TestAFullDiskEndsTheCrawl(t *testing.T) {
@@ -117,7 +117,7 @@ func TestAFullDiskEndsTheCrawl(t *testing.T) {
 	limited := slices.Concat([]string{"-c", `trap "" XFSZ; ulimit -f 3600; exec sitewave "$@"`, "sh"}, r.crawl("run", "0s"))
 	r.startProgram("sh", limited...).ends(1, "cannot write")
 	r.start(r.crawl("run", "0s")...).ends(0, "")
-	r.equalsUndisturbed("run")
+	r.equalsUndisturbed()
 }
 
 func TestShardsMergeIntoTheWholeWave(t *testing.T) {
@@ -132,5 +132,5 @@ func TestShardsMergeIntoTheWholeWave(t *testing.T) {
 		t.Errorf("the shards crawled %d sites of 48", stored)
 	}
 	r.start("merge", r.path("3"), r.path("1"), r.path("2"), "--out", r.path("run")).ends(0, "")
-	r.equalsUndisturbed("run")
+	r.equalsUndisturbed()
 }

@@ -111,7 +111,7 @@ func (s *site) mayRightlyGoUnanswered(fetch *evidence.Fetch) bool {
 	if fetch.Purpose == evidence.ForPlainHTTP {
 		return true
 	}
-	if fetch.Purpose != evidence.ForRobots || fetch.Topic == s.Origin {
+	if fetch.Purpose != evidence.ForRobots || fetch.Topic == s.Origin || fetch.Failure == "" && strings.HasPrefix(fetch.Topic, "https:") {
 		return false
 	}
 	name := func(origin string) string {

@@ -92,3 +92,16 @@ func TestAnOptedOutSiteIsBlockedThroughout(t *testing.T) {
 		t.Errorf("got %+v", result)
 	}
 }
+
+func TestOnlySilenceAtAnotherDoorIsNoReasonToRetry(t *testing.T) {
+	const twin = "https://www.example.test"
+	for fetch, want := range map[*evidence.Fetch]bool{
+		failed(evidence.ForRobots, twin, "/robots.txt", evidence.FailedNetwork):               false,
+		served(evidence.ForRobots, twin, "/robots.txt", 503, ""):                              true,
+		failed(evidence.ForRobots, "https://cdn.test", "/robots.txt", evidence.FailedNetwork): true,
+	} {
+		if got := Run(visitOf(finding.Publisher, fetch), &reply.Cache{}).Transient; got != want {
+			t.Errorf("%s with failure %q: transient is %v", fetch.Topic, fetch.Failure, got)
+		}
+	}
+}

@@ -60,7 +60,7 @@ func (s *Session) exchange(request *http.Request) (*evidence.Exchange, error) {
 	hop.TTFB = time.Duration(max(0, firstByte.Load()-connected.Load()))
 	err = readBody(hop, response, s.current.Until)
 	hop.Elapsed = time.Since(hop.Started)
-	if err == nil {
+	if err == nil && ctx.Err() == nil { // a server may end its body cleanly on seeing us hang up
 		return hop, nil
 	}
 	hop.Truncated = evidence.CutByDisconnect
