@@ -25,19 +25,24 @@ type Result struct {
 	Transient      bool     // trouble that may have passed kept something from us
 }
 
+// byID is the list of checks in the order of a record's findings.
+var byID = slices.SortedFunc(slices.Values(all), func(a, b check) int { return cmp.Compare(a.ID, b.ID) })
+
 // Run runs every check of the wave's vertical. The cache may hold replies that the crawler has already read.
 func Run(visit *evidence.Visit, replies *reply.Cache) Result {
 	s := newSite(visit, replies)
 	result := Result{Transient: s.metTransientTrouble()}
 	result.Site = s.describe()
-	for _, c := range all {
+	result.Findings = make([]finding.Finding, 0, 2*len(byID))
+	for _, c := range byID {
 		if c.appliesTo(visit.Settings) {
-			result.Findings = append(result.Findings, c.run(s)...)
+			findings := c.run(s)
+			slices.SortStableFunc(findings, func(a, b finding.Finding) int {
+				return cmp.Or(cmp.Compare(a.Role, b.Role), cmp.Compare(a.Page, b.Page))
+			})
+			result.Findings = append(result.Findings, findings...)
 		}
 	}
-	slices.SortStableFunc(result.Findings, func(a, b finding.Finding) int {
-		return cmp.Or(cmp.Compare(a.Check, b.Check), cmp.Compare(a.Role, b.Role), cmp.Compare(a.Page, b.Page))
-	})
 	if visit.Outcome == evidence.Answered {
 		result.Bots = s.botPolicies()
 		for i := range result.Bots {

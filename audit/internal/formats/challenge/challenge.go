@@ -45,6 +45,13 @@ func Denies(status int) bool {
 
 // InBody returns the wall that a body shows. It calls parse only when the bytes hold some wall's mark.
 func InBody(status int, body []byte, parse func() (*page.Page, error)) Wall {
+	// A long page that was served will be parsed anyway, and its text rules out every mark at once.
+	const long = 16 << 10
+	if status/100 == 2 && len(body) > long {
+		if p, err := parse(); err != nil || p.Characters() > wallCharacters {
+			return Wall{}
+		}
+	}
 	for _, s := range signatures {
 		if !bytes.Contains(body, []byte(s.mark)) || !bytes.Contains(body, []byte(s.also)) {
 			continue
