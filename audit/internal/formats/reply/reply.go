@@ -3,8 +3,10 @@
 package reply
 
 import (
+	"bytes"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/sitewave-project/sitewave/audit/internal/formats/challenge"
@@ -20,7 +22,8 @@ type Recorded interface {
 // Cache lets the crawler and the checks share one reading of each of a site's
 // replies. Its zero value is ready; it is not safe for concurrent use.
 type Cache struct {
-	read map[Recorded]*Reply
+	read   map[Recorded]*Reply
+	lastAt map[string]*Reply // by address
 }
 
 // Read returns the reading of an exchange.
@@ -29,7 +32,7 @@ func (c *Cache) Read(exchange Recorded) *Reply {
 		return r
 	}
 	if c.read == nil {
-		c.read = map[Recorded]*Reply{}
+		c.read, c.lastAt = map[Recorded]*Reply{}, map[string]*Reply{}
 	}
 	address, status, header := exchange.Head()
 	r := &Reply{URL: &url.URL{}, Status: status, Header: header, recorded: exchange}
@@ -37,7 +40,21 @@ func (c *Cache) Read(exchange Recorded) *Reply {
 		r.URL = parsed
 	}
 	c.read[exchange] = r
+	if twin := c.lastAt[address]; twin != nil && r.repeats(twin) {
+		r.body, r.page, r.pageErr = twin.body, twin.page, twin.pageErr
+	} else {
+		c.lastAt[address] = r
+	}
 	return r
+}
+
+// repeats reports whether a reply's body must read as another's does. A page
+// is often served again unchanged: in place of Markdown, or to each access probe.
+func (r *Reply) repeats(other *Reply) bool {
+	wire, limit, cut := r.recorded.Wire()
+	otherWire, otherLimit, otherCut := other.recorded.Wire()
+	sameHeader := func(name string) bool { return slices.Equal(r.Header[name], other.Header[name]) }
+	return limit == otherLimit && cut == otherCut && sameHeader("Content-Encoding") && sameHeader("Content-Type") && bytes.Equal(wire, otherWire)
 }
 
 // Reply is one HTTP reply. Its methods do their work when first called.

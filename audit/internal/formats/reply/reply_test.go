@@ -213,3 +213,17 @@ func TestReadingsAreShared(t *testing.T) {
 		t.Errorf("a reading of another type is %q", got)
 	}
 }
+
+func TestAPageServedAgainIsParsedOnce(t *testing.T) {
+	var cache Cache
+	first, _ := cache.Read(exchange(200, article)).Page()
+	again := cache.Read(exchange(403, article))
+	if p, _ := again.Page(); p != first || again.Obstacle() != "refused" {
+		t.Errorf("the same bytes were parsed again, or lost their own status: %q", again.Obstacle())
+	}
+	for _, other := range []*evidence.Exchange{exchange(200, article, "Content-Type", "text/html; charset=koi8-r"), exchange(200, article+"Later.")} {
+		if p, _ := cache.Read(other).Page(); p == first {
+			t.Errorf("a reply with %v and %d bytes was taken for the first", other.Header, len(other.Body))
+		}
+	}
+}
