@@ -7,8 +7,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/google/uuid"
-
 	"github.com/sitewave-project/sitewave/audit/internal/checks"
 	"github.com/sitewave-project/sitewave/audit/internal/collect"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
@@ -39,7 +37,7 @@ type job struct {
 func (c *Crawler) begin(ctx context.Context, task store.Task) (*job, error) {
 	j := &job{
 		position: task.Position, replies: &reply.Cache{},
-		visit: &evidence.Visit{ScanID: uuid.NewString(), Engine: version.Engine, Entry: task.Entry, Settings: c.Settings},
+		visit: &evidence.Visit{ScanID: evidence.NewUUID(), Engine: version.Engine, Entry: task.Entry, Settings: c.Settings},
 	}
 	var err error
 	j.session, err = c.Client.Open(ctx, j.visit, j.replies)

@@ -11,15 +11,21 @@ import (
 	"net/textproto"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/nlnwa/gowarc/v3"
 )
 
+// makingReader guards a global of the uuid package, which gowarc sets for each new reader.
+var makingReader sync.Mutex
+
 // Decode reads back what [Visit.Encode] wrote. Every record's gzip checksum is verified.
 func Decode(encoded []byte) (*Visit, error) {
+	makingReader.Lock()
 	// Without WithBufferMaxMemBytes, large blocks would go through temporary files.
 	reader, err := gowarc.NewWarcFileReaderFromStream(bytes.NewReader(encoded), 0,
 		gowarc.WithSyntaxErrorPolicy(gowarc.ErrFail), gowarc.WithSkipParseBlock(), gowarc.WithBufferMaxMemBytes(1<<30))
+	makingReader.Unlock()
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"bytes"
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -17,7 +18,10 @@ import (
 )
 
 // NewID returns a WARC-Record-ID, without its angle brackets.
-func NewID() string { return uuid.New().URN() }
+func NewID() string { return "urn:uuid:" + NewUUID() }
+
+// NewUUID returns a random UUID. Unlike uuid.New, it reads no global that gowarc may be writing.
+func NewUUID() string { return uuid.Must(uuid.NewRandomFromReader(rand.Reader)).String() }
 
 // Records are framed here and read by gowarc, whose writer compresses every body
 // again and cannot keep a site's records together. A test holds them to its strict validation.
