@@ -1,0 +1,57 @@
+package storefront
+
+import (
+	"net/url"
+
+	"github.com/sitewave-project/sitewave/audit/internal/evidence"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
+)
+
+// StoreOf gathers what a visit shows of a store. The crawler calls it once the sample is drawn,
+// and the checks call it on the finished visit.
+func StoreOf(visit *evidence.Visit, replies *reply.Cache) Store {
+	origin, err := url.Parse(visit.Origin)
+	if err != nil {
+		origin = &url.URL{}
+	}
+
+	store := Store{
+		Origin: origin,
+		Home:   successfulReply(visit.Find(evidence.ForHome, ""), replies),
+		MadeUp: successfulReply(visit.Find(evidence.ForNotFound, ""), replies),
+	}
+	for _, fetch := range visit.All(evidence.ForSample) {
+		if product := successfulReply(fetch, replies); product != nil {
+			store.Products = append(store.Products, product)
+		}
+	}
+	return store
+}
+
+// successfulReply returns a fetch's final reply if that is a 2xx with no obstacle, and otherwise nil.
+func successfulReply(fetch *evidence.Fetch, replies *reply.Cache) *reply.Reply {
+	last := fetch.Last()
+	if last == nil || fetch.Failure != "" {
+		return nil
+	}
+	final := replies.Read(last)
+	if !final.OK() {
+		return nil
+	}
+	return final
+}
+
+// WithoutOversizedPages returns the store less any home or product page that is too large to parse.
+// The checks treat such a page as unread. The crawler keeps it, since its header and address still say where to look.
+func (s Store) WithoutOversizedPages() Store {
+	parsed := Store{Origin: s.Origin, MadeUp: s.MadeUp}
+	if pageOf(s.Home) != nil {
+		parsed.Home = s.Home
+	}
+	for _, product := range s.Products {
+		if pageOf(product) != nil {
+			parsed.Products = append(parsed.Products, product)
+		}
+	}
+	return parsed
+}
