@@ -35,25 +35,29 @@ const (
 // Probe says which of the access checks sends a bot's User-Agent string.
 type Probe string
 
-// The probes.
+// The access checks that send a bot's User-Agent string.
 const (
 	ShoppingProbe Probe = "shopping"
 	CrawlerProbe  Probe = "crawler"
 )
 
 // Bots returns the bot list, in a fixed order.
-func Bots() []Bot { return slices.Clone(botList().Bots) }
+func Bots() []Bot { return slices.Clone(embeddedBots().Bots) }
 
 // BotsVersion names the edition of the bot list.
-func BotsVersion() string { return botList().Version }
+func BotsVersion() string { return embeddedBots().Version }
 
 //go:embed bots.json
 var botsJSON []byte
 
-var botList = sync.OnceValue(func() (list struct {
+// botList is the content of bots.json.
+type botList struct {
 	Version string `json:"version"`
 	Bots    []Bot  `json:"bots"`
-}) {
+}
+
+var embeddedBots = sync.OnceValue(func() botList {
+	var list botList
 	if err := json.Unmarshal(botsJSON, &list); err != nil {
 		panic("robots: the embedded bot list is broken: " + err.Error())
 	}

@@ -23,32 +23,38 @@ func (f *File) Check(token, pathAndQuery string) Verdict {
 	if groups == nil {
 		groups = f.groups["*"]
 	}
+
 	if !strings.HasPrefix(pathAndQuery, "/") {
 		pathAndQuery = "/" + pathAndQuery
 	}
 	path := normalise(pathAndQuery, false)
-	if path == "/robots.txt" {
+	if path == "/robots.txt" { // RFC 9309 always allows the file itself
 		return verdict
 	}
+
 	var best *rule
 	for _, g := range groups {
 		for i := range g.rules {
-			if r := &g.rules[i]; r.outranks(best) && r.matches(path) {
-				best = r
+			candidate := &g.rules[i]
+			if candidate.outranks(best) && candidate.matches(path) {
+				best = candidate
 			}
 		}
 	}
 	if best != nil {
-		verdict.Allowed, verdict.Line, verdict.Rule = best.allow, best.line, best.String()
+		verdict.Allowed = best.allow
+		verdict.Line = best.line
+		verdict.Rule = best.String()
 	}
 	return verdict
 }
 
+// rule is one Allow or Disallow line.
 type rule struct {
 	allow    bool
 	anchored bool   // it ended in "$"
 	pattern  string // normalised, without the anchor
-	written  string
+	written  string // the pattern as the file has it
 	line     int
 }
 
@@ -64,6 +70,7 @@ func (r *rule) String() string {
 	return "Disallow: " + r.written
 }
 
+// length is the measure by which RFC 9309 finds the most specific rule.
 func (r *rule) length() int {
 	if r.anchored {
 		return len(r.pattern) + len("$")
@@ -71,24 +78,38 @@ func (r *rule) length() int {
 	return len(r.pattern)
 }
 
-// outranks holds for the longer pattern, and for Allow among equals.
+// outranks reports whether r wins when both rules match: the longer pattern wins, and Allow wins a tie.
+// Every rule outranks nil.
 func (r *rule) outranks(other *rule) bool {
-	return other == nil || r.length() > other.length() || r.length() == other.length() && r.allow && !other.allow
+	if other == nil {
+		return true
+	}
+	if r.length() != other.length() {
+		return r.length() > other.length()
+	}
+	return r.allow && !other.allow
 }
 
-// matches never backtracks: with "*" as the only wildcard, the earliest place for each literal part is the best.
+// matches reports whether the pattern matches a normalised path. It never backtracks:
+// with "*" as the only wildcard, the earliest place for each literal part is the best.
 func (r *rule) matches(path string) bool {
-	part, rest, wild := strings.Cut(r.pattern, "*")
-	path, ok := strings.CutPrefix(path, part)
-	if !ok || !wild {
-		return ok && (!r.anchored || path == "")
+	prefix, pattern, moreParts := strings.Cut(r.pattern, "*")
+	unmatched, found := strings.CutPrefix(path, prefix)
+	if !found {
+		return false
 	}
-	for wild {
-		part, rest, wild = strings.Cut(rest, "*")
-		if !wild && r.anchored {
-			return strings.HasSuffix(path, part)
+	if !moreParts {
+		return !r.anchored || unmatched == ""
+	}
+
+	for moreParts {
+		var part string
+		part, pattern, moreParts = strings.Cut(pattern, "*")
+		if !moreParts && r.anchored {
+			return strings.HasSuffix(unmatched, part)
 		}
-		if _, path, ok = strings.Cut(path, part); !ok {
+		_, unmatched, found = strings.Cut(unmatched, part)
+		if !found {
 			return false
 		}
 	}
@@ -97,23 +118,25 @@ func (r *rule) matches(path string) bool {
 
 // normalise gives one spelling to equal paths: unreserved characters are bare, and other escapes are in
 // upper case. A literal "*" or "$" is escaped, which is the only way that a pattern can name one.
-func normalise(text string, wildcards bool) string {
-	const hex = "0123456789ABCDEF"
-	if !strings.ContainsFunc(text, func(c rune) bool { return c == '%' || c > '~' || mustEscape(byte(c), wildcards) }) {
+// In a pattern, a bare "*" is the wildcard and stays as it is.
+func normalise(text string, isPattern bool) string {
+	mayChange := func(c rune) bool { return c == '%' || c > '~' || mustEscape(byte(c), isPattern) }
+	if !strings.ContainsFunc(text, mayChange) {
 		return text
 	}
+
+	const hexDigits = "0123456789ABCDEF"
 	var out strings.Builder
 	for i := 0; i < len(text); i++ {
 		c := text[i]
-		escape := mustEscape(c, wildcards)
-		if c == '%' && i+2 < len(text) {
-			if decoded, err := strconv.ParseUint(text[i+1:i+3], 16, 8); err == nil {
-				c, i = byte(decoded), i+2
-				escape = !unreserved(c)
-			}
+		escape := mustEscape(c, isPattern)
+		if decoded, ok := leadingEscape(text[i:]); ok {
+			c = decoded
+			escape = !isUnreserved(c)
+			i += 2 // the two digits
 		}
 		if escape {
-			out.Write([]byte{'%', hex[c>>4], hex[c&15]})
+			out.Write([]byte{'%', hexDigits[c>>4], hexDigits[c&15]})
 		} else {
 			out.WriteByte(c)
 		}
@@ -121,10 +144,26 @@ func normalise(text string, wildcards bool) string {
 	return out.String()
 }
 
-func mustEscape(c byte, wildcards bool) bool {
-	return c <= ' ' || c > '~' || strings.IndexByte("$\"<>\\^`{|}", c) >= 0 || c == '*' && !wildcards
+// leadingEscape decodes the escape, such as "%2F", with which the text begins, if it does.
+func leadingEscape(text string) (decoded byte, ok bool) {
+	if len(text) < 3 || text[0] != '%' {
+		return 0, false
+	}
+	value, err := strconv.ParseUint(text[1:3], 16, 8)
+	return byte(value), err == nil
 }
 
-func unreserved(c byte) bool {
-	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || strings.IndexByte("-._~", c) >= 0
+// mustEscape reports whether a bare byte is percent-encoded in the normal form.
+func mustEscape(c byte, isPattern bool) bool {
+	if c == '*' {
+		return !isPattern
+	}
+	return c <= ' ' || c > '~' || strings.IndexByte("$\"<>\\^`{|}", c) >= 0
+}
+
+// isUnreserved reports whether RFC 3986 lets a byte stand bare anywhere in a URL.
+func isUnreserved(c byte) bool {
+	isLetter := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
+	isDigit := '0' <= c && c <= '9'
+	return isLetter || isDigit || strings.IndexByte("-._~", c) >= 0
 }

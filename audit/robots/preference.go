@@ -22,30 +22,46 @@ type vocabulary struct {
 }
 
 var (
-	contentSignal = vocabulary{"Content-Signal", func(key, value string) bool {
-		if key == "use" {
-			return slices.Contains([]string{"immediate", "reference", "full"}, value)
-		}
-		return (value == "yes" || value == "no") && slices.Contains([]string{"search", "ai-input", "ai-train"}, key)
-	}}
-	// The keys of every draft so far: sites do not follow the drafts' renamings.
-	contentUsage = vocabulary{"Content-Usage", func(key, value string) bool {
-		return (value == "y" || value == "n") && slices.Contains(
-			[]string{"train-ai", "search", "ai-use", "tdm", "ai", "genai", "inference", "all", "bots", "train-genai", "ai-output"}, key)
-	}}
+	contentSignal = vocabulary{record: "Content-Signal", knows: isContentSignal}
+	contentUsage  = vocabulary{record: "Content-Usage", knows: isContentUsage}
 )
 
+func isContentSignal(key, value string) bool {
+	switch key {
+	case "use":
+		return value == "immediate" || value == "reference" || value == "full"
+	case "search", "ai-input", "ai-train":
+		return value == "yes" || value == "no"
+	}
+	return false
+}
+
+// isContentUsage accepts the keys of every draft so far, since sites do not follow the drafts' renamings.
+func isContentUsage(key, value string) bool {
+	switch key {
+	case "train-ai", "search", "ai-use", "tdm", "ai", "genai", "inference", "all", "bots", "train-genai", "ai-output":
+		return value == "y" || value == "n"
+	}
+	return false
+}
+
+// read returns the preferences in a record's value, which is an optional path and then a list of key=value.
+// Where a key is repeated, only its last value counts.
 func (v vocabulary) read(value string, line int) []Preference {
 	var path string
-	if end := strings.IndexAny(value, " \t"); end > 0 && value[0] == '/' {
-		path, value = value[:end], value[end:]
+	pathEnd := strings.IndexAny(value, " \t")
+	if pathEnd > 0 && value[0] == '/' {
+		path, value = value[:pathEnd], value[pathEnd:]
 	}
+
 	var stated []Preference
 	for member := range strings.SplitSeq(strings.ToLower(value), ",") {
-		member, _, _ = strings.Cut(member, ";") // parameters say nothing that we know
+		member, _, _ = strings.Cut(member, ";") // no parameter has a meaning that we know
 		key, choice, _ := strings.Cut(member, "=")
-		key, choice = strings.TrimSpace(key), strings.TrimSpace(choice)
-		stated = slices.DeleteFunc(stated, func(p Preference) bool { return p.Key == key }) // the last counts
+		key = strings.TrimSpace(key)
+		choice = strings.TrimSpace(choice)
+
+		stated = slices.DeleteFunc(stated, func(earlier Preference) bool { return earlier.Key == key })
 		if v.knows(key, choice) {
 			stated = append(stated, Preference{Record: v.record, Path: path, Key: key, Value: choice, Line: line})
 		}

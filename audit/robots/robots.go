@@ -15,6 +15,9 @@ import (
 // MaxSize is the most bytes that [Parse] reads. RFC 9309 asks for at least 500 KiB.
 const MaxSize = 2 << 20
 
+// maxCrawlDelay keeps an absurd Crawl-delay from overflowing a [time.Duration].
+const maxCrawlDelay = 24 * time.Hour
+
 // File is a parsed robots.txt, safe for concurrent reading. The zero value allows everything.
 type File struct {
 	Sitemaps    []string // the values of Sitemap lines, as written
@@ -24,7 +27,7 @@ type File struct {
 	Truncated   bool // the body was longer than MaxSize
 
 	groups map[string][]*group      // by lower-case product token, or "*"
-	delays map[string]time.Duration // likewise
+	delays map[string]time.Duration // by the same keys
 }
 
 // group is the rules that follow a run of User-agent lines.
@@ -34,47 +37,54 @@ type group struct {
 
 // Parse reads every line that it can; there is no such thing as an invalid file.
 func Parse(body []byte) *File {
-	p := parser{file: &File{groups: map[string][]*group{}, delays: map[string]time.Duration{}}}
+	file := &File{groups: map[string][]*group{}, delays: map[string]time.Duration{}}
 	if len(body) > MaxSize {
-		body, p.file.Truncated = body[:MaxSize], true
+		body = body[:MaxSize]
+		file.Truncated = true
 	}
-	body, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), body) // it replaces what it cannot decode
+
+	// The decoder replaces what it cannot decode, so it returns no error.
+	body, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), body)
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(body))
-	if p.file.Truncated {
-		text = text[:strings.LastIndexByte(text, '\n')+1] // half a pattern would match too much
+	if file.Truncated {
+		// Drop the line that was cut, since half a pattern would match too much.
+		text = text[:strings.LastIndexByte(text, '\n')+1]
 	}
+
+	p := parser{file: file}
 	for line := range strings.SplitSeq(text, "\n") {
 		p.line++
-		p.record(splitRecord(line))
+		p.readRecord(splitRecord(line))
 	}
-	return p.file
+	return file
 }
 
+// parser fills a File line by line.
 type parser struct {
-	file      *File
-	line      int
-	group     *group
-	closed    bool     // the group has had a rule, so a User-agent line starts another
-	undelayed []string // the group's tokens since its last Crawl-delay
+	file         *File
+	line         int      // the current line's number, from 1
+	group        *group   // nil before the first User-agent line
+	groupHasRule bool     // if so, the next User-agent line starts another group
+	withoutDelay []string // the group's tokens that were named since its last Crawl-delay
 }
 
-func (p *parser) record(key, value string) {
+func (p *parser) readRecord(key, value string) {
 	switch key {
 	case "user-agent":
-		p.agent(value)
+		p.readAgent(value)
 	case "allow", "disallow":
-		p.closed = true
+		p.groupHasRule = true
 		if p.group != nil && value != "" {
 			p.group.rules = append(p.group.rules, newRule(key == "allow", value, p.line))
 		}
 	case "crawl-delay":
-		p.delay(value)
+		p.readDelay(value)
 	case "sitemap":
-		p.file.Sitemaps = appendValue(p.file.Sitemaps, value)
+		p.file.Sitemaps = appendUnlessEmpty(p.file.Sitemaps, value)
 	case "license":
-		p.file.Licenses = appendValue(p.file.Licenses, value)
+		p.file.Licenses = appendUnlessEmpty(p.file.Licenses, value)
 	case "agentmap":
-		p.file.Agentmaps = appendValue(p.file.Agentmaps, value)
+		p.file.Agentmaps = appendUnlessEmpty(p.file.Agentmaps, value)
 	case "content-signal":
 		p.file.Preferences = append(p.file.Preferences, contentSignal.read(value, p.line)...)
 	case "content-usage":
@@ -82,29 +92,37 @@ func (p *parser) record(key, value string) {
 	}
 }
 
-func (p *parser) agent(value string) {
-	if p.group == nil || p.closed {
-		p.group, p.closed, p.undelayed = &group{}, false, nil
+// readAgent adds an agent to the current group, or starts a new group with it.
+func (p *parser) readAgent(value string) {
+	if p.group == nil || p.groupHasRule {
+		p.group = &group{}
+		p.groupHasRule = false
+		p.withoutDelay = nil
 	}
+
 	token := productToken(value)
-	known := p.file.groups[token]
-	if token == "" || len(known) > 0 && known[len(known)-1] == p.group {
+	groups := p.file.groups[token]
+	alreadyInGroup := len(groups) > 0 && groups[len(groups)-1] == p.group
+	if token == "" || alreadyInGroup {
 		return
 	}
-	p.file.groups[token] = append(known, p.group)
-	p.undelayed = append(p.undelayed, token)
+	p.file.groups[token] = append(groups, p.group)
+	p.withoutDelay = append(p.withoutDelay, token)
 }
 
-func (p *parser) delay(value string) {
+// readDelay applies a Crawl-delay to the agents named above it. It ignores a value that is no number of seconds.
+func (p *parser) readDelay(value string) {
 	seconds, err := strconv.ParseFloat(value, 64)
 	if err != nil || seconds < 0 || math.IsNaN(seconds) {
 		return
 	}
-	delay := time.Duration(min(seconds, (24*time.Hour).Seconds()) * float64(time.Second))
-	for _, token := range p.undelayed {
+	seconds = min(seconds, maxCrawlDelay.Seconds())
+	delay := time.Duration(seconds * float64(time.Second))
+
+	for _, token := range p.withoutDelay {
 		p.file.delays[token] = max(p.file.delays[token], delay)
 	}
-	p.undelayed = nil
+	p.withoutDelay = nil
 }
 
 // splitRecord gives a line's lower-case key and its value. Two words with no colon count as a record.
@@ -130,7 +148,7 @@ func productToken(name string) string {
 	return strings.ToLower(name[:len(name)-len(rest)])
 }
 
-func appendValue(values []string, value string) []string {
+func appendUnlessEmpty(values []string, value string) []string {
 	if value == "" {
 		return values
 	}
@@ -138,9 +156,10 @@ func appendValue(values []string, value string) []string {
 }
 
 // CrawlDelay returns the pause that the file asks of a bot between requests, or zero.
-// A Crawl-delay line speaks to the agents named above it in its group, and the longest counts.
+// A Crawl-delay line applies to the agents named above it in its group, and the longest counts.
 func (f *File) CrawlDelay(token string) time.Duration {
-	if token = strings.ToLower(token); f.groups[token] != nil {
+	token = strings.ToLower(token)
+	if f.groups[token] != nil {
 		return f.delays[token]
 	}
 	return f.delays["*"]

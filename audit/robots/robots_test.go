@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -68,7 +67,8 @@ func TestCheck(t *testing.T) {
 		{"UTF-16", "\xff\xfe" + strings.Join(strings.Split(all+"Disallow: /\n", ""), "\x00") + "\x00", "A", "/", false, 2},
 		{"beyond 500 KiB", all + strings.Repeat("# padding\n", 60_000) + "Disallow: /", "A", "/", false, 60_002},
 	} {
-		if got := robots.Parse([]byte(test.file)).Check(test.token, test.path); got.Allowed != test.allowed || got.Line != test.line {
+		got := robots.Parse([]byte(test.file)).Check(test.token, test.path)
+		if got.Allowed != test.allowed || got.Line != test.line {
 			t.Errorf("%s: got %+v, want allowed %t by line %d", test.name, got, test.allowed, test.line)
 		}
 	}
@@ -76,7 +76,9 @@ func TestCheck(t *testing.T) {
 
 func TestHalfALineAtTheLimitIsNoRule(t *testing.T) {
 	head := "User-agent: *\n#"
-	file := robots.Parse([]byte(head + strings.Repeat("x", robots.MaxSize-len(head+"\nDisallow: /")) + "\nDisallow: /private\n"))
+	// The limit falls just after the slash of the last line.
+	padding := strings.Repeat("x", robots.MaxSize-len(head+"\nDisallow: /"))
+	file := robots.Parse([]byte(head + padding + "\nDisallow: /private\n"))
 	if !file.Truncated || !file.Check("A", "/").Allowed {
 		t.Errorf("truncated %t, verdict %+v", file.Truncated, file.Check("A", "/"))
 	}
@@ -92,9 +94,16 @@ func TestWildcardsAgreeWithRegularExpressions(t *testing.T) {
 		return text
 	}
 	for range 5000 {
-		pattern, path := word("ab/*")+[]string{"", "$"}[random.IntN(2)], word("ab/")
+		pattern := word("ab/*")
+		if random.IntN(2) == 1 {
+			pattern += "$"
+		}
+		path := word("ab/")
+
 		want := regexp.MustCompile("^" + strings.ReplaceAll(pattern, "*", ".*")).MatchString(path)
-		if robots.Parse([]byte("User-agent: *\nDisallow: "+pattern)).Check("A", path).Allowed == want {
+		file := robots.Parse([]byte("User-agent: *\nDisallow: " + pattern))
+		matched := !file.Check("A", path).Allowed
+		if matched != want {
 			t.Fatalf("%s against %s: want a match: %t", pattern, path, want)
 		}
 	}
@@ -126,22 +135,27 @@ Agentmap: https://a.test/catalog.json
 Content-Signal: search=yes,ai-train = No, colour=yes, ai-input=maybe
 Content-Usage: /shop train-ai=y, train-ai=n;why=because, search=yes
 `))
-	if got := slices.Concat(file.Sitemaps, file.Licenses, file.Agentmaps); !slices.Equal(got,
-		[]string{"https://a.test/map.xml", "https://a.test/license.xml", "https://a.test/catalog.json"}) {
-		t.Errorf("addresses: %q", got)
+	gotAddresses := [][]string{file.Sitemaps, file.Licenses, file.Agentmaps}
+	wantAddresses := [][]string{{"https://a.test/map.xml"}, {"https://a.test/license.xml"}, {"https://a.test/catalog.json"}}
+	if diff := cmp.Diff(wantAddresses, gotAddresses); diff != "" {
+		t.Error(diff)
 	}
-	if diff := cmp.Diff([]robots.Preference{
+
+	wantPreferences := []robots.Preference{
 		{Record: "Content-Signal", Key: "search", Value: "yes", Line: 6},
 		{Record: "Content-Signal", Key: "ai-train", Value: "no", Line: 6},
 		{Record: "Content-Usage", Path: "/shop", Key: "train-ai", Value: "n", Line: 7},
-	}, file.Preferences); diff != "" {
+	}
+	if diff := cmp.Diff(wantPreferences, file.Preferences); diff != "" {
 		t.Error(diff)
 	}
 }
 
-// A change to the counted bots or the probes moves scores, so it needs a new revision of the checks that read them.
+// A change to the counted bots, or to those that access requests name, moves scores.
+// It needs a new revision of the checks that read them.
 func TestBotList(t *testing.T) {
-	counts, seen := map[string]int{}, map[string]bool{}
+	counts := map[string]int{}
+	seen := map[string]bool{}
 	for _, bot := range robots.Bots() {
 		if seen[strings.ToLower(bot.Token)] || bot.Operator == "" || bot.Class == "" {
 			t.Errorf("%+v is repeated or incomplete", bot)
@@ -169,14 +183,18 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, body, path string) {
 		file := robots.Parse([]byte(body))
 		verdict := file.Check("A", path)
-		if !verdict.Allowed && !strings.HasPrefix(verdict.Rule, "Disallow: ") || (verdict.Line == 0) != (verdict.Rule == "") {
-			t.Fatalf("%+v names the wrong rule", verdict)
+		if !verdict.Allowed && !strings.HasPrefix(verdict.Rule, "Disallow: ") {
+			t.Fatalf("%+v refuses without a Disallow rule", verdict)
+		}
+		if (verdict.Line == 0) != (verdict.Rule == "") {
+			t.Fatalf("%+v has only one of a line and a rule", verdict)
 		}
 		if file.CrawlDelay("A") < 0 {
 			t.Fatal("a negative delay")
 		}
 		// The deciding rule, alone in a file, decides the same.
-		if alone := robots.Parse([]byte("User-agent: A\n"+verdict.Rule)).Check("A", path); alone.Allowed != verdict.Allowed {
+		alone := robots.Parse([]byte("User-agent: A\n"+verdict.Rule)).Check("A", path)
+		if alone.Allowed != verdict.Allowed {
 			t.Fatalf("%+v, but alone %+v", verdict, alone)
 		}
 	})
