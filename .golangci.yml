@@ -2,7 +2,7 @@ version: "2"
 
 linters:
   default: standard
-  enable: [bodyclose, depguard, errorlint, gocognit, gocritic, misspell, nilerr, revive, rowserrcheck, unconvert, unparam, usestdlibvars]
+  enable: [bodyclose, depguard, errorlint, gocognit, gocritic, lll, misspell, nilerr, revive, rowserrcheck, unconvert, unparam, usestdlibvars]
   settings:
     errcheck:
       exclude-functions:
@@ -14,22 +14,27 @@ linters:
         - fmt.Fprintln
     gocognit:
       min-complexity: 30
+    lll:
+      line-length: 140
+      tab-width: 4
     misspell:
       mode: restricted
     # Data moves one way. Each rule lists what a tree may import of this module,
-    # besides the plumbing under the top-level internal/. Tests are free.
+    # and every tree may import audit/finding and the top-level internal/. Tests are free.
     depguard:
       rules:
         plumbing:
-          files: ["${base-path}/internal/**", "${base-path}/waves/**", "**/audit/finding/**", "**/audit/robots/**", "**/audit/internal/evidence/**", "!**/internal/withheld/**", "!$test"]
+          files: ["${base-path}/internal/**", "${base-path}/waves/**", "**/audit/finding/**", "**/audit/robots/**", "**/audit/internal/evidence/**", "!$test"]
           list-mode: lax
-          allow: [github.com/sitewave-project/sitewave/internal]
+          allow: [github.com/sitewave-project/sitewave/internal, github.com/sitewave-project/sitewave/audit/finding]
           deny: &module [{pkg: github.com/sitewave-project/sitewave, desc: "see the table of packages in docs/architecture.md"}]
         formats:
           files: ["**/audit/internal/formats/**", "!$test"]
           list-mode: lax
           allow:
             - github.com/sitewave-project/sitewave/internal
+            - github.com/sitewave-project/sitewave/audit/finding
+            - github.com/sitewave-project/sitewave/audit/internal/evidence
             - github.com/sitewave-project/sitewave/audit/internal/formats
           deny: *module
         network:
@@ -37,6 +42,7 @@ linters:
           list-mode: lax
           allow:
             - github.com/sitewave-project/sitewave/internal
+            - github.com/sitewave-project/sitewave/audit/finding
             - github.com/sitewave-project/sitewave/audit/robots
             - github.com/sitewave-project/sitewave/audit/internal/evidence
             - github.com/sitewave-project/sitewave/audit/internal/formats
@@ -66,6 +72,7 @@ linters:
           list-mode: lax
           allow:
             - github.com/sitewave-project/sitewave/internal
+            - github.com/sitewave-project/sitewave/audit/finding
             - github.com/sitewave-project/sitewave/waves
             - github.com/sitewave-project/sitewave/audit/
           deny: *module
@@ -74,12 +81,13 @@ linters:
           list-mode: lax
           allow:
             - github.com/sitewave-project/sitewave/internal
+            - github.com/sitewave-project/sitewave/audit/finding
             - github.com/sitewave-project/sitewave/waves
             - github.com/sitewave-project/sitewave/rubrics
             - github.com/sitewave-project/sitewave/audit/
           deny: *module
         rubrics:
-          files: ["${base-path}/rubrics/**", "${base-path}/internal/withheld/**", "!$test"]
+          files: ["${base-path}/rubrics/**", "!$test"]
           list-mode: lax
           allow:
             - github.com/sitewave-project/sitewave/internal

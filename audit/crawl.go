@@ -19,7 +19,7 @@ import (
 
 // ErrNoAnswer is wrapped by the error of a crawl in which no host has ever answered.
 // [CrawlOptions.AssumeOnline] records such sites as unreachable.
-var ErrNoAnswer = fetch.ErrNoWitness
+var ErrNoAnswer = fetch.ErrNoReferenceHost
 
 // Crawled says how far a crawl came.
 type Crawled struct {
@@ -152,7 +152,7 @@ func (o CrawlOptions) crawler(ctx context.Context, run *store.Writer) (*crawl.Cr
 		Run: run, Settings: settings, Plan: collect.Plan{Documents: checks.Documents(settings)},
 		Client: fetch.NewClient(fetch.Options{
 			UserAgent: settings.UserAgent, Limits: settings.Limits, Concurrency: o.Concurrency, PerIP: o.PerIP, Proxy: proxy,
-			AllowPrivate: o.AllowPrivate, RootCAs: o.RootCAs, AssumeOnline: o.AssumeOnline, Witnesses: answered,
+			AllowPrivate: o.AllowPrivate, RootCAs: o.RootCAs, AssumeOnline: o.AssumeOnline, ReferenceHosts: answered,
 		}),
 	}, nil
 }

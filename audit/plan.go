@@ -160,12 +160,12 @@ func userAgent(contact string) string {
 
 // settingsOf leaves the limits to the caller: they may differ each time that a crawl resumes.
 func settingsOf(wave finding.Wave) evidence.Settings {
-	settings := evidence.Settings{
-		Vertical: string(wave.Vertical), PagesPerSite: wave.PagesPerSite, Seed: wave.Seed,
-		MaxRedirects: wave.MaxRedirects, UserAgent: userAgent(wave.Contact),
+	return evidence.Settings{
+		Vertical:     wave.Vertical,
+		Collectors:   wave.Collectors,
+		PagesPerSite: wave.PagesPerSite,
+		Seed:         wave.Seed,
+		MaxRedirects: wave.MaxRedirects,
+		UserAgent:    userAgent(wave.Contact),
 	}
-	for _, collector := range wave.Collectors {
-		settings.Collectors = append(settings.Collectors, string(collector))
-	}
-	return settings
 }

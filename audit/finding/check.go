@@ -9,6 +9,9 @@ const (
 	Ecommerce Vertical = "ecommerce"
 )
 
+// Verticals lists every vertical.
+func Verticals() []Vertical { return []Vertical{Publisher, Ecommerce} }
+
 // Class says whose rule a check applies.
 type Class string
 
@@ -31,6 +34,9 @@ const (
 	Render    Collector = "render"
 	Probe     Collector = "probe"
 )
+
+// Collectors lists every collector, in the order in which a visit runs them.
+func Collectors() []Collector { return []Collector{Core, WellKnown, Commerce, Access, Render, Probe} }
 
 // Scope says how often a check runs on a site.
 type Scope string

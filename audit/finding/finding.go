@@ -19,41 +19,6 @@ const (
 // Seen reports whether the check was able to look.
 func (s Status) Seen() bool { return s == Pass || s == Warn || s == Fail }
 
-// Reason says why a finding is not a pass, or why a site has no pages or no score.
-// Checks add reasons of their own to those named here.
-type Reason string
-
-// Why we could not look.
-const (
-	Challenged      Reason = "challenged"       // a bot manager's challenge or block page
-	Refused         Reason = "refused"          // any other 401, 403 or 451
-	PaymentRequired Reason = "payment_required" // 402
-	RateLimited     Reason = "rate_limited"     // 429 or 430
-	ServerError     Reason = "server_error"
-	Timeout         Reason = "timeout"
-	Network         Reason = "network"
-	Redirects       Reason = "redirects" // too many
-	Robots          Reason = "robots"    // robots.txt forbids the request
-	Policy          Reason = "policy"    // the host policy forbids the request
-	TooLarge        Reason = "too_large"
-	Budget          Reason = "budget" // the site's requests, bytes or time ran out
-	NoPage          Reason = "no_page"
-	NotCollected    Reason = "not_collected"
-	NotApplicable   Reason = "not_applicable"
-	ModelError      Reason = "model_error"
-	CheckError      Reason = "check_error" // a contained panic
-)
-
-// Why a check failed.
-const (
-	Absent    Reason = "absent"
-	Soft404   Reason = "soft_404" // a 2xx reply that is some other page
-	Malformed Reason = "malformed"
-)
-
-// NoCandidates is the reason of a site on which no page of the wave's vertical was found.
-const NoCandidates Reason = "no_candidates"
-
 // Role says what a finding is about.
 type Role string
 

@@ -51,6 +51,9 @@ type Wave struct {
 	Provenance Provenance `json:"provenance"`
 }
 
+// Imported reports whether the wave's findings came from a table and not from a crawl.
+func (w Wave) Imported() bool { return len(w.Collectors) == 0 }
+
 // Rubric is a rubric's file as it is stored with a wave.
 type Rubric struct {
 	Ref    string `json:"ref"` // id@version
@@ -71,6 +74,10 @@ type Provenance struct {
 	Limits         Limits    `json:"limits"`
 	FirstScan      time.Time `json:"first_scan,omitzero"`
 	LastScan       time.Time `json:"last_scan,omitzero"`
+
+	// SamplerRevisions lists, in rising order, the revisions of the sampler that drew the wave's pages.
+	// A revision rises when the same site could give another sample. An imported table has none.
+	SamplerRevisions []int `json:"sampler_revisions,omitempty"`
 }
 
 // Limits are the bounds that a crawl kept to.

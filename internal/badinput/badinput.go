@@ -8,11 +8,16 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+
+	"github.com/sitewave-project/sitewave/audit/finding"
 )
 
+// marked keeps its cause's message, and matches [finding.ErrBadInput] too.
 type marked struct{ error }
 
 func (m marked) Unwrap() error { return m.error }
+
+func (marked) Is(target error) bool { return target == finding.ErrBadInput }
 
 // Errorf is [fmt.Errorf] for bad input.
 func Errorf(format string, args ...any) error {
@@ -21,7 +26,7 @@ func Errorf(format string, args ...any) error {
 
 // Is reports whether err, or an error that it wraps, is about bad input.
 func Is(err error) bool {
-	return errors.As(err, new(marked))
+	return errors.Is(err, finding.ErrBadInput)
 }
 
 // Hint returns `; did you mean "x"?` for the known word nearest to a mistyped

@@ -8,6 +8,9 @@ import (
 	"unicode/utf8"
 )
 
+// URLLimit is the most characters that are stored of an address.
+const URLLimit = 2048
+
 // Line returns s as one line of valid UTF-8, without control characters or the
 // marks that reorder text.
 func Line(s string) string {

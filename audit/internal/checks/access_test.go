@@ -28,7 +28,7 @@ func answeredWith(outcome string, purpose evidence.Purpose, topic, path string) 
 	case "challenge":
 		return served(purpose, topic, path, 403, "", "Cf-Mitigated", "challenge")
 	case "timeout", "robots":
-		return failed(purpose, topic, path, evidence.Failure(outcome))
+		return failed(purpose, topic, path, finding.Reason(outcome))
 	}
 	return served(purpose, topic, path, map[string]int{"block": 403, "pay": 402, "gone": 404, "busy": 429, "broken": 503}[outcome], "")
 }

@@ -72,9 +72,9 @@ func Documents(settings evidence.Settings) []evidence.Document {
 }
 
 func (c check) appliesTo(settings evidence.Settings) bool {
-	return c.Vertical == "" || string(c.Vertical) == settings.Vertical
+	return c.Vertical == "" || c.Vertical == settings.Vertical
 }
 
 func (c check) collectedBy(settings evidence.Settings) bool {
-	return slices.Contains(settings.Collectors, string(c.Collector)) || slices.Contains(settings.Collectors, string(c.AlsoCollector))
+	return slices.Contains(settings.Collectors, c.Collector) || slices.Contains(settings.Collectors, c.AlsoCollector)
 }

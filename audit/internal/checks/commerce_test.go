@@ -39,7 +39,7 @@ func TestStorefrontServer(t *testing.T) {
 		{"a page", "fail/soft_404", answered(200, "<!doctype html><p>Home")},
 		{"a redirect", "fail/soft_404", answered(302, "", "Location", "/")},
 		{"broken", "skip/server_error", answered(500, "")},
-		{"forbidden by robots.txt", "skip/robots", fetches{failed(evidence.ForMCP, mcp.StorefrontEndpoint, mcp.StorefrontPath, evidence.FailedRobots)}},
+		{"forbidden by robots.txt", "skip/robots", fetches{failed(evidence.ForMCP, mcp.StorefrontEndpoint, mcp.StorefrontPath, finding.Robots)}},
 	})
 }
 

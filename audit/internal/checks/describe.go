@@ -16,7 +16,7 @@ const pagesForHighConfidence = 3
 func (s *site) describe() finding.Site {
 	row := finding.Site{
 		Key: s.Entry.Key, Cohort: s.Entry.Cohort, Labels: s.Entry.Labels,
-		State: finding.State(s.Outcome), Origin: safetext.Clip(s.Origin, urlLimit), Pages: s.pagesRead(),
+		State: s.Outcome, Origin: safetext.Clip(s.Origin, urlLimit), Pages: s.pagesRead(),
 		ScannerBlocked: s.scannerBlocked(), Platform: s.platform(), CDN: s.cdn(),
 		ScanID: s.ScanID, ScannedAt: s.Started,
 	}
@@ -45,11 +45,11 @@ func (s *site) pagesRead() int {
 // at the places that should have listed them.
 func (s *site) whyNoPage() finding.Reason {
 	switch s.Outcome {
-	case evidence.OptedOut:
+	case finding.OptedOut:
 		return finding.Robots
-	case evidence.Rejected:
+	case finding.Rejected:
 		return finding.Policy
-	case evidence.Unreachable:
+	case finding.Unreachable:
 		return cmp.Or(commonest(s.obstacles(evidence.ForRobots)), finding.Network)
 	}
 	if len(s.sample) > 0 {
@@ -95,10 +95,10 @@ var transientReasons = []finding.Reason{finding.Timeout, finding.Network, findin
 
 // metTransientTrouble reports whether a new attempt could see more.
 func (s *site) metTransientTrouble() bool {
-	if s.Outcome != evidence.Answered {
-		return s.Outcome == evidence.Unreachable
+	if s.Outcome != finding.Audited {
+		return s.Outcome == finding.Unreachable
 	}
-	if s.Render != nil && slices.Contains(transientReasons, finding.Reason(s.Render.Failure)) {
+	if s.Render != nil && slices.Contains(transientReasons, s.Render.Failure) {
 		return true
 	}
 	return slices.ContainsFunc(s.Fetches, func(fetch *evidence.Fetch) bool {

@@ -18,8 +18,8 @@ const origin = "https://example.test"
 func visitOf(vertical finding.Vertical, fetches ...*evidence.Fetch) *evidence.Visit {
 	return &evidence.Visit{
 		Entry:    evidence.Entry{Key: "example.test", Domain: "example.test"},
-		Settings: evidence.Settings{Vertical: string(vertical), Collectors: []string{"core", "wellknown", "commerce", "access", "render", "probe"}},
-		Outcome:  evidence.Answered, Origin: origin, Fetches: fetches,
+		Settings: evidence.Settings{Vertical: vertical, Collectors: finding.Collectors()},
+		Outcome:  finding.Audited, Origin: origin, Fetches: fetches,
 	}
 }
 
@@ -35,7 +35,7 @@ func served(purpose evidence.Purpose, topic, path string, status int, body strin
 }
 
 // failed is a fetch of a path that got no reply.
-func failed(purpose evidence.Purpose, topic, path string, failure evidence.Failure) *evidence.Fetch {
+func failed(purpose evidence.Purpose, topic, path string, failure finding.Reason) *evidence.Fetch {
 	return &evidence.Fetch{Purpose: purpose, Topic: topic, URL: origin + path, Failure: failure, FailedURL: origin + path}
 }
 

@@ -182,7 +182,7 @@ func TestHomeChecks(t *testing.T) {
 		t.Run(c.check, func(t *testing.T) {
 			t.Log(c.html)
 			expect(t, visitOf(finding.Ecommerce, homePage(c.html, c.headers...)), c.check, c.want)
-			expect(t, visitOf(finding.Ecommerce, failed(evidence.ForHome, "", "/", evidence.FailedTimeout)), c.check, "skip/timeout")
+			expect(t, visitOf(finding.Ecommerce, failed(evidence.ForHome, "", "/", finding.Timeout)), c.check, "skip/timeout")
 		})
 	}
 }

@@ -43,7 +43,7 @@ func Run(visit *evidence.Visit, replies *reply.Cache) Result {
 			result.Findings = append(result.Findings, findings...)
 		}
 	}
-	if visit.Outcome == evidence.Answered {
+	if visit.Outcome == finding.Audited {
 		result.Bots = s.botPolicies()
 		for i := range result.Bots {
 			result.Bots[i].Enforced = s.treatmentOf(result.Bots[i].Bot)
@@ -82,11 +82,11 @@ func (c check) run(s *site) []finding.Finding {
 // verdictUnseen is the verdict when the check's requests were never made.
 func (c check) verdictUnseen(s *site) (v verdict, applies bool) {
 	switch {
-	case s.Outcome == evidence.OptedOut:
+	case s.Outcome == finding.OptedOut:
 		return verdict{status: finding.Blocked, reason: finding.Robots, confidence: finding.Low, detail: "the site opted out"}, true
 	case !c.collectedBy(s.Settings):
 		return skip(finding.NotCollected), true
-	case s.Outcome != evidence.Answered:
+	case s.Outcome != finding.Audited:
 		return skip(s.whyNoPage()), true
 	}
 	return verdict{}, false

@@ -42,7 +42,7 @@ func TestCouldNotLookIsNeverAFail(t *testing.T) {
 		for _, vertical := range []finding.Vertical{finding.Publisher, finding.Ecommerce} {
 			result := Run(everyFetch(vertical, func(purpose evidence.Purpose, topic, path string) *evidence.Fetch {
 				if status == 0 {
-					return failed(purpose, topic, path, evidence.FailedTimeout)
+					return failed(purpose, topic, path, finding.Timeout)
 				}
 				return served(purpose, topic, path, status, "no")
 			}), &reply.Cache{})
@@ -86,7 +86,7 @@ func TestAPanicCostsOneFinding(t *testing.T) {
 
 func TestAnOptedOutSiteIsBlockedThroughout(t *testing.T) {
 	visit := visitOf(finding.Publisher)
-	visit.Outcome = evidence.OptedOut
+	visit.Outcome = finding.OptedOut
 	result := Run(visit, &reply.Cache{})
 	if len(result.Findings) == 0 || result.Bots != nil || slices.ContainsFunc(result.Findings, func(f finding.Finding) bool { return f.Status != finding.Blocked }) {
 		t.Errorf("got %+v", result)
@@ -96,9 +96,9 @@ func TestAnOptedOutSiteIsBlockedThroughout(t *testing.T) {
 func TestOnlySilenceAtAnotherDoorIsNoReasonToRetry(t *testing.T) {
 	const twin = "https://www.example.test"
 	for fetch, want := range map[*evidence.Fetch]bool{
-		failed(evidence.ForRobots, twin, "/robots.txt", evidence.FailedNetwork):               false,
-		served(evidence.ForRobots, twin, "/robots.txt", 503, ""):                              true,
-		failed(evidence.ForRobots, "https://cdn.test", "/robots.txt", evidence.FailedNetwork): true,
+		failed(evidence.ForRobots, twin, "/robots.txt", finding.Network):               false,
+		served(evidence.ForRobots, twin, "/robots.txt", 503, ""):                       true,
+		failed(evidence.ForRobots, "https://cdn.test", "/robots.txt", finding.Network): true,
 	} {
 		if got := Run(visitOf(finding.Publisher, fetch), &reply.Cache{}).Transient; got != want {
 			t.Errorf("%s with failure %q: transient is %v", fetch.Topic, fetch.Failure, got)

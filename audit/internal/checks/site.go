@@ -66,7 +66,7 @@ func (s *site) look(fetch *evidence.Fetch) sight {
 	if fetch == nil {
 		return sight{blind: finding.NotCollected}
 	}
-	seen := sight{fetch: fetch, blind: finding.Reason(fetch.Failure)}
+	seen := sight{fetch: fetch, blind: fetch.Failure}
 	last := fetch.Last()
 	if fetch.AsMadeUp {
 		last = s.Find(evidence.ForNotFound, "").Last()
@@ -74,7 +74,7 @@ func (s *site) look(fetch *evidence.Fetch) sight {
 	// An error status says all that it has to say, even if its body then broke off.
 	if last != nil && (fetch.Failure == "" || last.URL == fetch.FailedURL && last.Truncated != "" && last.Status >= 400) {
 		seen.Reply = s.replies.Read(last)
-		seen.blind = finding.Reason(seen.Obstacle())
+		seen.blind = seen.Obstacle()
 	}
 	return seen
 }

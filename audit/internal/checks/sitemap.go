@@ -256,7 +256,7 @@ const addressesJudged = 1000
 
 func (file sitemapFile) findProduct(s *site, subject sitemap.Subject) (loc string, found bool) {
 	origin, pages := address.Resolve(nil, s.Origin), file.Pages()
-	isStore := s.Settings.Vertical == string(finding.Ecommerce)
+	isStore := s.Settings.Vertical == finding.Ecommerce
 	for i := 0; i < len(pages); i += 1 + len(pages)/addressesJudged {
 		u := address.Resolve(file.seen.URL, pages[i].Loc)
 		if u == nil {

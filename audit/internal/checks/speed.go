@@ -85,7 +85,7 @@ func onRender(judge func(s *site, rendered *page.Page) verdict) func(*site) verd
 		case s.Render == nil:
 			return skip(finding.NotCollected)
 		case s.Render.Failure != "":
-			return skip(finding.Reason(s.Render.Failure)).saying("the browser could not load the page").quoting(s.Render.Error)
+			return skip(s.Render.Failure).saying("the browser could not load the page").quoting(s.Render.Error)
 		}
 		var v verdict
 		if rendered, blind := s.renderedPage(); blind != "" {
@@ -101,7 +101,7 @@ func onRender(judge func(s *site, rendered *page.Page) verdict) func(*site) verd
 func (s *site) renderedPage() (*page.Page, finding.Reason) {
 	shown := s.replies.Read(s.Render)
 	if obstacle := shown.Obstacle(); obstacle != "" {
-		return nil, finding.Reason(obstacle)
+		return nil, obstacle
 	}
 	if !shown.OK() {
 		return nil, finding.NoPage

@@ -84,8 +84,8 @@ func TestSpeedThresholds(t *testing.T) {
 func TestWhatTheBrowserCouldNotSeeIsASkip(t *testing.T) {
 	text := babble(1, 600, 'a', " ")
 	for want, change := range map[string]func(*evidence.Render){
-		"skip/timeout":     func(r *evidence.Render) { r.Failure, r.DOM = evidence.FailedTimeout, nil },
-		"skip/check_error": func(r *evidence.Render) { r.Failure, r.DOM = evidence.FailedCrash, nil },
+		"skip/timeout":     func(r *evidence.Render) { r.Failure, r.DOM = finding.Timeout, nil },
+		"skip/check_error": func(r *evidence.Render) { r.Failure, r.DOM = finding.CheckError, nil },
 		"skip/challenged":  func(r *evidence.Render) { r.Status, r.Header = 403, http.Header{"Cf-Mitigated": {"challenge"}} },
 		"skip/no_page":     func(r *evidence.Render) { r.Status = 404 },
 		"skip/too_large":   func(r *evidence.Render) { r.Cut = true },

@@ -37,7 +37,7 @@ func TestHTTPSEnforced(t *testing.T) {
 		return served(evidence.ForPlainHTTP, "", "/", status, "Home", "Location", location)
 	}
 	closed := func(origin string) *evidence.Fetch {
-		knock := failed(evidence.ForRobots, origin, "/robots.txt", evidence.FailedNetwork)
+		knock := failed(evidence.ForRobots, origin, "/robots.txt", finding.Network)
 		knock.NoConnection = true
 		return knock
 	}
@@ -52,7 +52,7 @@ func TestHTTPSEnforced(t *testing.T) {
 		{origin, knocked(200, ""), "warn/both_serve"},
 		{origin, knocked(503, ""), "skip/server_error"},
 		{origin, knocked(301, plainOrigin+"/"), "skip/redirects"},
-		{origin, failed(evidence.ForPlainHTTP, "", "/", evidence.FailedTimeout), "skip/timeout"},
+		{origin, failed(evidence.ForPlainHTTP, "", "/", finding.Timeout), "skip/timeout"},
 		{origin + ":8443", homePage(""), "pass"},
 		{plainOrigin, closed(origin), "fail/absent"},
 		{plainOrigin, knocked(302, plainOrigin+"/"), "fail/absent"},

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/fetch"
 	"github.com/sitewave-project/sitewave/audit/robots"
@@ -50,7 +51,7 @@ func (v *visitor) innerPage() string {
 		}
 	}
 	for _, f := range slices.Concat(sample, v.All(evidence.ForCandidate)) {
-		if r := v.final(f); r != nil && slices.Contains([]string{"challenged", "refused", "payment_required"}, r.Obstacle()) {
+		if r := v.final(f); r != nil && slices.Contains([]finding.Reason{finding.Challenged, finding.Refused, finding.PaymentRequired}, r.Obstacle()) {
 			return f.URL
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/fetch"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
@@ -44,7 +45,7 @@ func (p Plan) Site(ctx context.Context, session *fetch.Session, visit *evidence.
 	v := &visitor{Visit: visit, ctx: ctx, plan: p, session: session, replies: replies}
 	v.Started = time.Now().UTC()
 	defer func() { v.Finished = time.Now().UTC() }()
-	if v.Outcome = v.findOrigin(); v.Outcome != evidence.Answered {
+	if v.Outcome = v.findOrigin(); v.Outcome != finding.Audited {
 		return
 	}
 	// What scores most depend on comes first, in case the budget runs out.
@@ -53,7 +54,7 @@ func (p Plan) Site(ctx context.Context, session *fetch.Session, visit *evidence.
 	v.collectDocuments()
 	v.collectLinked()
 	for _, collector := range []struct {
-		name string
+		name finding.Collector
 		run  func()
 	}{
 		{"wellknown", v.collectWellKnown}, {"commerce", v.collectCommerce}, {"access", v.collectAccess},
@@ -65,7 +66,7 @@ func (p Plan) Site(ctx context.Context, session *fetch.Session, visit *evidence.
 	}
 }
 
-func (v *visitor) collects(collector string) bool {
+func (v *visitor) collects(collector finding.Collector) bool {
 	return slices.Contains(v.Settings.Collectors, collector)
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/fetch"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/address"
@@ -53,7 +54,7 @@ func (v *visitor) getStorePage(purpose evidence.Purpose, topic, place string) *e
 	}
 	unsent := &evidence.Fetch{
 		Purpose: purpose, Topic: topic, URL: place,
-		Failure: evidence.FailedBudget, FailedURL: place, Error: "the site's last requests are kept for the access probes",
+		Failure: finding.Budget, FailedURL: place, Error: "the site's last requests are kept for the access probes",
 	}
 	v.Fetches = append(v.Fetches, unsent)
 	return unsent

@@ -6,19 +6,20 @@ import (
 	"testing"
 	"time"
 
+	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/fetch"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
 )
 
 // serve starts a site on loopback, and returns a visit to it that is yet to be made.
-func serve(t *testing.T, site http.Handler, vertical string, collectors ...string) *evidence.Visit {
+func serve(t *testing.T, site http.Handler, vertical finding.Vertical, collectors ...finding.Collector) *evidence.Visit {
 	t.Helper()
 	server := httptest.NewServer(site)
 	t.Cleanup(server.Close)
 	return &evidence.Visit{
 		Entry:    evidence.Entry{Key: server.Listener.Addr().String(), Domain: server.URL},
-		Settings: evidence.Settings{Vertical: vertical, Collectors: append(collectors, "core"), PagesPerSite: 3, Seed: 1, MaxRedirects: 5},
+		Settings: evidence.Settings{Vertical: vertical, Collectors: append(collectors, finding.Core), PagesPerSite: 3, Seed: 1, MaxRedirects: 5},
 	}
 }
 

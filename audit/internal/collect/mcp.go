@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/fetch"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/address"
@@ -44,7 +45,7 @@ func (v *visitor) listTools(topic, endpoint string) {
 }
 
 func needsHandshake(answer mcp.Answer, r *reply.Reply) bool {
-	if r == nil || r.Status == http.StatusUnauthorized || r.Status == http.StatusForbidden || r.Obstacle() == string(evidence.FailedRateLimit) {
+	if r == nil || r.Status == http.StatusUnauthorized || r.Status == http.StatusForbidden || r.Obstacle() == finding.RateLimited {
 		return false
 	}
 	if answer.Error != nil {

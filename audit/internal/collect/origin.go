@@ -6,19 +6,20 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/fetch"
 )
 
 // findOrigin knocks at the site's doors until one answers, and follows the home page to the site's origin.
-func (v *visitor) findOrigin() evidence.Outcome {
+func (v *visitor) findOrigin() finding.State {
 	door, outcome := v.findDoor()
-	if outcome != evidence.Answered {
+	if outcome != finding.Audited {
 		return outcome
 	}
 	v.Origin = door
 	if v.session.Robots(door).OptsOut() {
-		return evidence.OptedOut
+		return finding.OptedOut
 	}
 	home := v.getPage(evidence.ForHome, "", door+"/")
 	if end, err := url.Parse(endOf(home)); err == nil {
@@ -27,14 +28,14 @@ func (v *visitor) findOrigin() evidence.Outcome {
 	v.origin, _ = url.Parse(v.Origin) // made from a URL that parsed
 	v.robots, v.home = v.session.Robots(v.Origin), v.content(home)
 	if v.robots.OptsOut() {
-		return evidence.OptedOut
+		return finding.OptedOut
 	}
-	return evidence.Answered
+	return finding.Audited
 }
 
 // endOf returns the furthest address that a fetch was led to and that we may deal with.
 func endOf(f *evidence.Fetch) string {
-	if f.Failure != "" && f.Failure != evidence.FailedPolicy && f.Failure != evidence.FailedRedirects {
+	if f.Failure != "" && f.Failure != finding.Policy && f.Failure != finding.Redirects {
 		return f.FailedURL
 	}
 	if last := f.Last(); last != nil {
@@ -44,16 +45,16 @@ func endOf(f *evidence.Fetch) string {
 }
 
 // findDoor returns the first origin whose robots.txt gets a final reply or, failing that, any reply.
-func (v *visitor) findDoor() (string, evidence.Outcome) {
+func (v *visitor) findDoor() (string, finding.State) {
 	var answered string
 	for i, schemes := range doors(v.Entry.Domain) {
 		for _, origin := range schemes {
 			knock := v.session.Robots(origin).Fetch
 			switch {
-			case knock.Failure == evidence.FailedPolicy && knock.Last() == nil && i == 0:
-				return "", evidence.Rejected
-			case knock.Failure == "", knock.Failure == evidence.FailedRedirects:
-				return origin, evidence.Answered
+			case knock.Failure == finding.Policy && knock.Last() == nil && i == 0:
+				return "", finding.Rejected
+			case knock.Failure == "", knock.Failure == finding.Redirects:
+				return origin, finding.Audited
 			case knock.Last() != nil:
 				answered = cmp.Or(answered, origin)
 			}
@@ -63,9 +64,9 @@ func (v *visitor) findDoor() (string, evidence.Outcome) {
 		}
 	}
 	if answered == "" {
-		return "", evidence.Unreachable
+		return "", finding.Unreachable
 	}
-	return answered, evidence.Answered
+	return answered, finding.Audited
 }
 
 // doors lists the origins to try: for each name of the site, https and then http.

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/fetch"
 )
@@ -70,23 +71,23 @@ func TestFindingTheOrigin(t *testing.T) {
 	for name, c := range map[string]struct {
 		domain  string
 		web     web
-		outcome evidence.Outcome
+		outcome finding.State
 		origin  string
 	}{
-		"https comes first":            {"example.com", web{bare: up, plain: up, www: up}, evidence.Answered, bare},
-		"http when https is closed":    {"example.com", web{plain: up, www: up}, evidence.Answered, plain},
-		"www when the bare name is":    {"example.com", web{www: up}, evidence.Answered, www},
-		"www over http":                {"example.com", web{"http://www.example.com": up}, evidence.Answered, "http://www.example.com"},
-		"bare when listed with www":    {"www.example.com", web{bare: up}, evidence.Answered, bare},
-		"no http once https connected": {"example.com", web{bare: {"/robots.txt": "hang up"}, plain: up}, evidence.Unreachable, ""},
-		"past a redirect to no https":  {"example.com", web{plain: {"/robots.txt": "redirect " + bare + "/robots.txt"}, www: up}, evidence.Answered, www},
-		"a given origin has no others": {bare, web{plain: up, www: up}, evidence.Unreachable, ""},
-		"the home page's last origin":  {"example.com", web{bare: {"/": "redirect " + other + "/en/"}, other: {"/en/": "home"}}, evidence.Answered, other},
-		"an origin that shuts us out":  {"example.com", web{bare: {"/": "redirect " + other}, other: {"/robots.txt": "User-agent: *\nDisallow: /"}}, evidence.Answered, other},
-		"never a forbidden origin":     {"example.com", web{bare: {"/": "redirect http://localhost/"}}, evidence.Answered, bare},
-		"opted out":                    {"example.com", web{bare: optOut}, evidence.OptedOut, bare},
-		"opted out after a redirect":   {"example.com", web{bare: {"/": "redirect " + www}, www: optOut}, evidence.OptedOut, www},
-		"a reserved name":              {"example.test", web{"https://example.test": up}, evidence.Rejected, ""},
+		"https comes first":            {"example.com", web{bare: up, plain: up, www: up}, finding.Audited, bare},
+		"http when https is closed":    {"example.com", web{plain: up, www: up}, finding.Audited, plain},
+		"www when the bare name is":    {"example.com", web{www: up}, finding.Audited, www},
+		"www over http":                {"example.com", web{"http://www.example.com": up}, finding.Audited, "http://www.example.com"},
+		"bare when listed with www":    {"www.example.com", web{bare: up}, finding.Audited, bare},
+		"no http once https connected": {"example.com", web{bare: {"/robots.txt": "hang up"}, plain: up}, finding.Unreachable, ""},
+		"past a redirect to no https":  {"example.com", web{plain: {"/robots.txt": "redirect " + bare + "/robots.txt"}, www: up}, finding.Audited, www},
+		"a given origin has no others": {bare, web{plain: up, www: up}, finding.Unreachable, ""},
+		"the home page's last origin":  {"example.com", web{bare: {"/": "redirect " + other + "/en/"}, other: {"/en/": "home"}}, finding.Audited, other},
+		"an origin that shuts us out":  {"example.com", web{bare: {"/": "redirect " + other}, other: {"/robots.txt": "User-agent: *\nDisallow: /"}}, finding.Audited, other},
+		"never a forbidden origin":     {"example.com", web{bare: {"/": "redirect http://localhost/"}}, finding.Audited, bare},
+		"opted out":                    {"example.com", web{bare: optOut}, finding.OptedOut, bare},
+		"opted out after a redirect":   {"example.com", web{bare: {"/": "redirect " + www}, www: optOut}, finding.OptedOut, www},
+		"a reserved name":              {"example.test", web{"https://example.test": up}, finding.Rejected, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -95,7 +96,7 @@ func TestFindingTheOrigin(t *testing.T) {
 			if visit.Outcome != c.outcome || visit.Origin != c.origin {
 				t.Errorf("%s at %q, want %s at %q", visit.Outcome, visit.Origin, c.outcome, c.origin)
 			}
-			if c.outcome == evidence.OptedOut && len(visit.All(evidence.ForRobots))+len(visit.All(evidence.ForHome)) != len(visit.Fetches) {
+			if c.outcome == finding.OptedOut && len(visit.All(evidence.ForRobots))+len(visit.All(evidence.ForHome)) != len(visit.Fetches) {
 				t.Errorf("%d fetches after an opt-out", len(visit.Fetches))
 			}
 		})

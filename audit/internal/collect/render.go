@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"os/exec"
 
+	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/collect/browser"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/fetch"
@@ -59,7 +60,7 @@ func (v *visitor) collectRender() {
 		}
 		return
 	}
-	if v.Render = render; render.SilentHosts > 0 || render.Failure == evidence.FailedNetwork || render.Failure == evidence.FailedTimeout {
+	if v.Render = render; render.SilentHosts > 0 || render.Failure == finding.Network || render.Failure == finding.Timeout {
 		v.session.Doubt()
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/fetch"
 	"github.com/sitewave-project/sitewave/internal/badinput"
@@ -41,7 +42,7 @@ func TestRenderObeysRobotsForThePageAlone(t *testing.T) {
 	if got := render(`<script src="/private/app.js"></script>`); !strings.Contains(string(got.DOM), "by a script") {
 		t.Errorf("got %+v", got)
 	}
-	if got := render(`<script>location = "/private/page"</script>`); got.Failure != evidence.FailedRobots {
+	if got := render(`<script>location = "/private/page"</script>`); got.Failure != finding.Robots {
 		t.Errorf("got %+v", got)
 	}
 }

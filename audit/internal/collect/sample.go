@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/address"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/genre"
@@ -45,7 +46,7 @@ type source struct {
 func (v *visitor) collectSample() {
 	s := &sampler{visitor: v, wanted: sitemap.Articles, unwanted: sitemap.Products,
 		tried: map[string]bool{}, trouble: map[string]int{}, listed: &source{}}
-	if v.Settings.Vertical == "ecommerce" {
+	if v.Settings.Vertical == finding.Ecommerce {
 		s.wanted, s.unwanted = s.unwanted, s.wanted
 	}
 	inSitemaps := s.readSitemaps()
@@ -65,7 +66,7 @@ func (v *visitor) collectSample() {
 	s.draw(s.sources(demoteParents(inSitemaps)))
 	if len(s.kept) == 0 && s.forbidden.url != nil {
 		// It costs no request, and the evidence then shows what kept the pages from us.
-		v.getPage(evidence.ForCandidate, string(evidence.FailedRobots), s.forbidden.url.String())
+		v.getPage(evidence.ForCandidate, string(finding.Robots), s.forbidden.url.String())
 	}
 }
 
@@ -155,20 +156,20 @@ func (s *sampler) try(c candidate) bool {
 // long, or asks us to slow down, weighs more than a wall.
 func (s *sampler) troubleOf(f *evidence.Fetch) int {
 	switch s.obstacleOf(f) {
-	case "", string(evidence.FailedRobots), string(evidence.FailedPolicy):
+	case "", finding.Robots, finding.Policy:
 		return 0
-	case string(evidence.FailedBudget):
+	case finding.Budget:
 		return patience
-	case string(evidence.FailedTimeout), string(evidence.FailedRateLimit):
+	case finding.Timeout, finding.RateLimited:
 		return patience / 3
 	}
 	return 1
 }
 
 // obstacleOf returns the skip reason that a fetch met, or "".
-func (s *sampler) obstacleOf(f *evidence.Fetch) string {
+func (s *sampler) obstacleOf(f *evidence.Fetch) finding.Reason {
 	if r := s.final(f); r != nil {
 		return r.Obstacle()
 	}
-	return string(f.Failure)
+	return f.Failure
 }

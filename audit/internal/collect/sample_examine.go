@@ -29,7 +29,7 @@ const (
 // examine says why a fetched candidate is left out, or "" when it joins the sample.
 func (s *sampler) examine(c candidate, f *evidence.Fetch) (view *genre.View, why string) {
 	if why := s.obstacleOf(f); why != "" {
-		return nil, why
+		return nil, string(why)
 	}
 	r := s.final(f)
 	if r.Absent() {

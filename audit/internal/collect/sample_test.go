@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/fetch"
 )
@@ -84,7 +85,7 @@ func numbered(format string, n int) (paths []string) {
 
 func crawlSite(t *testing.T, site http.Handler, vertical string) *evidence.Visit {
 	t.Helper()
-	return revisit(t, serve(t, site, vertical), func(*evidence.Visit) {})
+	return revisit(t, serve(t, site, finding.Vertical(vertical)), func(*evidence.Visit) {})
 }
 
 // revisit makes a new visit to the same server.

@@ -31,10 +31,10 @@ func (c *Crawler) List(ctx context.Context, selection Selection, progress func(d
 	}
 	t.progress(0, t.total)
 	for again := true; again && t.done < t.total && ctx.Err() == nil; {
-		before, hadWitness := t.done, c.Client.HasWitness()
+		before, hadWitness := t.done, c.Client.HasReferenceHost()
 		c.pass(ctx, selection.Retry, t, to)
 		// The first reply may come from a site's second door, too late to vouch for the silence at its first.
-		again = t.done > before || !hadWitness && c.Client.HasWitness()
+		again = t.done > before || !hadWitness && c.Client.HasReferenceHost()
 	}
 	if err := cmp.Or(to.close(), context.Cause(ctx)); err != nil || t.done == t.total {
 		return t.done, err

@@ -61,7 +61,7 @@ func (t *tally) count(task store.Task, err error) {
 		if t.offline++; t.offline >= outageStreak {
 			t.stop(t.setAside)
 		}
-	case errors.Is(err, fetch.ErrNoWitness):
+	case errors.Is(err, fetch.ErrNoReferenceHost):
 		t.setAside = fmt.Errorf("our own network may be down: every site was tried, and %w", err)
 	case errors.Is(err, errBug):
 		t.setAside = err

@@ -13,6 +13,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/nlnwa/gowarc/v3"
+
+	"github.com/sitewave-project/sitewave/audit/finding"
 )
 
 func randomVisit(draw *rand.Rand) *Visit {
@@ -26,12 +28,12 @@ func randomVisit(draw *rand.Rand) *Visit {
 		return body
 	}
 	visit := &Visit{
-		ScanID: fmt.Sprint(draw.Uint64()), Started: at, Finished: at, Outcome: Answered,
+		ScanID: fmt.Sprint(draw.Uint64()), Started: at, Finished: at, Outcome: finding.Audited,
 		Entry:  Entry{Key: "example.test", Labels: map[string]string{"country": "de"}, Pinned: true},
 		Render: &Render{ID: NewID(), Started: at, DOM: noise()}, Probe: &Probe{ID: NewID(), Reply: noise()},
 	}
 	for i := range 1 + draw.IntN(5) {
-		fetch := &Fetch{Purpose: ForDocument, URL: fmt.Sprintf("https://example.test/%d?q=a%%20b", i), Failure: FailedTimeout}
+		fetch := &Fetch{Purpose: ForDocument, URL: fmt.Sprintf("https://example.test/%d?q=a%%20b", i), Failure: finding.Timeout}
 		for range draw.IntN(3) {
 			fetch.Hops = append(fetch.Hops, &Exchange{
 				ID: NewID(), Method: http.MethodPost, URL: fetch.URL, Started: at, TTFB: time.Duration(draw.IntN(1e9)), Limit: 1 << 20,

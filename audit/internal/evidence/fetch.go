@@ -3,6 +3,8 @@ package evidence
 import (
 	"net/http"
 	"time"
+
+	"github.com/sitewave-project/sitewave/audit/finding"
 )
 
 // Purpose says why something was requested.
@@ -27,28 +29,13 @@ const (
 	ForAccess    Purpose = "access"     // the agent whose User-Agent string was sent
 )
 
-// Failure says why a fetch has no whole, final reply. The values are skip reasons.
-type Failure string
-
-// The failures.
-const (
-	FailedTimeout   Failure = "timeout"
-	FailedNetwork   Failure = "network"
-	FailedRedirects Failure = "redirects"
-	FailedRobots    Failure = "robots"
-	FailedPolicy    Failure = "policy"
-	FailedBudget    Failure = "budget"
-	// FailedRateLimit marks a request that was not sent, because the site had rate-limited too many in a row.
-	FailedRateLimit Failure = "rate_limited"
-)
-
 // Fetch is one request with the redirects and the retry that followed from it.
 type Fetch struct {
-	Purpose Purpose     `json:"purpose"`
-	Topic   string      `json:"topic,omitempty"`
-	URL     string      `json:"url"`
-	Hops    []*Exchange `json:"hops,omitempty"` // every request that got a status line
-	Failure Failure     `json:"failure,omitempty"`
+	Purpose Purpose        `json:"purpose"`
+	Topic   string         `json:"topic,omitempty"`
+	URL     string         `json:"url"`
+	Hops    []*Exchange    `json:"hops,omitempty"`    // every request that got a status line
+	Failure finding.Reason `json:"failure,omitempty"` // why there is no whole, final reply
 	// FailedURL is the hop that Failure met. It is the last exchange's URL when a body broke off.
 	FailedURL string `json:"failed_url,omitempty"`
 	Error     string `json:"error,omitempty"` // the failure in words

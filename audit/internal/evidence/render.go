@@ -3,23 +3,22 @@ package evidence
 import (
 	"net/http"
 	"time"
-)
 
-// FailedCrash says that a page crashed its tab or the browser. Like a panic in a check, it is contained.
-const FailedCrash Failure = "check_error"
+	"github.com/sitewave-project/sitewave/audit/finding"
+)
 
 // Render is the home page as a browser loaded it.
 type Render struct {
-	ID      string        `json:"id"`  // the WARC-Record-ID of the record that holds the DOM
-	URL     string        `json:"url"` // after the browser's own redirects
-	Browser string        `json:"browser,omitempty"`
-	Started time.Time     `json:"started"`
-	Status  int           `json:"status,omitempty"`
-	Header  http.Header   `json:"header,omitempty"`
-	Load    time.Duration `json:"load_ns"`           // from the first request to the load event, less our own waiting
-	Bytes   int64         `json:"bytes"`             // all that the browser received, for frames and workers too
-	Failure Failure       `json:"failure,omitempty"` // why there is no DOM
-	Error   string        `json:"error,omitempty"`
+	ID      string         `json:"id"`  // the WARC-Record-ID of the record that holds the DOM
+	URL     string         `json:"url"` // after the browser's own redirects
+	Browser string         `json:"browser,omitempty"`
+	Started time.Time      `json:"started"`
+	Status  int            `json:"status,omitempty"`
+	Header  http.Header    `json:"header,omitempty"`
+	Load    time.Duration  `json:"load_ns"`           // from the first request to the load event, less our own waiting
+	Bytes   int64          `json:"bytes"`             // all that the browser received, for frames and workers too
+	Failure finding.Reason `json:"failure,omitempty"` // why there is no DOM
+	Error   string         `json:"error,omitempty"`
 
 	Cut          bool `json:"cut,omitempty"`           // a limit of ours kept part of the page from loading
 	RefusedHosts int  `json:"refused_hosts,omitempty"` // by the host policy

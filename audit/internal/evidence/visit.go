@@ -2,7 +2,11 @@
 // A [Visit] suffices to run every check again with no network.
 package evidence
 
-import "time"
+import (
+	"time"
+
+	"github.com/sitewave-project/sitewave/audit/finding"
+)
 
 // Visit is one attempt at one site. Its JSON form, which leaves the bodies to
 // records of their own, closes the site in a WARC file.
@@ -14,11 +18,14 @@ type Visit struct {
 	Entry    Entry     `json:"entry"`
 	Settings Settings  `json:"settings"`
 
-	Outcome Outcome  `json:"outcome"`
-	Origin  string   `json:"origin,omitempty"` // the home page's, after redirects
-	Fetches []*Fetch `json:"fetches"`          // in the order in which they ended
-	Render  *Render  `json:"render,omitempty"`
-	Probe   *Probe   `json:"probe,omitempty"`
+	// SamplerRevision is that of the sampler that drew the pages. Evidence without one was drawn by revision 1.
+	SamplerRevision int `json:"sampler_revision,omitempty"`
+
+	Outcome finding.State `json:"outcome"`          // audited, unreachable, opted out or rejected
+	Origin  string        `json:"origin,omitempty"` // the home page's, after redirects
+	Fetches []*Fetch      `json:"fetches"`          // in the order in which they ended
+	Render  *Render       `json:"render,omitempty"`
+	Probe   *Probe        `json:"probe,omitempty"`
 }
 
 // Entry is a site as the manifest lists it.
@@ -34,13 +41,13 @@ type Entry struct {
 
 // Settings are the wave's choices that shaped a visit.
 type Settings struct {
-	Vertical     string   `json:"vertical"`
-	Collectors   []string `json:"collectors"`
-	PagesPerSite int      `json:"pages_per_site"`
-	Seed         int64    `json:"seed"`
-	MaxRedirects int      `json:"max_redirects"`
-	UserAgent    string   `json:"user_agent"`
-	Limits       Limits   `json:"limits"`
+	Vertical     finding.Vertical    `json:"vertical"`
+	Collectors   []finding.Collector `json:"collectors"`
+	PagesPerSite int                 `json:"pages_per_site"`
+	Seed         int64               `json:"seed"`
+	MaxRedirects int                 `json:"max_redirects"`
+	UserAgent    string              `json:"user_agent"`
+	Limits       Limits              `json:"limits"`
 }
 
 // Limits bound what a visit may cost the site and us.
@@ -52,17 +59,6 @@ type Limits struct {
 	SiteBytes int64         `json:"site_bytes"`
 	SiteTime  time.Duration `json:"site_time_ns"` // spent waiting for the site, not in our own pacing
 }
-
-// Outcome says how a visit ended. The values are those of a site's state.
-type Outcome string
-
-// The outcomes.
-const (
-	Answered    Outcome = "audited"
-	Unreachable Outcome = "unreachable"
-	OptedOut    Outcome = "opted_out"
-	Rejected    Outcome = "rejected"
-)
 
 // All returns the fetches made for a purpose, in order.
 func (v *Visit) All(purpose Purpose) []*Fetch {

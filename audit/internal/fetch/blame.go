@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/sitewave-project/sitewave/audit/internal/evidence"
+	"github.com/sitewave-project/sitewave/audit/finding"
 )
 
 // ErrOurTrouble marks a failure of our own machine or proxy. No site is blamed for it, and the crawl ends.
@@ -51,7 +51,7 @@ func (s *Session) question(err error) {
 	switch failure := FailureOf(err); {
 	case errors.As(err, &ours):
 		s.trouble = ours
-	case s.Err() == nil && (failure == evidence.FailedNetwork || failure == evidence.FailedTimeout):
+	case s.Err() == nil && (failure == finding.Network || failure == finding.Timeout):
 		s.Doubt()
 	}
 }
@@ -62,7 +62,7 @@ func (s *Session) heedInquiries() {
 	for _, doubt := range s.doubts {
 		select {
 		case <-doubt.done:
-			if len(s.heard) > 0 || !errors.Is(doubt.err, ErrNoWitness) {
+			if len(s.heard) > 0 || !errors.Is(doubt.err, ErrNoReferenceHost) {
 				s.trouble = cmp.Or(s.trouble, doubt.err)
 			}
 		default:

@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
 )
@@ -26,19 +27,19 @@ func TestWhoIsBlamedForSilence(t *testing.T) {
 			t.Fatal(err)
 		}
 		defer s.Close()
-		if fetch := s.Robots(dead.URL).Fetch; fetch.Failure != evidence.FailedNetwork || !fetch.NoConnection {
+		if fetch := s.Robots(dead.URL).Fetch; fetch.Failure != finding.Network || !fetch.NoConnection {
 			t.Errorf("got %+v", fetch)
 		}
 		return s.Verify()
 	}
 	client := newClient(nil)
-	if err := verify(client); !errors.Is(err, ErrNoWitness) {
+	if err := verify(client); !errors.Is(err, ErrNoReferenceHost) {
 		t.Errorf("with no witness: %v", err)
 	}
 	if err := verify(newClient(func(o *Options) { o.AssumeOnline = true })); err != nil {
 		t.Errorf("assumed online: %v", err)
 	}
-	if err := verify(newClient(func(o *Options) { o.Witnesses = []string{witness.URL} })); err != nil {
+	if err := verify(newClient(func(o *Options) { o.ReferenceHosts = []string{witness.URL} })); err != nil {
 		t.Errorf("with an earlier crawl's witness: %v", err)
 	}
 	get(open(t, client), witness.URL)
@@ -86,7 +87,7 @@ func TestASiteThatShutsUsOutMidVisitIsNotOurOutage(t *testing.T) {
 		change func(*Options)
 		want   error
 	}{
-		"an earlier crawl's witness": {func(o *Options) { o.Witnesses = []string{steady.URL} }, nil},
+		"an earlier crawl's witness": {func(o *Options) { o.ReferenceHosts = []string{steady.URL} }, nil},
 		"assumed online":             {func(o *Options) { o.AssumeOnline = true }, nil},
 		"nobody else to ask":         {nil, ErrOffline},
 	} {

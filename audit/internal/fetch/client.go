@@ -46,8 +46,8 @@ type Options struct {
 	RootCAs      *x509.CertPool // nil for the system's
 	// AssumeOnline believes that sites are dead even when no host has answered to show that our network works.
 	AssumeOnline bool
-	// Witnesses are origins that answered in an earlier crawl of the same run.
-	Witnesses []string
+	// ReferenceHosts are origins that answered in an earlier crawl of the same run.
+	ReferenceHosts []string
 }
 
 // Client opens a [Session] for each site, and shares out the addresses among them.
@@ -61,7 +61,7 @@ type Client struct {
 // NewClient returns a client. It does no I/O.
 func NewClient(options Options) *Client {
 	c := &Client{options: options, seats: newSeating(options.Concurrency, options.PerIP), lookUp: net.DefaultResolver.LookupNetIP}
-	c.watch = &watch{client: c, earlier: options.Witnesses, silent: map[string]bool{}}
+	c.watch = &watch{client: c, earlier: options.ReferenceHosts, silent: map[string]bool{}}
 	return c
 }
 

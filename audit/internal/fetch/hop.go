@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 )
 
@@ -30,7 +31,7 @@ type spending struct {
 
 // refusedHop is a request that we chose not to send.
 type refusedHop struct {
-	failure evidence.Failure
+	failure finding.Reason
 	error
 }
 
@@ -67,7 +68,7 @@ func (s *Session) hop(request *http.Request) (*evidence.Exchange, error) {
 	timeSpent := s.spent.time
 	s.paused = false
 	hop, err := s.try(request)
-	if s.paused || FailureOf(err) == evidence.FailedTimeout && s.networkStalled() {
+	if s.paused || FailureOf(err) == finding.Timeout && s.networkStalled() {
 		s.spent.time = timeSpent
 		hop, err = s.try(request)
 	}
@@ -130,13 +131,13 @@ func (s *Session) withinBudget() error {
 	limits := s.client.options.Limits
 	switch {
 	case s.limited >= rateLimitsTaken:
-		return refusedHop{evidence.FailedRateLimit, fmt.Errorf("not sent after %d rate-limited requests in a row", s.limited)}
+		return refusedHop{finding.RateLimited, fmt.Errorf("not sent after %d rate-limited requests in a row", s.limited)}
 	case s.spent.requests >= limits.Requests:
-		return refusedHop{evidence.FailedBudget, fmt.Errorf("the site's %d requests are used up", limits.Requests)}
+		return refusedHop{finding.Budget, fmt.Errorf("the site's %d requests are used up", limits.Requests)}
 	case s.spent.bytes >= limits.SiteBytes:
-		return refusedHop{evidence.FailedBudget, fmt.Errorf("the site's %d MiB are used up", limits.SiteBytes>>20)}
+		return refusedHop{finding.Budget, fmt.Errorf("the site's %d MiB are used up", limits.SiteBytes>>20)}
 	case s.spent.time >= limits.SiteTime:
-		return refusedHop{evidence.FailedBudget, fmt.Errorf("the site's %v are used up", limits.SiteTime)}
+		return refusedHop{finding.Budget, fmt.Errorf("the site's %v are used up", limits.SiteTime)}
 	}
 	return nil
 }
@@ -164,7 +165,7 @@ func (s *Session) takeSeat(target *url.URL) error {
 // rateLimited reports whether a reply asks us to slow down, and if so slows the whole address.
 func (s *Session) rateLimited(hop *evidence.Exchange) bool {
 	// Some bot managers serve their challenge with 429, and waiting would not lift it.
-	if !isRateLimit(hop.Status) || s.replies.Read(hop).Obstacle() != string(evidence.FailedRateLimit) {
+	if !isRateLimit(hop.Status) || s.replies.Read(hop).Obstacle() != finding.RateLimited {
 		s.limited = 0
 		s.seat.at.ease()
 		return false
@@ -189,16 +190,16 @@ func retryAfter(header string, now time.Time) time.Duration {
 }
 
 // FailureOf names the failure behind an error of this package.
-func FailureOf(err error) evidence.Failure {
+func FailureOf(err error) finding.Reason {
 	var refused refusedHop
 	var network net.Error
 	switch {
 	case errors.As(err, &refused):
 		return refused.failure
 	case errors.Is(err, ErrPolicy):
-		return evidence.FailedPolicy
+		return finding.Policy
 	case errors.Is(err, context.DeadlineExceeded), errors.As(err, &network) && network.Timeout():
-		return evidence.FailedTimeout
+		return finding.Timeout
 	}
-	return evidence.FailedNetwork
+	return finding.Network
 }

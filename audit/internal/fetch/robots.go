@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"time"
 
+	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/robots"
 )
@@ -38,7 +39,7 @@ func (s *Session) Robots(origin string) Robots {
 func (s *Session) readRobots(fetch *evidence.Fetch) *robots.File {
 	last := fetch.Last()
 	switch {
-	case fetch.Failure == evidence.FailedRedirects:
+	case fetch.Failure == finding.Redirects:
 		return robots.Parse(nil)
 	case fetch.Failure == "":
 	case last == nil || last.URL != fetch.FailedURL || last.Status/100 != 4: // a 4xx needs no body
@@ -70,16 +71,16 @@ func (r Robots) Allows(target *url.URL) bool { return r.permit(target) == nil }
 
 func (r Robots) permit(target *url.URL) error {
 	switch {
-	case r.Fetch.Failure == evidence.FailedPolicy && len(r.Fetch.Hops) == 0, r.Fetch.Failure == evidence.FailedBudget, r.Fetch.Failure == evidence.FailedRateLimit:
+	case r.Fetch.Failure == finding.Policy && len(r.Fetch.Hops) == 0, r.Fetch.Failure == finding.Budget, r.Fetch.Failure == finding.RateLimited:
 		// We never asked for the file, and would not ask for this for the same reason.
 		return refusedHop{r.Fetch.Failure, errors.New(r.Fetch.Error)}
 	case r.File == nil:
-		return refusedHop{evidence.FailedRobots, fmt.Errorf("%s could not be read, which allows nothing", r.Fetch.URL)}
+		return refusedHop{finding.Robots, fmt.Errorf("%s could not be read, which allows nothing", r.Fetch.URL)}
 	case r.OptsOut():
-		return refusedHop{evidence.FailedRobots, fmt.Errorf("%s opts out", r.Fetch.URL)}
+		return refusedHop{finding.Robots, fmt.Errorf("%s opts out", r.Fetch.URL)}
 	}
 	if verdict := r.File.Check(Token, target.RequestURI()); !verdict.Allowed {
-		return refusedHop{evidence.FailedRobots, fmt.Errorf("%s, line %d: %s", r.Fetch.URL, verdict.Line, verdict.Rule)}
+		return refusedHop{finding.Robots, fmt.Errorf("%s, line %d: %s", r.Fetch.URL, verdict.Line, verdict.Rule)}
 	}
 	return nil
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/gocolly/colly/v2"
 
+	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
 )
@@ -111,9 +112,9 @@ func (s *Session) Do(request Request) *evidence.Fetch {
 	}
 	if err := s.collector.Request(method, request.URL, body, nil, s.header(request)); err != nil && fetch.Failure == "" {
 		if len(fetch.Hops) > 0 {
-			s.fail(fetch.Last().URL, evidence.FailedRedirects, errors.New("a redirect leads to no valid address"))
+			s.fail(fetch.Last().URL, finding.Redirects, errors.New("a redirect leads to no valid address"))
 		} else {
-			s.fail(request.URL, evidence.FailedPolicy, errors.New("not a valid address"))
+			s.fail(request.URL, finding.Policy, errors.New("not a valid address"))
 		}
 	}
 	s.current = outer
@@ -135,7 +136,7 @@ func (s *Session) header(request Request) http.Header {
 }
 
 // fail records why the current call ends without a whole reply.
-func (s *Session) fail(address string, failure evidence.Failure, cause error) {
+func (s *Session) fail(address string, failure finding.Reason, cause error) {
 	fetch := s.current.fetch
 	fetch.Failure, fetch.FailedURL, fetch.Error = failure, address, cause.Error()
 }
@@ -152,7 +153,7 @@ func (s *Session) checkRedirect(next *http.Request, via []*http.Request) error {
 	if len(via) > most {
 		err := errors.New("too many redirects")
 		next.URL.User = nil
-		s.fail(next.URL.String(), evidence.FailedRedirects, err)
+		s.fail(next.URL.String(), finding.Redirects, err)
 		return err
 	}
 	if ledTo(s.current.MadeUp, next.URL.String()) {

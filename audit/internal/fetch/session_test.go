@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
 )
@@ -114,7 +115,7 @@ func TestWhatRobotsTxtAllows(t *testing.T) {
 			t.Parallel()
 			site := serve(t, routes{"/robots.txt": c.robots, "/page": text("hello")})
 			fetch := get(open(t, newClient(nil)), site.URL+"/page?draft")
-			if requested := slices.Contains(site.paths(), "/page"); requested != c.allowed || (fetch.Failure == evidence.FailedRobots) == c.allowed {
+			if requested := slices.Contains(site.paths(), "/page"); requested != c.allowed || (fetch.Failure == finding.Robots) == c.allowed {
 				t.Errorf("requested %v with failure %q; allowed should be %v", site.paths(), fetch.Failure, c.allowed)
 			}
 		})
@@ -125,13 +126,13 @@ func TestEveryHopObeysItsOwnHost(t *testing.T) {
 	closed := serve(t, routes{"/robots.txt": text("User-agent: *\nDisallow: /")})
 	site := serve(t, routes{"/away": redirect(closed.URL + "/page"), "/file": redirect("file:///etc/hosts")})
 	s := open(t, newClient(nil))
-	if fetch := get(s, site.URL+"/away"); fetch.Failure != evidence.FailedRobots || fetch.FailedURL != closed.URL+"/page" || len(fetch.Hops) != 1 {
+	if fetch := get(s, site.URL+"/away"); fetch.Failure != finding.Robots || fetch.FailedURL != closed.URL+"/page" || len(fetch.Hops) != 1 {
 		t.Errorf("got %+v", fetch)
 	}
 	if got := closed.paths(); !slices.Equal(got, []string{"/robots.txt"}) {
 		t.Errorf("the closed host saw %v", got)
 	}
-	if fetch := get(s, site.URL+"/file"); fetch.Failure != evidence.FailedPolicy {
+	if fetch := get(s, site.URL+"/file"); fetch.Failure != finding.Policy {
 		t.Errorf("a file URL gave %q", fetch.Failure)
 	}
 }
@@ -145,7 +146,7 @@ func TestRedirectsAreCountedAndCarryNothing(t *testing.T) {
 		t.Errorf("two redirects gave %+v", fetch)
 	}
 	for _, path := range []string{"/1", "/bad"} {
-		if fetch := get(s, served.URL+path); fetch.Failure != evidence.FailedRedirects {
+		if fetch := get(s, served.URL+path); fetch.Failure != finding.Redirects {
 			t.Errorf("%s gave %q", path, fetch.Failure)
 		}
 	}
@@ -180,12 +181,12 @@ func TestBodiesThatNeverEnd(t *testing.T) {
 	s := open(t, newClient(func(o *Options) { o.Limits.Timeout = time.Second }))
 	for _, c := range []struct {
 		request Request
-		failure evidence.Failure
+		failure finding.Reason
 		cut     evidence.Truncation
 	}{
-		{Request{URL: "/slow"}, evidence.FailedTimeout, evidence.CutAtTime},
+		{Request{URL: "/slow"}, finding.Timeout, evidence.CutAtTime},
 		{Request{URL: "/slow", Until: func(body []byte) bool { return len(body) == 5 }}, "", ""},
-		{Request{URL: "/broken"}, evidence.FailedNetwork, evidence.CutByDisconnect},
+		{Request{URL: "/broken"}, finding.Network, evidence.CutByDisconnect},
 		{Request{URL: "/endless", Limit: 5}, "", evidence.CutAtLength},
 		{Request{URL: "/five", Limit: 5}, "", ""},
 	} {
@@ -207,11 +208,11 @@ func TestBudgets(t *testing.T) {
 		"bytes":    func(o *Options) { o.Limits.SiteBytes = 1000 },
 	} {
 		s := open(t, newClient(limit))
-		var got []evidence.Failure
+		var got []finding.Reason
 		for range 3 {
 			got = append(got, get(s, site.URL+"/page").Failure)
 		}
-		if want := []evidence.Failure{"", "", evidence.FailedBudget}; !slices.Equal(got, want) {
+		if want := []finding.Reason{"", "", finding.Budget}; !slices.Equal(got, want) {
 			t.Errorf("%s: got %q, want %q", name, got, want)
 		}
 	}
@@ -274,7 +275,7 @@ func TestANameThatResolvesToLoopbackIsNeverDialled(t *testing.T) {
 		return []netip.Addr{netip.MustParseAddr("127.0.0.1")}, nil
 	}
 	hostPort := strings.Replace(site.Listener.Addr().String(), "127.0.0.1", "example.org", 1)
-	if fetch := get(open(t, client), "http://"+hostPort+"/"); fetch.Failure != evidence.FailedPolicy {
+	if fetch := get(open(t, client), "http://"+hostPort+"/"); fetch.Failure != finding.Policy {
 		t.Errorf("got %q", fetch.Failure)
 	}
 	if _, err := client.Tunnel(t.Context(), hostPort); !errors.Is(err, ErrPolicy) {

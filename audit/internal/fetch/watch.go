@@ -49,12 +49,12 @@ type inquiry struct {
 
 // A visit that ends with one of these had a request go unanswered, and the fault may be ours.
 var (
-	ErrNoWitness = errors.New("no host has answered yet")
-	ErrOffline   = errors.New("hosts that answered before have stopped too")
+	ErrNoReferenceHost = errors.New("no host has answered yet")
+	ErrOffline         = errors.New("hosts that answered before have stopped too")
 )
 
-// HasWitness reports whether any host has answered this client.
-func (c *Client) HasWitness() bool {
+// HasReferenceHost reports whether any host has answered this client.
+func (c *Client) HasReferenceHost() bool {
 	c.watch.mu.Lock()
 	defer c.watch.mu.Unlock()
 	return len(c.watch.witnesses) > 0
@@ -119,7 +119,7 @@ func (w *watch) inquire(q *inquiry) error {
 	case alone && w.client.options.AssumeOnline:
 		return nil
 	case len(origins) == 0:
-		return ErrNoWitness
+		return ErrNoReferenceHost
 	case !slices.ContainsFunc(origins, func(origin string) bool { return w.reaches(origin, thorough) }):
 		return ErrOffline
 	case thorough:

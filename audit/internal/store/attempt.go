@@ -32,7 +32,7 @@ type Request struct {
 	ContentType string
 	Bytes       int64 // of the body, on the wire
 	Truncated   evidence.Truncation
-	Failure     evidence.Failure
+	Failure     finding.Reason
 	Error       string
 	Started     time.Time
 	TTFB        time.Duration
@@ -59,7 +59,7 @@ func RequestsOf(visit *evidence.Visit) []Request {
 				Truncated: hop.Truncated, Started: hop.Started, TTFB: hop.TTFB, Elapsed: hop.Elapsed, Evidence: hop.ID,
 			})
 		}
-		if fetch.Failure != evidence.FailedTimeout && fetch.Failure != evidence.FailedNetwork {
+		if fetch.Failure != finding.Timeout && fetch.Failure != finding.Network {
 			continue
 		}
 		if last := fetch.Last(); last == nil || last.Truncated == "" || last.URL != fetch.FailedURL {

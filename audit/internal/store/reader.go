@@ -208,7 +208,7 @@ func (r *reader) readRequests(ctx context.Context, where string) error {
 			s.Requests = append(s.Requests, Request{
 				Purpose: evidence.Purpose(row.text(2)), Topic: row.text(3), Method: row.text(4), URL: row.text(5),
 				Status: row.int(6), ContentType: row.text(7), Bytes: row.int64(8), Truncated: evidence.Truncation(row.text(9)),
-				Failure: evidence.Failure(row.text(10)), Error: row.text(11), Started: row.time(12),
+				Failure: finding.Reason(row.text(10)), Error: row.text(11), Started: row.time(12),
 				TTFB: time.Duration(row.int64(13)), Elapsed: time.Duration(row.int64(14)), Evidence: row.text(15),
 			})
 		}

@@ -126,13 +126,13 @@ func TestABatchIsStoredWholeOrNotAtAll(t *testing.T) {
 
 func TestRequestsAreThoseThatWereSent(t *testing.T) {
 	visit := &evidence.Visit{Fetches: []*evidence.Fetch{
-		{URL: "/a", Hops: []*evidence.Exchange{{URL: "/a", Status: 301}}, Failure: evidence.FailedTimeout, FailedURL: "/b"},
-		{URL: "/c", Hops: []*evidence.Exchange{{URL: "/c", Status: 200, Truncated: evidence.CutByDisconnect}}, Failure: evidence.FailedNetwork, FailedURL: "/c"},
-		{URL: "/forbidden", Failure: evidence.FailedRobots},
+		{URL: "/a", Hops: []*evidence.Exchange{{URL: "/a", Status: 301}}, Failure: finding.Timeout, FailedURL: "/b"},
+		{URL: "/c", Hops: []*evidence.Exchange{{URL: "/c", Status: 200, Truncated: evidence.CutByDisconnect}}, Failure: finding.Network, FailedURL: "/c"},
+		{URL: "/forbidden", Failure: finding.Robots},
 	}}
 	want := []Request{
-		{URL: "/a", Status: 301}, {URL: "/b", Failure: evidence.FailedTimeout},
-		{URL: "/c", Status: 200, Truncated: evidence.CutByDisconnect, Failure: evidence.FailedNetwork},
+		{URL: "/a", Status: 301}, {URL: "/b", Failure: finding.Timeout},
+		{URL: "/c", Status: 200, Truncated: evidence.CutByDisconnect, Failure: finding.Network},
 	}
 	if diff := cmp.Diff(want, RequestsOf(visit)); diff != "" {
 		t.Error(diff)

@@ -13,6 +13,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 
+	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/fetch"
 )
@@ -52,7 +53,7 @@ func (b *Browser) Render(ctx context.Context, p Page) (*evidence.Render, error) 
 	if errors.Is(err, errBrowserGone) && ctx.Err() == nil {
 		// Another tab, or the system, may have ended it. A page that ends it twice is the cause.
 		if render, err = b.attempt(ctx, p, via); errors.Is(err, errBrowserGone) && render != nil {
-			render.Failure, render.Error = evidence.FailedCrash, err.Error()
+			render.Failure, render.Error = finding.CheckError, err.Error()
 			return render, ctx.Err()
 		}
 	}
@@ -75,9 +76,9 @@ func (b *Browser) attempt(ctx context.Context, p Page, via *relay) (*evidence.Re
 	l := &load{tab: t, page: p, render: render, quiet: b.quiet}
 	if l.run(); render.Failure == "" {
 		if render.DOM, render.Cut, err = t.snapshot(p.Timeout); errors.Is(err, context.DeadlineExceeded) {
-			l.fail(evidence.FailedTimeout, "the page stopped responding")
+			l.fail(finding.Timeout, "the page stopped responding")
 		} else if err != nil {
-			l.fail(evidence.FailedCrash, err.Error())
+			l.fail(finding.CheckError, err.Error())
 		}
 	}
 	render.Waterfall, render.Bytes, render.Cut = l.waterfall.resources, t.proxy.received.Load(), render.Cut || t.proxy.cut.Load()
@@ -112,11 +113,11 @@ func (l *load) run() {
 		case event := <-l.events:
 			l.handle(event)
 		case <-l.ctx.Done():
-			l.fail(evidence.FailedCrash, errBrowserGone.Error())
+			l.fail(finding.CheckError, errBrowserGone.Error())
 		case <-time.After(time.Until(l.end())):
 			// A wall says all that it has to say, even if it never finishes loading.
 			if l.loaded.IsZero() && !l.walled() {
-				l.fail(evidence.FailedTimeout, "no load event within "+l.page.Timeout.String())
+				l.fail(finding.Timeout, "no load event within "+l.page.Timeout.String())
 			}
 			return
 		}
@@ -138,7 +139,7 @@ func (l *load) end() time.Time {
 // walled reports whether the reply is other than the page: an error, a block or a challenge.
 func (l *load) walled() bool { return l.render.Status != 0 && l.render.Status != http.StatusOK }
 
-func (l *load) fail(failure evidence.Failure, words string) {
+func (l *load) fail(failure finding.Reason, words string) {
 	l.render.Failure, l.render.Error = failure, words
 }
 
@@ -172,7 +173,7 @@ func (l *load) handle(event any) {
 	case *page.EventJavascriptDialogOpening:
 		tell(l.tab, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{})
 	case *inspector.EventTargetCrashed:
-		l.fail(evidence.FailedCrash, "the page crashed")
+		l.fail(finding.CheckError, "the page crashed")
 	}
 }
 
@@ -184,11 +185,11 @@ func (l *load) admit(request *cdpfetch.EventRequestPaused) bool {
 		return false
 	}
 	if request.Request.Method != http.MethodGet {
-		l.fail(evidence.FailedPolicy, "the page leaves by submitting a form")
+		l.fail(finding.Policy, "the page leaves by submitting a form")
 		return false
 	}
 	if l.hops++; l.hops > 1+l.page.MaxRedirects {
-		l.fail(evidence.FailedRedirects, "too many redirects")
+		l.fail(finding.Redirects, "too many redirects")
 		return false
 	}
 	began := time.Now()
@@ -221,10 +222,10 @@ func (l *load) documentFailed(e *network.EventLoadingFailed) {
 		l.loaded = cmp.Or(l.loaded, time.Now())
 	case e.Canceled: // for another page, which admit hears of
 	case l.proxy.cut.Load():
-		l.fail(evidence.FailedBudget, errOverLimit.Error())
+		l.fail(finding.Budget, errOverLimit.Error())
 	case cause != nil:
 		l.fail(fetch.FailureOf(cause), e.ErrorText)
 	default:
-		l.fail(evidence.FailedNetwork, e.ErrorText)
+		l.fail(finding.Network, e.ErrorText)
 	}
 }

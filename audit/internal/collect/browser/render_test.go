@@ -23,6 +23,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
+	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/fetch"
 )
@@ -121,7 +122,7 @@ func wantText(t *testing.T, render *evidence.Render, texts ...string) {
 	}
 }
 
-func wantFailure(t *testing.T, render *evidence.Render, want evidence.Failure) {
+func wantFailure(t *testing.T, render *evidence.Render, want finding.Reason) {
 	t.Helper()
 	if render.Failure != want || render.DOM != nil {
 		t.Errorf("failure %q (%s) with %d bytes of DOM, want %q and none", render.Failure, render.Error, len(render.DOM), want)
@@ -207,10 +208,10 @@ func (r rig) asksBeforeEachRedirect(t *testing.T) {
 
 	p = homePage()
 	p.MaxRedirects = 1
-	wantFailure(t, r.load(t, site, p), evidence.FailedRedirects)
+	wantFailure(t, r.load(t, site, p), finding.Redirects)
 	p = homePage()
 	p.Admit = func(target *url.URL) error { return map[string]error{"/end": fetch.ErrPolicy}[target.Path] }
-	wantFailure(t, r.load(t, site, p), evidence.FailedPolicy)
+	wantFailure(t, r.load(t, site, p), finding.Policy)
 }
 
 func (r rig) staysAtAWall(t *testing.T) {
@@ -233,8 +234,8 @@ func (r rig) staysAtAWall(t *testing.T) {
 func (r rig) givesUpOnAHungPage(t *testing.T) {
 	p := homePage()
 	p.Timeout = time.Second / 2
-	wantFailure(t, r.load(t, pages{"/": "<script>for (;;);</script>"}, p), evidence.FailedTimeout)
-	wantFailure(t, r.load(t, pages{"/": "<script>onpageshow = () => { for (;;); }</script>"}, p), evidence.FailedTimeout)
+	wantFailure(t, r.load(t, pages{"/": "<script>for (;;);</script>"}, p), finding.Timeout)
+	wantFailure(t, r.load(t, pages{"/": "<script>onpageshow = () => { for (;;); }</script>"}, p), finding.Timeout)
 }
 
 func (r rig) cutsAnEndlessPage(t *testing.T) {
@@ -273,7 +274,7 @@ func (r rig) takesTheCrawlersWordForACertificate(t *testing.T) {
 }
 
 func (r rig) tellsOurTroubleFromThePages(t *testing.T) {
-	wantFailure(t, r.load(t, http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }), homePage()), evidence.FailedNetwork)
+	wantFailure(t, r.load(t, http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }), homePage()), finding.Network)
 	p := homePage()
 	p.URL = "http://outage.test/"
 	if _, err := r.Render(t.Context(), p); !errors.Is(err, fetch.ErrOurTrouble) {
@@ -296,7 +297,7 @@ func (r rig) survivesCrashes(t *testing.T) {
 	l := &load{tab: tab, page: homePage(), render: &evidence.Render{}}
 	l.run()
 	tab.close()
-	wantFailure(t, l.render, evidence.FailedCrash)
+	wantFailure(t, l.render, finding.CheckError)
 
 	p := homePage()
 	kill := sync.OnceValue(chromedp.FromContext(r.current.ctx).Browser.Process().Kill)

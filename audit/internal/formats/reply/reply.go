@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/challenge"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/page"
 )
@@ -187,24 +188,24 @@ const (
 
 // Obstacle returns the skip reason that keeps the reply from showing what was
 // asked for, or "" when it shows that or plainly says that it is not there.
-func (r *Reply) Obstacle() string {
+func (r *Reply) Obstacle() finding.Reason {
 	switch status := r.Status; {
 	case r.Wall().Vendor != "":
-		return "challenged"
+		return finding.Challenged
 	case status == http.StatusNotFound, status == http.StatusGone:
 		return ""
 	case status == http.StatusPaymentRequired:
-		return "payment_required"
+		return finding.PaymentRequired
 	case status == http.StatusTooManyRequests, status == statusThrottled:
-		return "rate_limited"
+		return finding.RateLimited
 	case status == http.StatusRequestTimeout:
-		return "timeout"
+		return finding.Timeout
 	case status/100 == 4, status == statusDenied:
-		return "refused"
+		return finding.Refused
 	case status/100 == 3:
-		return "redirects"
+		return finding.Redirects
 	case status/100 != 2, r.unpacked().corrupt:
-		return "server_error"
+		return finding.ServerError
 	}
 	return ""
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/klauspost/compress/zlib"
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 )
 
@@ -108,7 +109,7 @@ func TestOddEncodings(t *testing.T) {
 		"too many layers":   {body: nested, obstacle: "server_error"},
 	} {
 		r := read(200, c.body, "Content-Encoding", c.coding)
-		if string(r.Body()) != c.want || r.Obstacle() != c.obstacle {
+		if string(r.Body()) != c.want || r.Obstacle() != finding.Reason(c.obstacle) {
 			t.Errorf("%s: %d bytes, obstacle %q", name, len(r.Body()), r.Obstacle())
 		}
 	}
@@ -186,7 +187,7 @@ func TestClassAndObstacle(t *testing.T) {
 		{430, "", Block, "rate_limited"},
 		{500, "", Content, "server_error"},
 	} {
-		if r := read(c.status, c.body); r.Class() != c.class || r.Obstacle() != c.obstacle {
+		if r := read(c.status, c.body); r.Class() != c.class || r.Obstacle() != finding.Reason(c.obstacle) {
 			t.Errorf("%d %.30q is %s, %q; want %s, %q", c.status, c.body, r.Class(), r.Obstacle(), c.class, c.obstacle)
 		}
 	}
