@@ -1,0 +1,12 @@
+// Package guard ties each check's verdicts to its revision. It holds only tests.
+//
+// Resuming a run, merging runs and comparing waves all trust that one revision gives one verdict on the same evidence.
+// So the tests run every check over the frozen evidence in testdata/evidence, and compare with testdata/verdicts.
+// The sites in that evidence are invented: those of the demo, and awkward ones whose names say what is odd about them.
+//
+// To add sites, crawl them on loopback, and keep the run's evidence as one gzip stream, which packs far better:
+//
+//	gzip -dc RUN/evidence/*.warc.gz | gzip -9n > testdata/evidence/NAME.warc.gz
+//
+// Frozen evidence never changes. UPDATE=1 records new sites, new checks and raised revisions, and nothing else.
+package guard
