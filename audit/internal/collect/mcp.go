@@ -14,40 +14,46 @@ import (
 )
 
 const (
-	toolPages    = 3
+	maxToolPages = 3
 	mcpBodyLimit = 2 << 20
 )
 
-// conversation is our talk with one MCP endpoint.
-type conversation struct {
-	visitor  *visitor
-	topic    string
-	endpoint string
-	moved    bool // we have followed its one redirect
-	session  mcp.Session
+// mcpClient sends calls to one MCP endpoint.
+type mcpClient struct {
+	visitor    *visitor
+	topic      string
+	endpoint   string
+	redirected bool // it follows only one redirect
+	session    mcp.Session
 }
 
-// listTools asks an endpoint for its tools: first as the stateless revision does, and then,
-// if that is not understood, after the handshake of the earlier ones.
+// listTools asks an endpoint for its tools: first as the stateless revision of MCP does,
+// and then, if that is not understood, after the handshake of the earlier revisions.
 func (v *visitor) listTools(topic, endpoint string) {
-	c := &conversation{visitor: v, topic: topic, endpoint: endpoint}
+	c := &mcpClient{visitor: v, topic: topic, endpoint: endpoint}
+
 	answer, r := c.send(c.session.ListTools(nil))
 	if needsHandshake(answer, r) {
-		if answer, r = c.send(c.session.Initialize()); answer.Revision == "" {
+		if !c.handshake() {
 			return
 		}
-		c.send(c.session.Initialized(answer, r.Header))
 		answer, _ = c.send(c.session.ListTools(nil))
 	}
-	for page := 1; page < toolPages && answer.NextCursor != nil; page++ {
+
+	for pagesRead := 1; pagesRead < maxToolPages && answer.NextCursor != nil; pagesRead++ {
 		answer, _ = c.send(c.session.ListTools(answer.NextCursor))
 	}
 }
 
+// needsHandshake reports whether a first call was refused in a way that the handshake may mend.
 func needsHandshake(answer mcp.Answer, r *reply.Reply) bool {
-	if r == nil || r.Status == http.StatusUnauthorized || r.Status == http.StatusForbidden || r.Obstacle() == finding.RateLimited {
+	if r == nil || r.Obstacle() == finding.RateLimited {
 		return false
 	}
+	if r.Status == http.StatusUnauthorized || r.Status == http.StatusForbidden {
+		return false
+	}
+
 	if answer.Error != nil {
 		return r.Status == http.StatusBadRequest || !answer.Error.WantsCredentials()
 	}
@@ -55,27 +61,54 @@ func needsHandshake(answer mcp.Answer, r *reply.Reply) bool {
 	return r.Status == http.StatusBadRequest || r.Status == http.StatusUnprocessableEntity
 }
 
+// handshake opens a session, and reports whether the server agreed to one.
+func (c *mcpClient) handshake() bool {
+	answer, r := c.send(c.session.Initialize())
+	if answer.Revision == "" {
+		return false
+	}
+
+	c.send(c.session.Initialized(answer, r.Header))
+	return true
+}
+
 // send posts a call. The reply is nil if there was none, and the answer is zero if the reply holds none.
-func (c *conversation) send(call mcp.Call) (mcp.Answer, *reply.Reply) {
+func (c *mcpClient) send(call mcp.Call) (mcp.Answer, *reply.Reply) {
 	stream := mcp.Stream{ID: call.ID}
-	r := c.visitor.final(c.visitor.session.Do(fetch.Request{
-		Purpose: evidence.ForMCP, Topic: c.topic, URL: c.endpoint, Header: call.Header, Post: call.Body,
-		Limit: mcpBodyLimit, NoRedirects: true, Until: stream.Answered,
-	}))
+	posted := c.visitor.fetcher.Do(fetch.Request{
+		Purpose:     evidence.ForMCP,
+		Topic:       c.topic,
+		URL:         c.endpoint,
+		Header:      call.Header,
+		Post:        call.Body,
+		Limit:       mcpBodyLimit,
+		NoRedirects: true,
+		Until:       stream.Answered,
+	})
+	r := c.visitor.finalReply(posted)
 	if r == nil {
 		return mcp.Answer{}, nil
 	}
+
 	// A POST follows the endpoint to another host, scheme or final slash, and never to another page.
-	if target := redirectOf(r); target != nil && !c.moved && strings.TrimSuffix(target.Path, "/") == strings.TrimSuffix(r.URL.Path, "/") {
-		c.endpoint, c.moved = target.String(), true
+	target := redirectTarget(r)
+	if target != nil && !c.redirected && samePath(target, r.URL) {
+		c.endpoint = target.String()
+		c.redirected = true
 		return c.send(call)
 	}
+
 	answer, _ := mcp.ReadAnswer(r.Body(), call.ID)
 	return answer, r
 }
 
-// redirectOf returns where a reply redirects to, or nil.
-func redirectOf(r *reply.Reply) *url.URL {
+// samePath reports whether two URLs have the same path, but for a final slash.
+func samePath(a, b *url.URL) bool {
+	return strings.TrimSuffix(a.Path, "/") == strings.TrimSuffix(b.Path, "/")
+}
+
+// redirectTarget returns where a reply redirects to, or nil. The reply may be nil.
+func redirectTarget(r *reply.Reply) *url.URL {
 	if r == nil || r.Status/100 != 3 || r.Header.Get("Location") == "" {
 		return nil
 	}

@@ -1,40 +1,44 @@
 package collect
 
 import (
-	"cmp"
-	"net/netip"
 	"net/url"
 	"strings"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
-	"github.com/sitewave-project/sitewave/audit/internal/fetch"
+	"github.com/sitewave-project/sitewave/internal/host"
 )
 
-// findOrigin knocks at the site's doors until one answers, and follows the home page to the site's origin.
+// findOrigin finds an origin of the site that answers, and follows its home page to the
+// site's own origin. It returns the site's state; only an audited site is collected further.
 func (v *visitor) findOrigin() finding.State {
-	door, outcome := v.findDoor()
-	if outcome != finding.Audited {
-		return outcome
+	start, state := v.findAnsweringOrigin()
+	if state != finding.Audited {
+		return state
 	}
-	v.Origin = door
-	if v.session.Robots(door).OptsOut() {
+
+	v.Origin = start
+	if v.fetcher.Robots(start).OptsOut() {
 		return finding.OptedOut
 	}
-	home := v.getPage(evidence.ForHome, "", door+"/")
-	if end, err := url.Parse(endOf(home)); err == nil {
-		v.Origin = fetch.Origin(end)
+
+	home := v.fetcher.Do(pageRequest(evidence.ForHome, "", start+"/"))
+	if end, err := url.Parse(furthestURL(home)); err == nil {
+		v.Origin = host.Origin(end)
 	}
 	v.origin, _ = url.Parse(v.Origin) // made from a URL that parsed
-	v.robots, v.home = v.session.Robots(v.Origin), v.content(home)
+	v.robots = v.fetcher.Robots(v.Origin)
+	v.home = v.okReply(home)
+
 	if v.robots.OptsOut() {
 		return finding.OptedOut
 	}
 	return finding.Audited
 }
 
-// endOf returns the furthest address that a fetch was led to and that we may deal with.
-func endOf(f *evidence.Fetch) string {
+// furthestURL returns the last address that a fetch was led to, even if the request for it failed.
+// An address that the host policy refuses, or that is beyond the limit of redirects, does not count.
+func furthestURL(f *evidence.Fetch) string {
 	if f.Failure != "" && f.Failure != finding.Policy && f.Failure != finding.Redirects {
 		return f.FailedURL
 	}
@@ -44,49 +48,57 @@ func endOf(f *evidence.Fetch) string {
 	return f.URL
 }
 
-// findDoor returns the first origin whose robots.txt gets a final reply or, failing that, any reply.
-func (v *visitor) findDoor() (string, finding.State) {
-	var answered string
-	for i, schemes := range doors(v.Entry.Domain) {
-		for _, origin := range schemes {
-			knock := v.session.Robots(origin).Fetch
-			switch {
-			case knock.Failure == finding.Policy && knock.Last() == nil && i == 0:
-				return "", finding.Rejected
-			case knock.Failure == "", knock.Failure == finding.Redirects:
+// findAnsweringOrigin returns the first origin whose robots.txt gets a final reply or, failing that, the first that gives any reply.
+func (v *visitor) findAnsweringOrigin() (string, finding.State) {
+	var firstToReply string
+	for i, originsOfName := range originsToTry(v.Entry.Domain) {
+		isListedName := i == 0
+
+		for _, origin := range originsOfName {
+			robotsFetch := v.fetcher.Robots(origin).Fetch
+			replied := robotsFetch.Last() != nil
+
+			if robotsFetch.Failure == "" || robotsFetch.Failure == finding.Redirects {
 				return origin, finding.Audited
-			case knock.Last() != nil:
-				answered = cmp.Or(answered, origin)
 			}
-			if !knock.NoConnection || knock.Last() != nil {
+			v.log.Debug("origin gave no robots.txt", "origin", origin, "reason", robotsFetch.Failure)
+
+			if robotsFetch.Failure == finding.Policy && !replied && isListedName {
+				return "", finding.Rejected
+			}
+			if replied && firstToReply == "" {
+				firstToReply = origin
+			}
+			if replied || !robotsFetch.NoConnection {
 				break // plain http is only for a host to which https cannot connect
 			}
 		}
 	}
-	if answered == "" {
+
+	if firstToReply == "" {
 		return "", finding.Unreachable
 	}
-	return answered, finding.Audited
+	return firstToReply, finding.Audited
 }
 
-// doors lists the origins to try: for each name of the site, https and then http.
-// An entry that gives its scheme has only the one.
-func doors(domain string) [][]string {
-	if given, err := url.Parse(domain); err == nil && strings.Contains(domain, "://") {
-		return [][]string{{fetch.Origin(given)}}
+// originsToTry lists a site's possible origins by name: the listed name, then its variant with
+// or without "www.". Each name has https and then http. An entry that gives its scheme has only that origin.
+func originsToTry(domain string) [][]string {
+	given, err := url.Parse(domain)
+	if err == nil && strings.Contains(domain, "://") {
+		return [][]string{{host.Origin(given)}}
 	}
+
 	names := []string{domain}
-	host := (&url.URL{Host: domain}).Hostname()
-	if bare, listedWithWWW := strings.CutPrefix(domain, "www."); listedWithWWW {
-		names = append(names, bare)
-	} else if _, err := netip.ParseAddr(host); err != nil && strings.Contains(host, ".") {
-		names = append(names, "www."+domain)
+	if variant, ok := host.WWWVariant(domain); ok {
+		names = append(names, variant)
 	}
+
 	var origins [][]string
 	for _, name := range names {
-		origins = append(origins, []string{
-			fetch.Origin(&url.URL{Scheme: "https", Host: name}), fetch.Origin(&url.URL{Scheme: "http", Host: name}),
-		})
+		secure := host.Origin(&url.URL{Scheme: "https", Host: name})
+		plain := host.Origin(&url.URL{Scheme: "http", Host: name})
+		origins = append(origins, []string{secure, plain})
 	}
 	return origins
 }

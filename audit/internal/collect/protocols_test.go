@@ -92,7 +92,7 @@ func TestLinkedDocumentsAreFollowedWithinBounds(t *testing.T) {
 	}
 
 	maze := filesAt(map[string]string{"/robots.txt": "Agentmap: /1\nAgentmap: /2\nAgentmap: /3\nAgentmap: /4\n"})
-	if got := auditOf(t, serve(t, maze, "publisher"), loopbackOptions()).requests(evidence.ForLinked); len(got) != mostLinked {
+	if got := auditOf(t, serve(t, maze, "publisher"), loopbackOptions()).requests(evidence.ForLinked); len(got) != maxLinked {
 		t.Errorf("followed %q", got)
 	}
 }

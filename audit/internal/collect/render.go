@@ -1,6 +1,7 @@
 package collect
 
 import (
+	"context"
 	"net/url"
 	"os/exec"
 
@@ -24,6 +25,7 @@ func FindChromium(named string) (string, error) {
 		}
 		return path, nil
 	}
+
 	for _, name := range []string{"chromium", "chromium-browser", "google-chrome", "google-chrome-stable"} {
 		if path, err := exec.LookPath(name); err == nil {
 			return path, nil
@@ -34,33 +36,57 @@ func FindChromium(named string) (string, error) {
 
 // StartBrowser starts Chromium under a client's User-Agent, host policy and proxy. The caller must close it.
 func StartBrowser(path string, client *fetch.Client) (*Browser, error) {
-	return browser.Start(path, client.Options().UserAgent, client, client.Options().RootCAs)
+	options := client.Options()
+	return browser.Start(path, options.UserAgent, client, options.RootCAs)
 }
 
-// collectRender leaves alone a home page that the crawler was not given: a browser is no way around a wall.
-func (v *visitor) collectRender() {
+// collectRender loads the home page in the browser. It leaves alone a home page
+// that the crawler was not given, since we do not use a browser to get past a wall.
+func (v *visitor) collectRender(ctx context.Context, live liveFetcher) {
 	if v.plan.Browser == nil || v.home == nil {
 		return
 	}
+	homeURL := v.home.URL.String()
+
 	// Most of the pacing is done here, before a tab is held.
-	if err := v.session.Await(v.home.URL); err != nil {
-		v.Render = &evidence.Render{URL: v.home.URL.String(), Failure: fetch.FailureOf(err), Error: err.Error()}
+	if err := live.Await(v.home.URL); err != nil {
+		v.Render = &evidence.Render{URL: homeURL, Failure: fetch.FailureOf(err), Error: err.Error()}
+		v.logRender()
 		return
 	}
-	render, err := v.plan.Browser.Render(v.ctx, browser.Page{
-		URL: v.home.URL.String(), MaxRedirects: v.Settings.MaxRedirects, Timeout: v.Settings.Limits.Timeout,
+
+	render, err := v.plan.Browser.Render(ctx, browser.Page{
+		URL:          homeURL,
+		MaxRedirects: v.Settings.MaxRedirects,
+		Timeout:      v.Settings.Limits.Timeout,
 		Admit: func(target *url.URL) error {
-			defer v.session.Sent()
-			return v.session.Await(target)
+			defer live.CountRequest()
+			return live.Await(target)
 		},
 	})
 	if err != nil {
-		if v.session.Err() == nil {
-			v.session.Void(err)
+		if live.Err() == nil {
+			live.Abort(err)
 		}
 		return
 	}
-	if v.Render = render; render.SilentHosts > 0 || render.Failure == finding.Network || render.Failure == finding.Timeout {
-		v.session.Doubt()
+
+	v.Render = render
+	v.logRender()
+	if render.SilentHosts > 0 || render.Failure == finding.Network || render.Failure == finding.Timeout {
+		live.NoteUnanswered()
 	}
+}
+
+func (v *visitor) logRender() {
+	render := v.Render
+	for _, resource := range render.Waterfall {
+		v.log.Debug("browser request", "url", resource.URL, "type", resource.Type, "status", resource.Status, "bytes", resource.Bytes)
+	}
+
+	if render.Failure != "" {
+		v.log.Debug("page not rendered", "url", render.URL, "reason", render.Failure, "error", render.Error)
+		return
+	}
+	v.log.Debug("page rendered", "url", render.URL, "status", render.Status, "bytes", render.Bytes, "load", render.Load)
 }

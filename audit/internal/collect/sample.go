@@ -1,8 +1,6 @@
 package collect
 
 import (
-	"math"
-	"slices"
 	"sync"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
@@ -13,163 +11,196 @@ import (
 	"github.com/sitewave-project/sitewave/audit/internal/formats/sitemap"
 )
 
+// SamplerRevision is stored with each visit, so that waves whose samples were drawn differently are not
+// compared in silence. Raise it whenever the same site and seed could give another sample.
+const SamplerRevision = 1
+
 const (
-	reservedRequests = 45 // of the site's budget, for the collectors that follow
-	missesInTurn     = 6  // in a row from one source, before the next has its turn
-	patience         = 12 // for a host's walls in a row; see troubleOf
+	// reservedRequests is the part of the site's budget that is left to the collectors that follow.
+	reservedRequests = 45
+
+	// Pages that cannot be seen add to their host's penalty, and one that can be seen clears it.
+	// At maxPenalty, the host's remaining candidates are passed over.
+	maxPenalty      = 12
+	homePagePenalty = maxPenalty / 2 // the start, if the home page could not be seen
+	stallPenalty    = maxPenalty / 3 // a timeout or a rate limit, which costs the site's time
+	wallPenalty     = 1              // a wall, or any other error
 )
 
 // sampler draws one site's sample. docs/sampling.md gives the method.
 type sampler struct {
 	*visitor
-	wanted, unwanted sitemap.Subject
-	homePage         *page.Page // nil unless it was read
+	wanted   sitemap.Subject // the pages of the wave's vertical
+	unwanted sitemap.Subject // those of the other
+	homePage *page.Page      // nil unless it was read
+	// fallbackPages returns what the site may serve in place of a missing page.
+	fallbackPages func() []fallbackPage
+
+	fromListings *source // the product links of the listings that were opened
 
 	tried     map[string]bool // by address.Identity
-	kept      []*genre.View
-	trouble   map[string]int // by host
-	forbidden candidate      // the best that robots.txt kept from us
-	refusals  int            // how many it kept from us; each costs a pass over its rules
-	listed    *source        // the product links of the listings that were opened
-	decoys    func() []decoy
+	penalties map[string]int  // by host
+	kept      []*genre.View   // the pages of the sample
+	decisions []decision      // on each candidate that was fetched
+
+	bestForbidden  candidate // of those that robots.txt forbids
+	forbiddenCount int
 }
 
-// source is a queue of candidates, filled when it is first needed.
-type source struct {
-	fill     func() []candidate
-	queue    []candidate
-	doubtful bool // it gets no second turn unless it has given a page
-	misses   int
+// decision is what the sampler made of a candidate that it fetched.
+type decision struct {
+	fetch   *evidence.Fetch
+	leftOut finding.Reason // empty for a page of the sample
 }
 
-// collectSample reads the sitemaps and draws the sample.
+// collectSample reads the sitemaps, and fetches the pinned pages or else draws the sample.
 func (v *visitor) collectSample() {
-	s := &sampler{visitor: v, wanted: sitemap.Articles, unwanted: sitemap.Products,
-		tried: map[string]bool{}, trouble: map[string]int{}, listed: &source{}}
-	if v.Settings.Vertical == finding.Ecommerce {
-		s.wanted, s.unwanted = s.unwanted, s.wanted
-	}
+	s := newSampler(v)
 	inSitemaps := s.readSitemaps()
+
 	if v.Entry.Pinned {
+		v.log.Debug("sample is pinned", "pages", len(v.Entry.Pages))
 		for _, pinned := range v.Entry.Pages {
-			v.getPage(evidence.ForSample, "", pinned)
+			v.fetcher.Do(pageRequest(evidence.ForSample, "", pinned))
 		}
 		return
 	}
-	if v.home != nil && v.home.IsHTML() {
-		s.homePage, _ = v.home.Page() // one beyond our limits offers no links
-	}
-	if home := v.Find(evidence.ForHome, ""); s.troubleOf(home) > 0 {
-		s.trouble[v.origin.Host] = patience / 2
-	}
-	s.decoys = sync.OnceValue(s.findDecoys)
+
+	s.readHomePage()
 	s.draw(s.sources(demoteParents(inSitemaps)))
-	if len(s.kept) == 0 && s.forbidden.url != nil {
-		// It costs no request, and the evidence then shows what kept the pages from us.
-		v.getPage(evidence.ForCandidate, string(finding.Robots), s.forbidden.url.String())
+	v.log.Debug("sample drawn", "pages", len(s.kept), "wanted", v.Settings.PagesPerSite,
+		"forbidden", s.forbiddenCount, "requests_left", v.fetcher.RequestsLeft())
+
+	if len(s.kept) == 0 && s.bestForbidden.url != nil {
+		// The fetcher refuses this without a request, and the evidence then shows what kept the pages from us.
+		s.decide(s.fetchCandidate(s.bestForbidden), finding.Robots)
+	}
+	labelFetches(s.decisions)
+}
+
+func newSampler(v *visitor) *sampler {
+	s := &sampler{
+		visitor:      v,
+		wanted:       sitemap.Articles,
+		unwanted:     sitemap.Products,
+		fromListings: &source{},
+		tried:        map[string]bool{},
+		penalties:    map[string]int{},
+	}
+	if v.Settings.Vertical == finding.Ecommerce {
+		s.wanted, s.unwanted = s.unwanted, s.wanted
+	}
+	s.fallbackPages = sync.OnceValue(s.findFallbackPages)
+	return s
+}
+
+// labelFetches writes the sampler's decisions into the evidence. Every candidate is requested with the purpose
+// "candidate". One that was taken becomes "sample", and one that was left out gets the reason as its topic.
+// This is the only place where a recorded fetch is changed, and a recheck does not revise it.
+func labelFetches(decisions []decision) {
+	for _, d := range decisions {
+		if d.leftOut == "" {
+			d.fetch.Purpose = evidence.ForSample
+		} else {
+			d.fetch.Topic = string(d.leftOut)
+		}
 	}
 }
 
 func (s *sampler) isStore() bool { return s.wanted == sitemap.Products }
 
-// mayRequest leaves room for a request's redirects, so that the reserve holds.
+// readHomePage takes the home page's links, or notes that it could not be seen.
+func (s *sampler) readHomePage() {
+	if s.home != nil && s.home.IsHTML() {
+		s.homePage, _ = s.home.Page() // one beyond our limits offers no links
+	}
+	if s.penaltyFor(s.Find(evidence.ForHome, "")) > 0 {
+		s.penalties[s.origin.Host] = homePagePenalty
+	}
+}
+
+// mayRequest reports whether the sampler can afford another request, with its redirects, and leave the reserve whole.
 func (s *sampler) mayRequest() bool {
-	const redirects = 5
-	return s.session.Err() == nil && s.session.RequestsLeft() > reservedRequests+min(s.Settings.MaxRedirects, redirects)
+	const likelyRedirects = 5
+
+	needed := reservedRequests + min(s.Settings.MaxRedirects, likelyRedirects)
+	return s.fetcher.Err() == nil && s.fetcher.RequestsLeft() > needed
 }
 
-// sources lists where to look, in order.
-func (s *sampler) sources(inSitemaps []candidate) []*source {
-	feeds, links := sync.OnceValue(s.fromFeeds), sync.OnceValue(func() []candidate { return s.fromLinks(s.homePage) })
-	sitemaps := func() []candidate { return inSitemaps }
-	from := func(all func() []candidate, least, most address.Fit) *source {
-		return &source{fill: func() []candidate { return withFit(all(), least, most) }, doubtful: most < address.Likely}
-	}
-	const unfit, possible, likely, certain = address.Unfit, address.Possible, address.Likely, address.Certain
-	if !s.isStore() {
-		// Prose is weak proof of an article, so addresses that say nothing come last of all.
-		return []*source{
-			from(sitemaps, certain, certain), from(sitemaps, likely, likely), from(feeds, likely, certain), from(links, likely, certain),
-			from(sitemaps, possible, possible), from(links, possible, possible),
-		}
-	}
-	bareSlugs := from(sitemaps, possible, possible)
-	bareSlugs.doubtful = false // they are all that many stores have
-	return []*source{
-		from(sitemaps, certain, certain), from(sitemaps, likely, likely), bareSlugs, from(feeds, likely, certain), from(links, likely, certain),
-		s.listed, from(links, unfit, unfit), from(sitemaps, unfit, unfit), from(links, possible, possible),
-	}
-}
-
-// draw tries candidates until the sample is whole. A source that keeps missing waits until the others have had their turn.
+// draw tries candidates until the sample is whole, or the candidates or the budget run out.
 func (s *sampler) draw(sources []*source) {
 	for len(s.kept) < s.Settings.PagesPerSite && s.mayRequest() {
-		i := slices.IndexFunc(sources, func(from *source) bool { return from.offers(missesInTurn) })
-		if i < 0 {
-			i = slices.IndexFunc(sources, func(from *source) bool { return !from.doubtful && from.offers(math.MaxInt) })
-		}
-		if i < 0 {
+		from := nextSource(sources)
+		if from == nil {
 			return
 		}
-		from := sources[i]
-		c := from.queue[0]
-		from.queue = from.queue[1:]
-		if s.tried[address.Identity(c.url)] || s.trouble[c.url.Host] >= patience {
+
+		c := from.pop()
+		if s.tried[address.Identity(c.url)] || s.penalties[c.url.Host] >= maxPenalty {
 			continue
 		}
-		if from.misses++; s.try(c) {
-			from.misses, from.doubtful = 0, false
+		if !s.mayRequest() { // filling a source may have cost requests for feeds
+			return
 		}
+
+		taken := s.try(c)
+		from.noteResult(taken)
 	}
 }
 
-func (from *source) offers(mostMisses int) bool {
-	if from.fill != nil {
-		from.queue, from.fill = from.fill(), nil
-	}
-	return len(from.queue) > 0 && from.misses < mostMisses
-}
-
-// try fetches a candidate and reports whether it joined the sample.
+// try fetches a candidate, and reports whether it joined the sample.
 func (s *sampler) try(c candidate) bool {
-	if !s.mayRequest() { // a feed may have been read since
-		return false
-	}
-	f := s.getPage(evidence.ForSample, "", c.url.String())
-	if trouble := s.troubleOf(f); trouble > 0 {
-		s.trouble[c.url.Host] += trouble
-	} else {
-		s.trouble[c.url.Host] = 0
-	}
-	view, why := s.examine(c, f)
+	f := s.fetchCandidate(c)
+	s.updatePenalty(c.url.Host, f)
+
+	view, leftOut := s.examine(c, f)
+	s.decide(f, leftOut)
 	s.tried[address.Identity(c.url)] = true
-	if why != "" {
-		f.Purpose, f.Topic = evidence.ForCandidate, why
+	if leftOut != "" {
 		return false
 	}
-	s.tried[address.Identity(s.final(f).URL)] = true
+
+	s.tried[address.Identity(s.finalReply(f).URL)] = true
 	s.kept = append(s.kept, view)
 	return true
 }
 
-// troubleOf weighs a page that we could not see against our patience with its host. What takes
-// long, or asks us to slow down, weighs more than a wall.
-func (s *sampler) troubleOf(f *evidence.Fetch) int {
+func (s *sampler) fetchCandidate(c candidate) *evidence.Fetch {
+	return s.fetcher.Do(pageRequest(evidence.ForCandidate, "", c.url.String()))
+}
+
+// decide notes and logs that a fetched candidate is taken, or why it is left out.
+func (s *sampler) decide(f *evidence.Fetch, leftOut finding.Reason) {
+	s.decisions = append(s.decisions, decision{fetch: f, leftOut: leftOut})
+	if leftOut == "" {
+		s.log.Debug("candidate taken", "url", f.URL)
+	} else {
+		s.log.Debug("candidate left out", "url", f.URL, "reason", leftOut)
+	}
+}
+
+func (s *sampler) updatePenalty(hostName string, f *evidence.Fetch) {
+	penalty := s.penaltyFor(f)
+	if penalty == 0 {
+		s.penalties[hostName] = 0
+		return
+	}
+
+	s.penalties[hostName] += penalty
+	if s.penalties[hostName] >= maxPenalty {
+		s.log.Debug("no more candidates from a host that keeps failing", "host", hostName)
+	}
+}
+
+// penaltyFor returns what a fetch adds to its host's penalty. Our own refusals are not the host's fault.
+func (s *sampler) penaltyFor(f *evidence.Fetch) int {
 	switch s.obstacleOf(f) {
 	case "", finding.Robots, finding.Policy:
 		return 0
 	case finding.Budget:
-		return patience
+		return maxPenalty // no later request would be sent either
 	case finding.Timeout, finding.RateLimited:
-		return patience / 3
+		return stallPenalty
 	}
-	return 1
-}
-
-// obstacleOf returns the skip reason that a fetch met, or "".
-func (s *sampler) obstacleOf(f *evidence.Fetch) finding.Reason {
-	if r := s.final(f); r != nil {
-		return r.Obstacle()
-	}
-	return f.Failure
+	return wallPenalty
 }

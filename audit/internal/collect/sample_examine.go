@@ -6,143 +6,181 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/address"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/genre"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/page"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
+	"github.com/sitewave-project/sitewave/internal/host"
 )
 
-// Why a candidate was left out, besides the skip reasons.
-const (
-	leftAbsent     = "absent"
-	leftSoft404    = "soft_404"
-	leftForHome    = "redirected_home"
-	leftOffSite    = "off_site"
-	leftRepeated   = "repeated"
-	leftNotHTML    = "not_html"
-	leftTooLarge   = "too_large"
-	leftListing    = "listing"
-	leftOtherGenre = "other_kind"
-)
-
-// examine says why a fetched candidate is left out, or "" when it joins the sample.
-func (s *sampler) examine(c candidate, f *evidence.Fetch) (view *genre.View, why string) {
-	if why := s.obstacleOf(f); why != "" {
-		return nil, string(why)
+// examine returns why a fetched candidate is left out, or "" and what it shows if it joins the sample.
+// The product links of a store's listing become candidates in their turn.
+func (s *sampler) examine(c candidate, f *evidence.Fetch) (view *genre.View, leftOut finding.Reason) {
+	if obstacle := s.obstacleOf(f); obstacle != "" {
+		return nil, obstacle
 	}
-	r := s.final(f)
+	r := s.finalReply(f)
 	if r.Absent() {
-		return nil, leftAbsent
+		return nil, finding.Absent
 	}
-	if c, why = s.afterRedirects(c, r.URL); why != "" {
-		return nil, why
+
+	c, leftOut = s.afterRedirects(c, r.URL)
+	if leftOut != "" {
+		return nil, leftOut
 	}
+
 	if !r.IsHTML() {
-		return nil, leftNotHTML
+		return nil, finding.NotHTML
 	}
 	p, err := r.Page()
 	if err != nil {
-		return nil, leftTooLarge
+		return nil, finding.TooLarge
 	}
+
 	view = genre.Of(&p.Visible)
-	switch {
-	case view.SaysNotFound(), slices.ContainsFunc(s.decoys(), func(d decoy) bool { return d.standsIn(r.URL, p, view) }):
-		return nil, leftSoft404
-	case !p.IsShell() && slices.ContainsFunc(s.kept, view.Repeats):
-		return nil, leftRepeated
-	case !s.isStore():
+	if s.isSoft404(r.URL, p, view) {
+		return nil, finding.Soft404
+	}
+	if !p.IsShell() && slices.ContainsFunc(s.kept, view.Repeats) {
+		return nil, finding.Repeated
+	}
+	if !s.isStore() {
 		return view, whyNoArticle(c, view)
 	}
-	if why = whyNoProduct(c, view); why == leftListing || c.fit == address.Unfit {
-		s.listed.queue = append(s.listed.queue, withFit(s.fromLinks(p), address.Likely, address.Certain)...)
+
+	leftOut = whyNoProduct(c, view)
+	if leftOut == finding.Listing {
+		products := withFit(s.fromLinks(p), address.Likely, address.Certain)
+		s.fromListings.queue = append(s.fromListings.queue, products...)
 	}
-	return view, why
+	return view, leftOut
 }
 
-// afterRedirects judges the candidate again by where it ended.
-func (s *sampler) afterRedirects(c candidate, end *url.URL) (_ candidate, why string) {
+// afterRedirects classifies a candidate again by the address at which it ended, or returns why it is left out.
+func (s *sampler) afterRedirects(c candidate, end *url.URL) (candidate, finding.Reason) {
 	if address.SamePage(c.url, end) {
 		return c, ""
 	}
-	kind, fit := s.fitOf(end)
+
+	kind, fit := s.classify(end)
+	endsAtHome := kind == address.Home || (s.home != nil && address.SamePage(end, s.home.URL))
 	switch {
-	case !address.SameSite(end.Host, s.origin.Host):
-		return c, leftOffSite
-	case kind == address.Home, s.home != nil && address.SamePage(end, s.home.URL):
-		return c, leftForHome
+	case !host.SameSite(end.Host, s.origin.Host):
+		return c, finding.OffSite
+	case endsAtHome:
+		return c, finding.RedirectedHome
 	case s.tried[address.Identity(end)]:
-		return c, leftRepeated
-	case fit == address.Unfit && c.fit != address.Unfit:
-		return c, leftOtherGenre
+		return c, finding.Repeated
 	case c.fit == address.Unfit:
-		return c, ""
-	case !address.IsTerse(end) || keepsName(c.url, end):
+		return c, "" // a listing is opened for its links, wherever it ends
+	case fit == address.Unfit:
+		return c, finding.OtherKind
+	}
+
+	// A page that has only moved keeps some of the fit of its first address.
+	if !address.IsTerse(end) || keepsName(c.url, end) {
 		fit = max(fit, min(c.fit, address.Likely))
 	}
-	c.url, c.kind, c.fit = end, kind, fit
-	return c, ""
+	return candidate{url: end, kind: kind, fit: fit, order: c.order}, ""
 }
 
-// keepsName tells a page that has moved, or ?p=7 ending at its slug, from a dead one that sends its readers to a section.
+// keepsName reports whether a redirect looks like that of a page which has moved, or of an id such as ?p=7
+// to its slug. A dead page that sends its readers to a section has a name, and loses it.
 func keepsName(from, to *url.URL) bool {
-	name := func(u *url.URL) string { return strings.TrimSuffix(path.Base(u.Path), path.Ext(u.Path)) }
-	return from.RawQuery != "" || name(from) == name(to) || strings.Trim(name(from), "0123456789") == ""
+	name := baseName(from)
+	isID := from.RawQuery != "" || strings.Trim(name, "0123456789") == ""
+	return isID || name == baseName(to)
 }
 
-// whyNoArticle asks more of the content the less the address says. A shell shows nothing either way.
-func whyNoArticle(c candidate, view *genre.View) string {
-	switch {
-	case c.kind.AsArticle() != address.Certain && view.IsSection(),
-		c.fit != address.Certain && address.IsTerse(c.url) && view.IsRunOfHeadlines():
-		return leftListing
-	case c.fit == address.Possible && !view.IsArticle(),
-		c.kind != address.Article && (c.fit != address.Certain || c.kind == address.Item) && view.IsForSale():
-		return leftOtherGenre
+// baseName returns the last segment of a URL's path, without its extension.
+func baseName(u *url.URL) string {
+	return strings.TrimSuffix(path.Base(u.Path), path.Ext(u.Path))
+}
+
+// whyNoArticle returns why a page is no article, or "". The less its address says, the more its content must show.
+func whyNoArticle(c candidate, view *genre.View) finding.Reason {
+	if c.kind.AsArticle() != address.Certain && view.IsSection() {
+		return finding.Listing
+	}
+	if c.fit != address.Certain && address.IsTerse(c.url) && view.IsRunOfHeadlines() {
+		return finding.Listing
+	}
+	if c.fit == address.Possible && !view.IsArticle() {
+		return finding.OtherKind
+	}
+
+	mayBeProduct := c.kind != address.Article && (c.fit != address.Certain || c.kind == address.Item)
+	if mayBeProduct && view.IsForSale() {
+		return finding.OtherKind
 	}
 	return ""
 }
 
-// whyNoProduct does the same for a store. A page at a product's address need show no price: that is for a check to find.
-func whyNoProduct(c candidate, view *genre.View) string {
+// whyNoProduct returns why a page is no product's, or "".
+// A page at a product's address need show no price: that is for a check to find.
+func whyNoProduct(c candidate, view *genre.View) finding.Reason {
 	if c.fit == address.Unfit {
-		return leftListing
+		return finding.Listing
 	}
 	if c.fit == address.Certain && !address.IsTerse(c.url) {
 		return ""
 	}
-	switch wares := view.Wares(); {
+
+	wares := view.Wares()
+	switch {
 	case wares == genre.OneProduct:
 		return ""
-	case wares == genre.Listing, wares == genre.OtherProducts && c.fit == address.Possible:
-		return leftListing
-	case c.fit == address.Possible, c.fit == address.Likely && wares == genre.NoneSeen && view.IsArticle():
-		return leftOtherGenre
+	case wares == genre.Listing:
+		return finding.Listing
+	case c.fit == address.Possible && wares == genre.OtherProducts:
+		return finding.Listing
+	case c.fit == address.Possible:
+		return finding.OtherKind
+	case c.fit == address.Likely && wares == genre.NoneSeen && view.IsArticle():
+		return finding.OtherKind
 	}
 	return ""
 }
 
-// decoy is a page that a site may serve in place of a missing one.
-type decoy struct {
+// fallbackPage is a page that a site may serve, with a 2xx, in place of a missing one.
+type fallbackPage struct {
 	url  *url.URL
 	view *genre.View
 }
 
-// findDecoys returns the home page, and what the made-up path got if that claimed success.
-func (s *sampler) findDecoys() (decoys []decoy) {
-	for _, r := range []*reply.Reply{s.home, s.content(s.Find(evidence.ForNotFound, ""))} {
+// findFallbackPages returns the home page, and the reply to the made-up path if that claimed success.
+func (s *sampler) findFallbackPages() []fallbackPage {
+	madeUp := s.okReply(s.Find(evidence.ForNotFound, ""))
+
+	var pages []fallbackPage
+	for _, r := range []*reply.Reply{s.home, madeUp} {
 		if r == nil || !r.IsHTML() {
 			continue
 		}
 		if p, err := r.Page(); err == nil {
-			decoys = append(decoys, decoy{r.URL, genre.Of(&p.Visible)})
+			pages = append(pages, fallbackPage{url: r.URL, view: genre.Of(&p.Visible)})
 		}
 	}
-	return decoys
+	return pages
 }
 
-// standsIn spares an app's shell, which is the same at every address and is what an agent gets.
-func (d decoy) standsIn(at *url.URL, p *page.Page, view *genre.View) bool {
-	isApp := p.IsShell() && (len(p.Scripts) > 0 || len(p.Headings) == 0)
-	return address.SamePage(at, d.url) || !isApp && view.Repeats(d.view)
+// isSoft404 reports whether a page says that it is missing, or is one of the site's fallback pages.
+func (s *sampler) isSoft404(location *url.URL, p *page.Page, view *genre.View) bool {
+	if view.SaysNotFound() {
+		return true
+	}
+
+	// An app's shell is the same at every address, and is what an agent gets, so repeating another page is not held against it.
+	isAppShell := p.IsShell() && (len(p.Scripts) > 0 || len(p.Headings) == 0)
+	for _, fallback := range s.fallbackPages() {
+		if address.SamePage(location, fallback.url) {
+			return true
+		}
+		if !isAppShell && view.Repeats(fallback.view) {
+			return true
+		}
+	}
+	return false
 }

@@ -164,10 +164,10 @@ func TestADroppedPageSaysWhy(t *testing.T) {
 	site := web{"/": storyPage("Home"), "*": storyPage("Hoppla"), "/robots.txt": "status 404", "/tag/a": storyPage("Tag")}
 	want := map[string]string{}
 	for path, test := range map[string][2]string{
-		"/2026/05/a": {"status 410", leftAbsent}, "/2026/05/b": {"status 403", "refused"}, "/2026/05/c": {"go /", leftForHome},
-		"/2026/05/d": {"go " + elsewhere + "/2026/05/d", leftOffSite}, "/2026/05/e": {storyPage("Page not found"), leftSoft404},
-		"/2026/05/f": {storyPage("Hoppla"), leftSoft404}, "/2026/05/g": {storyPage("Home"), leftSoft404},
-		"/2026/05/h": {"go /tag/a", leftOtherGenre}, "/2026/05/i": {"%PDF-1.7", leftNotHTML},
+		"/2026/05/a": {"status 410", "absent"}, "/2026/05/b": {"status 403", "refused"}, "/2026/05/c": {"go /", "redirected_home"},
+		"/2026/05/d": {"go " + elsewhere + "/2026/05/d", "off_site"}, "/2026/05/e": {storyPage("Page not found"), "soft_404"},
+		"/2026/05/f": {storyPage("Hoppla"), "soft_404"}, "/2026/05/g": {storyPage("Home"), "soft_404"},
+		"/2026/05/h": {"go /tag/a", "other_kind"}, "/2026/05/i": {"%PDF-1.7", "not_html"},
 	} {
 		site[path], want[path] = test[0], test[1]
 	}
@@ -243,7 +243,7 @@ func TestTheBestSitemapsAreReadWithinTheAllowance(t *testing.T) {
 		with(func(string) string { return indexOf(append(numbered("/tags-%d.xml", 50), "/products.xml")...) }, numbered("/index-%d.xml", 10)...).
 		with(storyPage, bareSlugs...)
 	visit := crawlSite(t, site, "ecommerce")
-	if read := visit.All(evidence.ForSitemap); len(read) != mostSitemaps || !strings.HasSuffix(read[1].URL, "/products.xml") {
+	if read := visit.All(evidence.ForSitemap); len(read) != maxSitemaps || !strings.HasSuffix(read[1].URL, "/products.xml") {
 		t.Errorf("read %q", pathsFor(visit, evidence.ForSitemap))
 	}
 	if got := pathsFor(visit, evidence.ForSample); !slices.Equal(got, bareSlugs) {
@@ -258,9 +258,9 @@ func TestAHopelessSiteCostsLittle(t *testing.T) {
 		mostRequests int
 		why          string
 	}{
-		"all gone":   {web{"/": linksTo(), "/sitemap.xml": many}, 100 - reservedRequests, leftAbsent},
+		"all gone":   {web{"/": linksTo(), "/sitemap.xml": many}, 100 - reservedRequests, "absent"},
 		"all loops":  {web{"/": linksTo(), "/sitemap.xml": many, "*": "go /loop"}, 100 - reservedRequests, "redirects"},
-		"all walled": {web{"/": linksTo(), "/sitemap.xml": many, "*": "status 403"}, 4 + patience, "refused"},
+		"all walled": {web{"/": linksTo(), "/sitemap.xml": many, "*": "status 403"}, 4 + maxPenalty, "refused"},
 		"forbidden":  {web{"/": linksTo(), "/sitemap.xml": many, "/robots.txt": "User-agent: *\nDisallow: /2026/"}, 4, "robots"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -12,112 +12,200 @@ import (
 )
 
 const (
-	mostSitemaps = 6
-	mostStalls   = 2 // sitemaps that time out or are rate-limited: the site's time is needed for its pages
+	maxSitemaps = 6
+	maxStalls   = 2 // sitemaps that time out or are rate-limited: the site's time is needed for its pages
+
+	// enoughCandidates is more than the budget could ever try.
+	enoughCandidates = 100
+	// These bound the work on one sitemap that has few certain candidates.
+	maxShortlist = 10 * enoughCandidates
+	maxForbidden = 20 * enoughCandidates // each costs a pass over the rules of robots.txt
 )
 
-// lead is a sitemap that may be worth reading.
-type lead struct {
-	url     *url.URL
-	key     string // its address.Identity
-	topic   string
-	subject sitemap.Subject
-	depth   int
-	order   uint64
+// queuedSitemap is a sitemap that may be worth reading.
+type queuedSitemap struct {
+	url      *url.URL
+	identity string // its address.Identity
+	topic    string // how we learnt of it
+	subject  sitemap.Subject
+	depth    int    // the indexes above it
+	order    uint64 // its place in the draw
 }
 
 // sitemapReader reads the sitemaps that best fit the vertical. What it asks for does not depend
 // on the sample, so a crawl with pinned pages sees the same sitemaps.
 type sitemapReader struct {
 	*sampler
-	leads  []lead
-	asked  map[string]bool // by address.Identity
-	left   int
-	stalls int
-	served bool // some reply was a sitemap
-	found  []candidate
+	queue     []queuedSitemap
+	requested map[string]bool // by address.Identity
+	readsLeft int
+	stalls    int
+
+	sawSitemap bool // some reply was a sitemap
+	found      []candidate
 }
 
 // readSitemaps returns the candidates that the site's sitemaps list.
 func (s *sampler) readSitemaps() []candidate {
-	r := &sitemapReader{sampler: s, asked: map[string]bool{}, left: mostSitemaps}
+	r := &sitemapReader{sampler: s, requested: map[string]bool{}, readsLeft: maxSitemaps}
+
 	if s.robots.File != nil {
 		for _, declared := range s.robots.File.Sitemaps {
-			r.add(s.origin, declared, lead{topic: sitemap.Declared})
+			r.enqueue(s.origin, declared, queuedSitemap{topic: sitemap.Declared})
 		}
 	}
-	r.follow()
-	if r.served && len(r.found) == 0 { // what was declared may be the blog's, or a news sitemap on a quiet day
-		r.add(s.origin, sitemap.ConventionalPaths[0], lead{topic: sitemap.Conventional})
-		r.follow()
+	r.readQueue()
+
+	// What was declared may be the blog's, or a news sitemap on a quiet day.
+	if r.sawSitemap && len(r.found) == 0 {
+		r.readConventional(sitemap.ConventionalPaths[0])
 	}
+
 	for _, path := range sitemap.ConventionalPaths {
-		if r.served {
+		if r.sawSitemap {
 			break
 		}
-		// A guess that misses was no sitemap, and dead declarations must not hide a live file.
-		r.leads, r.left = nil, mostSitemaps
-		r.add(s.origin, path, lead{topic: sitemap.Conventional})
-		r.follow()
+		// No reply so far was a sitemap, so the allowance starts afresh: dead declarations must not hide a live file.
+		r.queue = nil
+		r.readsLeft = maxSitemaps
+		r.readConventional(path)
 	}
 	return r.found
 }
 
-// add notes a sitemap. One whose name says nothing keeps the subject that it is given, its index's.
-func (r *sitemapReader) add(base *url.URL, reference string, l lead) {
-	if l.url = r.locate(base, reference); l.url == nil {
-		return
-	}
-	if l.key = address.Identity(l.url); r.asked[l.key] {
-		return
-	}
-	l.subject, l.order = cmp.Or(sitemap.SubjectOf(l.url), l.subject), r.orderOf(reference)
-	r.leads = append(r.leads, l)
+func (r *sitemapReader) readConventional(path string) {
+	r.enqueue(r.origin, path, queuedSitemap{topic: sitemap.Conventional})
+	r.readQueue()
 }
 
-// follow reads leads, the best first, until they or the allowance run out, or there is plenty to draw from.
-func (r *sitemapReader) follow() {
-	for len(r.leads) > 0 && r.left > 0 && r.stalls < mostStalls && r.mayRequest() {
-		// Among equals the deepest goes first, so that many indexes cannot use up the allowance before any page is seen.
-		next := slices.MinFunc(r.leads, func(a, b lead) int {
-			return cmp.Or(cmp.Compare(r.rank(a.subject), r.rank(b.subject)), cmp.Compare(b.depth, a.depth), cmp.Compare(a.order, b.order))
-		})
-		if r.hasPlenty(next) {
+// enqueue adds the sitemap at a reference to the queue, unless it was requested already. The caller gives its topic,
+// its depth and its index's subject, which it keeps if its own name has none.
+func (r *sitemapReader) enqueue(base *url.URL, reference string, queued queuedSitemap) {
+	queued.url = r.resolve(base, reference)
+	if queued.url == nil {
+		return
+	}
+	queued.identity = address.Identity(queued.url)
+	if r.requested[queued.identity] {
+		return
+	}
+
+	if subject := sitemap.SubjectOf(queued.url); subject != sitemap.Unnamed {
+		queued.subject = subject
+	}
+	queued.order = r.orderOf(reference)
+	r.queue = append(r.queue, queued)
+}
+
+// readQueue reads sitemaps, the best first, until they or the allowance run out, or there are enough candidates.
+func (r *sitemapReader) readQueue() {
+	for len(r.queue) > 0 && r.mayRead() {
+		next := slices.MinFunc(r.queue, r.compare)
+		if r.hasEnoughWithout(next) {
 			return
 		}
+
 		r.read(next)
-		r.leads = slices.DeleteFunc(r.leads, func(l lead) bool { return r.asked[l.key] })
+		r.queue = slices.DeleteFunc(r.queue, func(queued queuedSitemap) bool { return r.requested[queued.identity] })
 	}
 }
 
+func (r *sitemapReader) mayRead() bool {
+	return r.readsLeft > 0 && r.stalls < maxStalls && r.mayRequest()
+}
+
+// compare orders sitemaps by their subject. Among equals the deepest goes
+// first, so that many indexes cannot use up the allowance before any page is seen.
+func (r *sitemapReader) compare(a, b queuedSitemap) int {
+	return cmp.Or(
+		cmp.Compare(r.rank(a.subject), r.rank(b.subject)),
+		cmp.Compare(b.depth, a.depth),
+		cmp.Compare(a.order, b.order),
+	)
+}
+
+// rank is lowest for the subject that is likeliest to have the pages that we want.
 func (r *sitemapReader) rank(subject sitemap.Subject) int {
-	return slices.Index([]sitemap.Subject{r.wanted, sitemap.Unnamed, sitemap.Pages, sitemap.Media, r.unwanted, sitemap.Sections}, subject)
+	bestFirst := []sitemap.Subject{r.wanted, sitemap.Unnamed, sitemap.Pages, sitemap.Media, r.unwanted, sitemap.Sections}
+	return slices.Index(bestFirst, subject)
 }
 
-func (r *sitemapReader) hasPlenty(next lead) bool {
-	least := address.Likely
+// hasEnoughWithout reports whether a sitemap is not worth reading. Weaker candidates suffice if it promises little.
+func (r *sitemapReader) hasEnoughWithout(next queuedSitemap) bool {
+	lowest := address.Likely
 	if r.rank(next.subject) > r.rank(sitemap.Unnamed) {
-		least = address.Possible
+		lowest = address.Possible
 	}
-	return len(withFit(r.found, least, address.Certain)) >= plenty
+	return len(withFit(r.found, lowest, address.Certain)) >= enoughCandidates
 }
 
-func (r *sitemapReader) read(l lead) {
-	r.asked[l.key] = true
-	f := r.session.Do(fetch.Request{Purpose: evidence.ForSitemap, Topic: l.topic, URL: l.url.String(), Limit: sitemap.MaxSize})
-	r.left--
-	if r.troubleOf(f) > 1 {
+// read fetches a sitemap, queues those that it lists, and takes candidates from its pages.
+func (r *sitemapReader) read(queued queuedSitemap) {
+	r.requested[queued.identity] = true
+	r.readsLeft--
+
+	f := r.fetcher.Do(fetch.Request{Purpose: evidence.ForSitemap, Topic: queued.topic, URL: queued.url.String(), Limit: sitemap.MaxSize})
+	if r.penaltyFor(f) >= stallPenalty {
 		r.stalls++
 	}
-	content := r.content(f)
+	content := r.okReply(f)
 	if content == nil {
 		return
 	}
-	r.asked[address.Identity(content.URL)] = true
+	r.requested[address.Identity(content.URL)] = true
+
 	file := sitemap.Read(content)
-	r.served = r.served || len(file.Entries) > 0 || file.Form != "" && file.Fault == ""
-	for _, child := range file.Children() {
-		r.add(content.URL, child.Loc, lead{topic: f.URL, subject: l.subject, depth: l.depth + 1})
+	isWellFormed := file.Form != "" && file.Fault == ""
+	if isWellFormed || len(file.Entries) > 0 {
+		r.sawSitemap = true
 	}
-	r.found = append(r.found, r.shortlist(content.URL, file.Pages(), l.subject)...)
+
+	for _, child := range file.Children() {
+		r.enqueue(content.URL, child.Loc, queuedSitemap{topic: f.URL, subject: queued.subject, depth: queued.depth + 1})
+	}
+	candidates := r.shortlist(content.URL, file.Pages(), queued.subject)
+	r.found = append(r.found, candidates...)
+	r.log.Debug("sitemap read", "url", f.URL, "entries", len(file.Entries), "candidates", len(candidates))
+}
+
+// orderedEntry is an entry of a sitemap, by its index, with its place in the draw.
+type orderedEntry struct {
+	index int
+	order uint64
+}
+
+// shortlist makes candidates of those of a sitemap's pages that come first in the draw. Hashing an
+// address is far cheaper than classifying it, so a large sitemap is classified only as far as is needed.
+func (r *sitemapReader) shortlist(base *url.URL, entries []sitemap.Entry, subject sitemap.Subject) []candidate {
+	inOrder := make([]orderedEntry, len(entries))
+	for i, entry := range entries {
+		inOrder[i] = orderedEntry{index: i, order: r.orderOf(entry.Loc)}
+	}
+	slices.SortFunc(inOrder, func(a, b orderedEntry) int { return cmp.Compare(a.order, b.order) })
+
+	var found []candidate
+	certain := 0
+	forbiddenBefore := r.forbiddenCount
+	for _, next := range inOrder {
+		if certain >= enoughCandidates || len(found) >= maxShortlist || r.forbiddenCount-forbiddenBefore >= maxForbidden {
+			break
+		}
+
+		entry := entries[next.index]
+		entrySubject := subject
+		if entry.News {
+			entrySubject = sitemap.Articles
+		}
+		c, ok := r.candidateAt(r.resolve(base, entry.Loc), entrySubject)
+		if !ok {
+			continue
+		}
+
+		c.order = next.order
+		found = append(found, c)
+		if c.fit == address.Certain {
+			certain++
+		}
+	}
+	return found
 }

@@ -10,34 +10,34 @@ import (
 // collectWellKnown makes those of the collector's requests that are not for a declared path.
 func (v *visitor) collectWellKnown() {
 	v.collectDescriptions()
-	v.session.Do(fetch.Request{Purpose: evidence.ForMarkdown, URL: v.homeURL(), Header: http.Header{"Accept": {"text/markdown"}}})
+	v.fetcher.Do(fetch.Request{Purpose: evidence.ForMarkdown, URL: v.homeURL(), Header: http.Header{"Accept": {"text/markdown"}}})
 	v.collectOtherScheme()
 }
 
-// homeURL is where the home page was found, so that asking for it again costs no redirects.
-func (v *visitor) homeURL() string {
-	if v.home != nil {
-		return v.home.URL.String()
-	}
-	return v.Origin + "/"
-}
-
 // collectOtherScheme asks for the home page over plain http or, if that is the site's own scheme, over https.
-// It follows redirects only while they keep to that scheme. A port of the site's own speaks just the one.
+// It follows redirects only while they keep to that scheme. It does its work once, though two collectors call it.
 func (v *visitor) collectOtherScheme() {
-	const mostHops = 3
-	if v.origin.Port() != "" || v.Find(evidence.ForPlainHTTP, "") != nil {
+	const maxHops = 3
+
+	if v.Find(evidence.ForPlainHTTP, "") != nil {
 		return
 	}
+	if v.origin.Port() != "" {
+		return // a port serves only one scheme
+	}
+
 	scheme := "http"
 	if v.origin.Scheme == "http" {
 		scheme = "https"
 	}
+
 	next := scheme + "://" + v.origin.Host + "/"
-	for range mostHops {
-		target := redirectOf(v.final(v.session.Do(fetch.Request{
-			Purpose: evidence.ForPlainHTTP, URL: next, Header: http.Header{"Accept": {acceptHTML}}, NoRedirects: true,
-		})))
+	for range maxHops {
+		request := pageRequest(evidence.ForPlainHTTP, "", next)
+		request.NoRedirects = true
+		hop := v.fetcher.Do(request)
+
+		target := redirectTarget(v.finalReply(hop))
 		if target == nil || target.Scheme != scheme {
 			return
 		}

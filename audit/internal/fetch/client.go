@@ -1,11 +1,14 @@
 // Package fetch is the only way to the network. Every request, and every redirect
 // of it, passes the host policy, robots.txt, pacing and the limits, and is recorded.
+//
+// A crawl has one [Client], which opens a [Session] for each site.
 package fetch
 
 import (
 	"context"
 	"crypto/tls"
 	"crypto/x509"
+	"log/slog"
 	"net"
 	"net/http"
 	"net/netip"
@@ -30,8 +33,12 @@ const (
 // Limits returns the limits of a crawl with the given pacing and timeout.
 func Limits(delay, timeout time.Duration) evidence.Limits {
 	return evidence.Limits{
-		Delay: delay, Timeout: timeout,
-		BodyBytes: bodyBytes, Requests: requestsPerSite, SiteBytes: bytesPerSite, SiteTime: max(timePerSite, timeout),
+		Delay:     delay,
+		Timeout:   timeout,
+		BodyBytes: bodyBytes,
+		Requests:  requestsPerSite,
+		SiteBytes: bytesPerSite,
+		SiteTime:  max(timePerSite, timeout),
 	}
 }
 
@@ -46,35 +53,56 @@ type Options struct {
 	RootCAs      *x509.CertPool // nil for the system's
 	// AssumeOnline believes that sites are dead even when no host has answered to show that our network works.
 	AssumeOnline bool
-	// ReferenceHosts are origins that answered in an earlier crawl of the same run.
+	// ReferenceHosts are origins that answered in an earlier crawl of the same run, so connectivity checks may ask them.
 	ReferenceHosts []string
+	// Logger gets a Debug line for each request and each connectivity check. Nil discards them.
+	Logger *slog.Logger
 }
 
-// Client opens a [Session] for each site, and shares out the addresses among them.
+// Client holds what the sites of a crawl share. It is safe for concurrent use.
 type Client struct {
-	options Options
-	seats   *seating
-	watch   *watch
-	lookUp  func(ctx context.Context, network, host string) ([]netip.Addr, error)
+	options      Options
+	log          *slog.Logger
+	slots        *slotPool
+	connectivity *connectivityMonitor
+	lookUp       func(ctx context.Context, network, name string) ([]netip.Addr, error)
 }
 
 // NewClient returns a client. It does no I/O.
 func NewClient(options Options) *Client {
-	c := &Client{options: options, seats: newSeating(options.Concurrency, options.PerIP), lookUp: net.DefaultResolver.LookupNetIP}
-	c.watch = &watch{client: c, earlier: options.ReferenceHosts, silent: map[string]bool{}}
+	c := &Client{
+		options: options,
+		log:     options.Logger,
+		slots:   newSlotPool(options.Concurrency, options.PerIP),
+		lookUp:  net.DefaultResolver.LookupNetIP,
+	}
+	if c.log == nil {
+		c.log = slog.New(slog.DiscardHandler)
+	}
+	c.connectivity = &connectivityMonitor{
+		contact:        c.contact,
+		assumeOnline:   options.AssumeOnline,
+		earlierOrigins: options.ReferenceHosts,
+		log:            c.log,
+		silentSites:    map[string]bool{},
+	}
 	return c
 }
 
 // Options returns the options that the client was made with.
 func (c *Client) Options() Options { return c.options }
 
+// HasReferenceHost reports whether any host has answered this client.
+func (c *Client) HasReferenceHost() bool { return c.connectivity.hasReferenceHost() }
+
 // Transport returns a new transport that obeys the host policy and the proxy, and nothing else:
-// no robots.txt, pacing or limits. It is for what a browser loads.
+// no robots.txt, pacing or limits. It is for what a browser loads, and for connectivity checks.
 func (c *Client) Transport() http.RoundTripper {
-	transport := c.transport(c.resolve)
+	transport := c.newTransport(c.resolve)
 	transport.DisableKeepAlives = true
+
 	return roundTripFunc(func(request *http.Request) (*http.Response, error) {
-		if err := c.permit(request.URL); err != nil {
+		if err := c.checkPolicy(request.URL); err != nil {
 			return nil, err
 		}
 		return transport.RoundTrip(request)
@@ -85,15 +113,15 @@ type roundTripFunc func(*http.Request) (*http.Response, error)
 
 func (f roundTripFunc) RoundTrip(request *http.Request) (*http.Response, error) { return f(request) }
 
-// transport speaks HTTP/1.1 alone, which a WARC file can hold as it crossed the wire.
-func (c *Client) transport(resolve resolver) *http.Transport {
+// newTransport returns a transport that speaks only HTTP/1.1, which a WARC file can hold as it crossed the wire.
+func (c *Client) newTransport(resolve resolver) *http.Transport {
 	return &http.Transport{
 		Proxy: http.ProxyURL(c.options.Proxy),
-		DialContext: func(ctx context.Context, _, address string) (net.Conn, error) {
+		DialContext: func(ctx context.Context, _, hostPort string) (net.Conn, error) {
 			if c.options.Proxy != nil {
-				return c.dialProxy(ctx, address)
+				return c.dialProxy(ctx, hostPort)
 			}
-			return c.dialDirect(ctx, address, resolve)
+			return c.dialDirect(ctx, hostPort, resolve)
 		},
 		OnProxyConnectResponse: func(_ context.Context, _ *url.URL, _ *http.Request, response *http.Response) error {
 			return tunnelError(response.StatusCode)

@@ -1,166 +1,128 @@
 package fetch
 
 import (
-	"bufio"
-	"cmp"
 	"context"
-	"crypto/tls"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"net"
-	"net/http"
 	"net/netip"
 	"net/url"
 	"slices"
+	"sync"
 	"syscall"
 	"time"
 
-	"golang.org/x/net/proxy"
+	"github.com/sitewave-project/sitewave/internal/host"
 )
 
+// addressesTried is how many of a host's IP addresses are dialled before it counts as unreachable.
 const addressesTried = 3
 
-type resolver func(ctx context.Context, host string) ([]netip.Addr, error)
+// resolver returns the addresses at which a host may be dialled. There is at least one, or an error.
+type resolver func(ctx context.Context, name string) ([]netip.Addr, error)
 
 // resolve returns the addresses of a host that the policy allows, IPv4 first.
 // Only these are dialled, so a name cannot change its answer between the check and the connection.
-func (c *Client) resolve(ctx context.Context, host string) ([]netip.Addr, error) {
-	found, err := c.lookUp(ctx, "ip", host)
+func (c *Client) resolve(ctx context.Context, name string) ([]netip.Addr, error) {
+	found, err := c.lookUp(ctx, "ip", name)
 	if err != nil {
-		return nil, blameUsForExhaustion(err)
+		return nil, markIfOutOfFiles(err)
 	}
+
 	var allowed []netip.Addr
 	for _, address := range found {
-		if c.options.AllowPrivate || publicAddress(address) {
+		if c.options.AllowPrivate || isPublicAddress(address) {
 			allowed = append(allowed, address.Unmap())
 		}
 	}
 	if len(allowed) == 0 {
-		return nil, fmt.Errorf("%w: %s has a private or reserved address", ErrPolicy, host)
+		return nil, fmt.Errorf("%w: %s has a private or reserved address", ErrPolicy, name)
 	}
+
 	slices.SortFunc(allowed, netip.Addr.Compare)
 	return allowed, nil
 }
 
-func (c *Client) dialDirect(ctx context.Context, hostPort string, resolve resolver) (conn net.Conn, err error) {
-	host, port, err := net.SplitHostPort(hostPort)
-	if err != nil {
-		return nil, err
-	}
-	addresses, err := resolve(ctx, host)
-	if err != nil {
-		return nil, err
-	}
-	if len(addresses) > addressesTried {
-		// The last is IPv6 if any is, for a machine that has nothing else.
-		addresses = append(addresses[:addressesTried-1:addressesTried-1], addresses[len(addresses)-1])
-	}
-	dialer := net.Dialer{Timeout: c.options.Limits.Timeout / time.Duration(len(addresses))}
-	var first error
-	for _, address := range addresses {
-		if conn, err = dialer.DialContext(ctx, "tcp", net.JoinHostPort(address.String(), port)); err == nil {
-			return conn, nil
-		}
-		first = cmp.Or(first, err)
-	}
-	return nil, blameUsForExhaustion(first)
+// nameCache looks each of a visit's hosts up once, so that the address which is dialled is the one
+// that the site's slot is on. It is safe for concurrent use: the transport dials on goroutines of its own.
+type nameCache struct {
+	lookUp resolver
+	known  sync.Map // from a name to its []netip.Addr
 }
 
-func blameUsForExhaustion(err error) error {
+func (n *nameCache) resolve(ctx context.Context, name string) ([]netip.Addr, error) {
+	if known, ok := n.known.Load(name); ok {
+		return known.([]netip.Addr), nil
+	}
+
+	addresses, err := n.lookUp(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	n.known.Store(name, addresses)
+	return addresses, nil
+}
+
+// Tunnel opens a TCP connection to host:port under the host policy, through the proxy if there is one.
+func (c *Client) Tunnel(ctx context.Context, hostPort string) (net.Conn, error) {
+	if err := c.checkPolicy(&url.URL{Scheme: "https", Host: hostPort}); err != nil {
+		return nil, err
+	}
+
+	switch {
+	case c.options.Proxy == nil:
+		return c.dialDirect(ctx, hostPort, c.resolve)
+	case isSOCKS(c.options.Proxy):
+		return c.tunnelThroughSOCKS(ctx, hostPort)
+	default:
+		return c.tunnelThroughHTTP(ctx, hostPort)
+	}
+}
+
+// dialDirect tries a host's addresses in turn, which share the timeout. If all fail, it returns the first one's error.
+func (c *Client) dialDirect(ctx context.Context, hostPort string, resolve resolver) (net.Conn, error) {
+	name, port, err := net.SplitHostPort(hostPort)
+	if err != nil {
+		return nil, err
+	}
+	addresses, err := resolve(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+
+	if len(addresses) > addressesTried {
+		// The last is kept because it is IPv6 if any is, and this machine may have nothing else.
+		last := addresses[len(addresses)-1]
+		addresses = append(slices.Clone(addresses[:addressesTried-1]), last)
+	}
+
+	dialer := net.Dialer{Timeout: c.options.Limits.Timeout / time.Duration(len(addresses))}
+	var firstErr error
+	for _, address := range addresses {
+		conn, err := dialer.DialContext(ctx, "tcp", net.JoinHostPort(address.String(), port))
+		if err == nil {
+			return conn, nil
+		}
+		if firstErr == nil {
+			firstErr = err
+		}
+	}
+	return nil, markIfOutOfFiles(firstErr)
+}
+
+// markIfOutOfFiles marks an error as ours if this machine has no file descriptor left.
+func markIfOutOfFiles(err error) error {
 	if errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE) {
-		return ourTrouble{fmt.Errorf("this machine has run out of open files; lower --concurrency: %w", err)}
+		return ourError{cause: fmt.Errorf("this machine has run out of open files; lower --concurrency: %w", err)}
 	}
 	return err
 }
 
-func (c *Client) dialProxy(ctx context.Context, hostPort string) (net.Conn, error) {
-	// Half the time, so that a silent proxy is found out before the request's own timeout blames the site.
-	dialer := net.Dialer{Timeout: c.options.Limits.Timeout / 2}
-	conn, err := dialer.DialContext(ctx, "tcp", hostPort)
-	if err != nil && ctx.Err() == nil {
-		return nil, ourTrouble{fmt.Errorf("the proxy cannot be reached: %w", err)}
-	}
-	return conn, err
-}
-
-// proxyRefusal is the status with which the proxy declined to connect us to a host.
-type proxyRefusal int
-
-func (r proxyRefusal) Error() string {
-	return fmt.Sprintf("the proxy could not connect: %d %s", int(r), http.StatusText(int(r)))
-}
-
-func tunnelError(status int) error {
-	switch status {
-	case http.StatusOK:
-		return nil
-	case http.StatusProxyAuthRequired:
-		return ourTrouble{errors.New("the proxy asks for credentials, or refuses those in --proxy")}
-	}
-	return proxyRefusal(status)
-}
-
-// forwards reports whether the proxy sees a request, and so can answer it itself. It only tunnels any other.
-func (c *Client) forwards(target *url.URL) bool {
-	return c.options.Proxy != nil && !isSOCKS(c.options.Proxy) && target.Scheme == "http"
-}
-
-// mayBeProxysOwn reports whether a reply could be a proxy's way of saying that the host gave none.
-func (c *Client) mayBeProxysOwn(target *url.URL, status int) bool {
-	return c.forwards(target) && status >= http.StatusBadGateway && status <= http.StatusGatewayTimeout
-}
-
-func isSOCKS(via *url.URL) bool { return via.Scheme != "http" && via.Scheme != "https" }
-
-// Tunnel opens a TCP connection to host:port under the host policy, through the proxy if there is one.
-func (c *Client) Tunnel(ctx context.Context, hostPort string) (net.Conn, error) {
-	if err := c.permit(&url.URL{Scheme: "https", Host: hostPort}); err != nil {
-		return nil, err
-	}
-	via := c.options.Proxy
-	if via == nil {
-		return c.dialDirect(ctx, hostPort, c.resolve)
-	}
-	if isSOCKS(via) {
-		socks, err := proxy.FromURL(via, proxy.Direct)
-		if err != nil {
-			return nil, err
-		}
-		return socks.(proxy.ContextDialer).DialContext(ctx, "tcp", hostPort)
-	}
-	conn, err := c.dialProxy(ctx, hostAndPort(via))
-	if err != nil {
-		return nil, err
-	}
-	if via.Scheme == "https" {
-		conn = tls.Client(conn, &tls.Config{ServerName: via.Hostname(), RootCAs: c.options.RootCAs})
-	}
-	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
-	if err := connect(conn, via.User, hostPort); err != nil {
-		_ = conn.Close()
-		return nil, err
-	}
-	return conn, nil
-}
-
-func connect(conn net.Conn, user *url.Userinfo, hostPort string) error {
-	request := &http.Request{Method: http.MethodConnect, URL: &url.URL{Opaque: hostPort}, Host: hostPort, Header: http.Header{}}
-	if user != nil {
-		password, _ := user.Password()
-		request.Header.Set("Proxy-Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(user.Username()+":"+password)))
-	}
-	if err := request.Write(conn); err != nil {
-		return err
-	}
-	// In HTTP and TLS the client speaks first, so this buffer cannot swallow any of the tunnel's bytes.
-	response, err := http.ReadResponse(bufio.NewReader(conn), request) //nolint:bodyclose // the body is the tunnel
-	if err != nil {
-		return err
-	}
-	return tunnelError(response.StatusCode)
-}
-
+// hostAndPort returns the address to dial for an http or https URL.
 func hostAndPort(target *url.URL) string {
-	return net.JoinHostPort(target.Hostname(), cmp.Or(target.Port(), defaultPorts[target.Scheme]))
+	port := target.Port()
+	if port == "" {
+		port = host.DefaultPort(target.Scheme)
+	}
+	return net.JoinHostPort(target.Hostname(), port)
 }

@@ -1,7 +1,6 @@
 package fetch
 
 import (
-	"errors"
 	"fmt"
 	"net/netip"
 	"net/url"
@@ -9,11 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/net/idna"
+	"github.com/sitewave-project/sitewave/internal/host"
 )
-
-// ErrPolicy marks an address that the host policy refuses.
-var ErrPolicy = errors.New("refused by the host policy")
 
 // reservedRanges are IANA's special-purpose blocks that netip does not already know as private or local.
 var reservedRanges = []netip.Prefix{
@@ -34,66 +30,61 @@ var reservedRanges = []netip.Prefix{
 
 var (
 	globalIPv6 = netip.MustParsePrefix("2000::/3")
-	nat64      = netip.MustParsePrefix("64:ff9b::/96")
+	nat64      = netip.MustParsePrefix("64:ff9b::/96") // its last four bytes are an IPv4 address
 )
 
-var reservedTLDs = []string{"alt", "arpa", "corp", "example", "home", "internal", "invalid", "lan", "local", "localdomain", "localhost", "onion", "test"}
+var reservedTLDs = []string{
+	"alt", "arpa", "corp", "example", "home", "internal", "invalid", "lan", "local", "localdomain", "localhost", "onion", "test",
+}
 
-// numericLabel ends the spellings of an IPv4 address, such as 0x7f.1, that netip rejects and resolvers accept.
+// numericLabel matches the last label of an IPv4 address in a spelling that netip rejects and resolvers accept, such as 0x7f.1.
 var numericLabel = regexp.MustCompile(`^(\d+|0x[0-9a-f]*)$`)
 
-func publicAddress(address netip.Addr) bool {
+// maxNameLength is the longest name that DNS allows, in bytes.
+const maxNameLength = 253
+
+// checkPolicy applies as much of the host policy as a URL shows. The addresses behind a name are judged when it is resolved.
+func (c *Client) checkPolicy(target *url.URL) error {
+	name := target.Hostname()
+	isWebScheme := target.Scheme == "http" || target.Scheme == "https"
+	if !isWebScheme || name == "" {
+		return fmt.Errorf("%w: not a web address", ErrPolicy)
+	}
+	if !c.options.AllowPrivate && !isPublicHost(name) {
+		return fmt.Errorf("%w: %s is private or reserved", ErrPolicy, name)
+	}
+	return nil
+}
+
+// isPublicHost judges a literal address or a name, without looking the name up.
+func isPublicHost(name string) bool {
+	name = strings.TrimRight(host.ASCII(name), ".")
+	if address, err := netip.ParseAddr(name); err == nil {
+		return isPublicAddress(address)
+	}
+
+	// A name this long may not have been converted, and the transport would drop any invisible characters that pad it.
+	if len(name) > maxNameLength {
+		return false
+	}
+
+	dot := strings.LastIndexByte(name, '.')
+	tld := name[dot+1:]
+	return dot > 0 && !slices.Contains(reservedTLDs, tld) && !numericLabel.MatchString(tld)
+}
+
+func isPublicAddress(address netip.Addr) bool {
 	address = address.Unmap()
 	if nat64.Contains(address) {
 		bytes := address.As16()
 		address = netip.AddrFrom4([4]byte(bytes[12:]))
 	}
-	if !address.IsGlobalUnicast() || address.IsPrivate() || address.Is6() && !globalIPv6.Contains(address) {
+
+	if !address.IsGlobalUnicast() || address.IsPrivate() {
+		return false
+	}
+	if address.Is6() && !globalIPv6.Contains(address) {
 		return false
 	}
 	return !slices.ContainsFunc(reservedRanges, func(block netip.Prefix) bool { return block.Contains(address) })
 }
-
-// publicHost judges a literal address or a name, without looking the name up.
-func publicHost(host string) bool {
-	host = strings.TrimRight(asciiHost(host), ".")
-	if address, err := netip.ParseAddr(host); err == nil {
-		return publicAddress(address)
-	}
-	dot := strings.LastIndexByte(host, '.')
-	tld := host[dot+1:]
-	return dot > 0 && !slices.Contains(reservedTLDs, tld) && !numericLabel.MatchString(tld)
-}
-
-// asciiHost spells a host as it will be dialled. Names that IDNA rejects, such as those with an underscore, are dialled as they are.
-func asciiHost(host string) string {
-	if ascii, err := idna.Lookup.ToASCII(host); err == nil {
-		return ascii
-	}
-	return strings.ToLower(host)
-}
-
-// permit judges all that can be told from a URL. The addresses behind a name are judged when it is resolved.
-func (c *Client) permit(target *url.URL) error {
-	if target.Scheme != "http" && target.Scheme != "https" || target.Hostname() == "" {
-		return fmt.Errorf("%w: not a web address", ErrPolicy)
-	}
-	if !c.options.AllowPrivate && !publicHost(target.Hostname()) {
-		return fmt.Errorf("%w: %s is private or reserved", ErrPolicy, target.Hostname())
-	}
-	return nil
-}
-
-// Origin returns a URL's scheme, host and port, in one spelling.
-func Origin(target *url.URL) string {
-	host := strings.TrimSuffix(asciiHost(target.Hostname()), ".")
-	if strings.Contains(host, ":") {
-		host = "[" + host + "]"
-	}
-	if port := target.Port(); port != "" && port != defaultPorts[target.Scheme] {
-		host += ":" + port
-	}
-	return target.Scheme + "://" + host
-}
-
-var defaultPorts = map[string]string{"http": "80", "https": "443", "socks5": "1080", "socks5h": "1080"}

@@ -1,7 +1,6 @@
 package fetch
 
 import (
-	"net/url"
 	"testing"
 )
 
@@ -18,31 +17,13 @@ func TestPublicHost(t *testing.T) {
 		"::", "::1", "fe80::1", "fe80::1%eth0", "fc00::1", "fec0::1", "ff02::1", "::ffff:10.0.0.1", "::10.0.0.1", "64:ff9b::a00:1", "2002:a00:1::", "2001::1", "2001:db8::1",
 	}
 	for _, host := range public {
-		if !publicHost(host) {
+		if !isPublicHost(host) {
 			t.Errorf("%q is refused", host)
 		}
 	}
 	for _, host := range forbidden {
-		if publicHost(host) {
+		if isPublicHost(host) {
 			t.Errorf("%q is allowed", host)
-		}
-	}
-}
-
-func TestOrigin(t *testing.T) {
-	for address, want := range map[string]string{
-		"https://Example.test:443/a?b": "https://example.test",
-		"http://user:pw@example.test.": "http://example.test",
-		"http://example.test:443/":     "http://example.test:443",
-		"https://münchen.test/":        "https://xn--mnchen-3ya.test",
-		"http://[::1]:8080/robots.txt": "http://[::1]:8080",
-	} {
-		parsed, err := url.Parse(address)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if got := Origin(parsed); got != want {
-			t.Errorf("Origin(%s) = %s, want %s", address, got, want)
 		}
 	}
 }

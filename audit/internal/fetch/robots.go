@@ -1,60 +1,60 @@
 package fetch
 
 import (
-	"errors"
-	"fmt"
 	"net/http"
 	"net/url"
 	"time"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
 	"github.com/sitewave-project/sitewave/audit/robots"
 )
 
 const (
-	robotsRedirects   = 5 // RFC 9309 asks for at least these
-	longestCrawlDelay = 10 * time.Second
+	robotsRedirects = 5 // RFC 9309 asks a crawler to follow at least this many
+	maxCrawlDelay   = 10 * time.Second
 )
+
+// robotsCache holds the rules of each origin that a visit has dealt with, so that no robots.txt is fetched twice.
+type robotsCache map[string]Robots
 
 // Robots is what an origin's robots.txt allows us.
 type Robots struct {
 	Fetch *evidence.Fetch
-	// File is empty when there is none, and nil when it could not be had, which allows nothing.
+	// File has no rules when the origin has no robots.txt. It is nil when the file could not be read, which allows nothing.
 	File *robots.File
 }
 
-// Robots returns an origin's rules, fetching them the first time.
-func (s *Session) Robots(origin string) Robots {
-	rules, known := s.robots[origin]
-	if !known {
-		rules.Fetch = s.Do(Request{Purpose: evidence.ForRobots, Topic: origin, URL: origin + "/robots.txt"})
-		rules.File = s.readRobots(rules.Fetch)
-		s.robots[origin] = rules
+// ReadRobots returns the rules that follow from a fetch of robots.txt.
+// It follows RFC 9309, section 2.3.1, and treats a rate limit as a server error.
+func ReadRobots(fetch *evidence.Fetch, replies *reply.Cache) Robots {
+	unreadable := Robots{Fetch: fetch}
+	unrestricted := Robots{Fetch: fetch, File: robots.Parse(nil)}
+
+	if fetch.Failure == finding.Redirects {
+		return unrestricted
 	}
-	return rules
+	if fetch.Failure != "" && !brokeOffInClientError(fetch) {
+		return unreadable
+	}
+
+	final := replies.Read(fetch.Last())
+	switch {
+	case final.Status >= http.StatusInternalServerError, reply.IsRateLimit(final.Status):
+		return unreadable
+	case final.Status/100 != 2, final.IsHTML():
+		return unrestricted
+	case !final.OK(): // rules that we could not unpack may forbid anything
+		return unreadable
+	}
+	return Robots{Fetch: fetch, File: robots.Parse(final.Body())}
 }
 
-// readRobots follows RFC 9309, section 2.3.1, and treats a rate limit as a server error.
-func (s *Session) readRobots(fetch *evidence.Fetch) *robots.File {
+// brokeOffInClientError reports whether a fetch failed only in the body of a 4xx reply, whose status says enough.
+func brokeOffInClientError(fetch *evidence.Fetch) bool {
 	last := fetch.Last()
-	switch {
-	case fetch.Failure == finding.Redirects:
-		return robots.Parse(nil)
-	case fetch.Failure == "":
-	case last == nil || last.URL != fetch.FailedURL || last.Status/100 != 4: // a 4xx needs no body
-		return nil
-	}
-	r := s.replies.Read(last)
-	switch {
-	case r.Status >= http.StatusInternalServerError, isRateLimit(r.Status):
-		return nil
-	case r.Status/100 != 2, r.IsHTML():
-		return robots.Parse(nil)
-	case !r.OK(): // rules that we could not unpack may forbid anything
-		return nil
-	}
-	return robots.Parse(r.Body())
+	return last != nil && last.URL == fetch.FailedURL && last.Status/100 == 4
 }
 
 // OptsOut reports whether a group that names us disallows "/".
@@ -67,24 +67,38 @@ func (r Robots) OptsOut() bool {
 }
 
 // Allows reports whether we may request a URL of the origin.
-func (r Robots) Allows(target *url.URL) bool { return r.permit(target) == nil }
+func (r Robots) Allows(target *url.URL) bool { return r.check(target) == nil }
 
-func (r Robots) permit(target *url.URL) error {
+// check returns nil if we may request a URL of the origin, or else a refusal that says why not.
+func (r Robots) check(target *url.URL) error {
 	switch {
-	case r.Fetch.Failure == finding.Policy && len(r.Fetch.Hops) == 0, r.Fetch.Failure == finding.Budget, r.Fetch.Failure == finding.RateLimited:
-		// We never asked for the file, and would not ask for this for the same reason.
-		return refusedHop{r.Fetch.Failure, errors.New(r.Fetch.Error)}
+	case r.wasRefused():
+		// What kept us from asking for robots.txt keeps us from asking for this too.
+		return refuse(r.Fetch.Failure, "%s", r.Fetch.Error)
 	case r.File == nil:
-		return refusedHop{finding.Robots, fmt.Errorf("%s could not be read, which allows nothing", r.Fetch.URL)}
+		return refuse(finding.Robots, "%s could not be read, which allows nothing", r.Fetch.URL)
 	case r.OptsOut():
-		return refusedHop{finding.Robots, fmt.Errorf("%s opts out", r.Fetch.URL)}
+		return refuse(finding.Robots, "%s opts out", r.Fetch.URL)
 	}
-	if verdict := r.File.Check(Token, target.RequestURI()); !verdict.Allowed {
-		return refusedHop{finding.Robots, fmt.Errorf("%s, line %d: %s", r.Fetch.URL, verdict.Line, verdict.Rule)}
+
+	verdict := r.File.Check(Token, target.RequestURI())
+	if !verdict.Allowed {
+		return refuse(finding.Robots, "%s, line %d: %s", r.Fetch.URL, verdict.Line, verdict.Rule)
 	}
 	return nil
 }
 
+// wasRefused reports whether we ourselves declined to request robots.txt.
+func (r Robots) wasRefused() bool {
+	switch r.Fetch.Failure {
+	case finding.Budget, finding.RateLimited:
+		return true
+	case finding.Policy:
+		return len(r.Fetch.Hops) == 0 // after a redirect, the host that was refused is another
+	}
+	return false
+}
+
 func (r Robots) crawlDelay() time.Duration {
-	return min(r.File.CrawlDelay(Token), longestCrawlDelay)
+	return min(r.File.CrawlDelay(Token), maxCrawlDelay)
 }

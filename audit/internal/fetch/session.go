@@ -1,182 +1,218 @@
 package fetch
 
 import (
-	"bytes"
 	"context"
-	"errors"
-	"io"
-	"maps"
+	"log/slog"
 	"net/http"
-	"net/netip"
-	"slices"
-	"sync"
+	"net/url"
 	"time"
-
-	"github.com/gocolly/colly/v2"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
+	"github.com/sitewave-project/sitewave/internal/host"
 )
 
-// Request is something to fetch. Only Purpose and URL are needed.
-type Request struct {
-	Purpose evidence.Purpose
-	Topic   string
-	URL     string
-
-	Header      http.Header // laid over our own, User-Agent and Accept included
-	Post        []byte      // a body makes it a POST
-	Limit       int64       // the most bytes to read, if fewer than the crawl's limit
-	NoRedirects bool        // a redirect is the final reply
-	// MadeUp is the fetch of the made-up path. A redirect to where that was led is not followed.
-	MadeUp *evidence.Fetch
-	// Until ends a stream early, as whole, once it says that the body so far is enough.
-	Until func(body []byte) bool
-}
-
-// Session is one site's requests, sent one at a time and recorded in its visit.
+// Session sends one site's requests, one at a time, and records them in its visit. Each rule that a request must
+// obey is kept by one of its parts, and the session applies them in order. It is not safe for concurrent use.
 type Session struct {
-	client    *Client
-	ctx       context.Context
-	visit     *evidence.Visit
-	replies   *reply.Cache
-	seat      *seat
-	transport *http.Transport
-	collector *colly.Collector
-	resolved  sync.Map // host to []netip.Addr; the transport dials on goroutines of its own
+	ctx          context.Context
+	client       *Client
+	log          *slog.Logger
+	maxRedirects int
 
-	current *call
-	robots  map[string]Robots // by origin
-	settled bool              // the site's own origin has been found
-	lastEnd time.Time
-	spent   spending
-	limited int // requests in a row that stayed rate-limited
-
-	heard   map[string]bool // the hosts that have answered
-	refusal proxyRefusal    // the last that the proxy gave
-	doubts  []*inquiry
-	paused  bool  // this process stood still during the current hop
-	trouble error // ours, which voids the visit
-}
-
-// call is a request under way.
-type call struct {
-	Request
-	fetch *evidence.Fetch
+	robots   robotsCache
+	budget   *budget
+	pacer    *pacer
+	sender   *sender
+	faults   *faultTracker
+	recorder *recorder
 }
 
 // Open waits until another site may be crawled, and returns its session, which must be closed.
 func (c *Client) Open(ctx context.Context, visit *evidence.Visit, replies *reply.Cache) (*Session, error) {
-	seat, err := c.seats.admit(ctx)
+	slot, err := c.slots.acquire(ctx)
 	if err != nil {
 		return nil, err
 	}
-	s := &Session{client: c, ctx: ctx, visit: visit, replies: replies, seat: seat, robots: map[string]Robots{}, heard: map[string]bool{}}
-	s.transport = c.transport(s.resolve)
-	// Init, unlike NewCollector, reads no COLLY_* variables. A client of our own has no cookie jar.
-	s.collector = &colly.Collector{}
-	s.collector.Init()
-	s.collector.Context = ctx
-	s.collector.AllowURLRevisit = true
-	s.collector.ParseHTTPErrorResponse = true
-	s.collector.SetClient(&http.Client{Transport: roundTripFunc(s.roundTrip), CheckRedirect: s.checkRedirect})
-	return s, nil
+
+	faults := &faultTracker{
+		ctx:          ctx,
+		site:         visit.Entry.Key,
+		connectivity: c.connectivity,
+		timeout:      c.options.Limits.Timeout,
+	}
+	return &Session{
+		ctx:          ctx,
+		client:       c,
+		log:          c.log.With("site", visit.Entry.Key),
+		maxRedirects: visit.Settings.MaxRedirects,
+		robots:       robotsCache{},
+		budget:       &budget{limits: c.options.Limits},
+		pacer:        &pacer{slot: slot},
+		sender:       newSender(c, faults),
+		faults:       faults,
+		recorder:     &recorder{visit: visit, replies: replies},
+	}, nil
 }
 
 // Close makes room for another site.
 func (s *Session) Close() {
-	s.transport.CloseIdleConnections()
-	s.seat.leave()
+	s.sender.close()
+	s.pacer.slot.release()
 }
-
-// Sent counts a request that [Session.Await] allowed, ours or the browser's, towards pacing and the budget.
-func (s *Session) Sent() {
-	s.lastEnd = time.Now()
-	s.spent.requests++
-}
-
-// RequestsLeft returns how many more requests the site's budget allows.
-func (s *Session) RequestsLeft() int { return s.client.options.Limits.Requests - s.spent.requests }
 
 // Do sends a request, follows its redirects, and adds the fetch to the visit. What goes wrong is in the fetch.
 func (s *Session) Do(request Request) *evidence.Fetch {
-	fetch := &evidence.Fetch{Purpose: request.Purpose, Topic: request.Topic, URL: request.URL}
-	s.settled = s.settled || request.Purpose != evidence.ForRobots && request.Purpose != evidence.ForHome
+	// Only robots.txt and the home page are requested before the site's origin is known.
+	if request.Purpose != evidence.ForRobots && request.Purpose != evidence.ForHome {
+		s.pacer.stayOnAddress()
+	}
 
-	outer := s.current // a hop to a new origin fetches its robots.txt from within a call
-	s.current = &call{Request: request, fetch: fetch}
-	method, body := http.MethodGet, io.Reader(nil)
-	if request.Post != nil {
-		method, body = http.MethodPost, bytes.NewReader(request.Post)
-	}
-	if err := s.collector.Request(method, request.URL, body, nil, s.header(request)); err != nil && fetch.Failure == "" {
-		if len(fetch.Hops) > 0 {
-			s.fail(fetch.Last().URL, finding.Redirects, errors.New("a redirect leads to no valid address"))
-		} else {
-			s.fail(request.URL, finding.Policy, errors.New("not a valid address"))
-		}
-	}
-	s.current = outer
-	s.visit.Fetches = append(s.visit.Fetches, fetch)
-	return fetch
+	c := &call{session: s, request: request, recording: s.recorder.begin(request)}
+	c.run()
+	return c.recording.finish()
 }
 
-func (s *Session) header(request Request) http.Header {
-	header := http.Header{
-		"User-Agent":      {s.client.options.UserAgent},
-		"Accept":          {"*/*"},
-		"Accept-Encoding": {"gzip, br, zstd"},
+// Robots returns an origin's rules, fetching them the first time.
+func (s *Session) Robots(origin string) Robots {
+	if rules, known := s.robots[origin]; known {
+		return rules
 	}
-	if request.Until != nil {
-		header.Set("Accept-Encoding", "identity")
-	}
-	maps.Copy(header, request.Header)
-	return header
+
+	fetch := s.Do(Request{Purpose: evidence.ForRobots, Topic: origin, URL: origin + "/robots.txt"})
+	rules := ReadRobots(fetch, s.recorder.replies)
+	s.robots[origin] = rules
+	return rules
 }
 
-// fail records why the current call ends without a whole reply.
-func (s *Session) fail(address string, failure finding.Reason, cause error) {
-	fetch := s.current.fetch
-	fetch.Failure, fetch.FailedURL, fetch.Error = failure, address, cause.Error()
+// RequestsLeft returns how many more requests the site's budget allows.
+func (s *Session) RequestsLeft() int { return s.budget.requestsLeft() }
+
+// Err returns why the visit must be thrown away, if that is already known: our own trouble, or the end of the context.
+func (s *Session) Err() error { return s.faults.err() }
+
+// Verify waits for the connectivity checks that the visit's failures set off, and returns nil
+// when every failure is the site's own. Otherwise the visit must be thrown away.
+func (s *Session) Verify() error { return s.faults.verify() }
+
+// Abort throws the visit away, and ends the crawl, for a failure of our own outside this package.
+func (s *Session) Abort(err error) { s.faults.abort(err) }
+
+// NoteUnanswered notes that a request sent from outside this package got no reply,
+// so that [Session.Verify] makes sure that our own network worked.
+func (s *Session) NoteUnanswered() { s.faults.noteUnanswered() }
+
+// Await returns once the host policy, robots.txt, the budget and pacing all allow a request for
+// target, or returns why they do not. It is for a request that the browser sends.
+func (s *Session) Await(target *url.URL) error { return s.await(target, true) }
+
+// CountRequest counts a request, ours or the browser's, towards pacing and the budget.
+func (s *Session) CountRequest() {
+	s.pacer.noteRequest()
+	s.budget.spendRequest()
 }
 
-func (s *Session) checkRedirect(next *http.Request, via []*http.Request) error {
-	// Go would repeat a POST as a GET after 301, 302 or 303, which asks something else.
-	if s.current.NoRedirects || next.Method != via[0].Method {
-		return http.ErrUseLastResponse
-	}
-	most := s.visit.Settings.MaxRedirects
-	if s.current.Purpose == evidence.ForRobots {
-		most = max(most, robotsRedirects)
-	}
-	if len(via) > most {
-		err := errors.New("too many redirects")
-		next.URL.User = nil
-		s.fail(next.URL.String(), finding.Redirects, err)
+// await applies the rules to one hop. Only a request for robots.txt itself is exempt from robots.txt.
+func (s *Session) await(target *url.URL, obeyRobots bool) error {
+	s.faults.pollChecks(s.sender.hasReply())
+	if err := s.faults.err(); err != nil {
 		return err
 	}
-	if ledTo(s.current.MadeUp, next.URL.String()) {
-		s.current.fetch.AsMadeUp = true
-		return http.ErrUseLastResponse
+	if err := s.client.checkPolicy(target); err != nil {
+		return err
 	}
-	next.Header.Del("Referer")
-	return nil
+
+	delay := s.client.options.Limits.Delay
+	if obeyRobots {
+		rules := s.Robots(host.Origin(target))
+		if err := rules.check(target); err != nil {
+			return err
+		}
+		delay = max(delay, rules.crawlDelay())
+	}
+
+	if err := s.budget.check(); err != nil {
+		return err
+	}
+	if s.pacer.mayChangeAddress() {
+		address, err := s.sender.addressOf(s.ctx, target)
+		if err != nil {
+			return err
+		}
+		if err := s.pacer.slot.moveTo(s.ctx, address); err != nil {
+			return err
+		}
+	}
+	return s.pacer.wait(s.ctx, delay)
 }
 
-// ledTo reports whether a fetch passed through an address on its way to a whole reply.
-func ledTo(fetch *evidence.Fetch, address string) bool {
-	return fetch != nil && fetch.Failure == "" && slices.ContainsFunc(fetch.Hops, func(hop *evidence.Exchange) bool { return hop.URL == address })
+// sendHop sends one request once the rules allow it. If our own process or network held it up,
+// it is sent a second time, and the first try costs the site none of its time.
+func (s *Session) sendHop(outgoing *http.Request, request Request) (*evidence.Exchange, error) {
+	timeBefore := s.budget.timeSpent
+	s.faults.forgetPause()
+
+	hop, err := s.tryHop(outgoing, request)
+	if !s.faults.wasHeldUpByUs(err) {
+		return hop, err
+	}
+
+	s.log.Debug("request held up on our side, sending it again", "url", outgoing.URL)
+	s.budget.timeSpent = timeBefore
+	return s.tryHop(outgoing, request)
 }
 
-// resolve looks each host up once, so that the address that gave the site its seat is the one dialled.
-func (s *Session) resolve(ctx context.Context, host string) ([]netip.Addr, error) {
-	if known, ok := s.resolved.Load(host); ok {
-		return known.([]netip.Addr), nil
+func (s *Session) tryHop(outgoing *http.Request, request Request) (*evidence.Exchange, error) {
+	if err := s.await(outgoing.URL, request.Purpose != evidence.ForRobots); err != nil {
+		s.log.Debug("request not sent", "purpose", request.Purpose, "url", outgoing.URL, "reason", FailureOf(err), "error", err)
+		s.faults.noteFailure(err)
+		return nil, err
 	}
-	addresses, err := s.client.resolve(ctx, host)
-	if err == nil {
-		s.resolved.Store(host, addresses)
+
+	began := time.Now()
+	hop, err := s.sender.exchange(s.ctx, outgoing, request)
+	elapsed := time.Since(began)
+
+	s.CountRequest()
+	s.budget.timeSpent += elapsed
+	s.faults.detectPause(began)
+	s.logRequest(outgoing, request, hop, elapsed, err)
+	if err != nil {
+		s.faults.noteFailure(err)
 	}
-	return addresses, err
+	return hop, err
+}
+
+// logRequest logs a request that was sent. One whose body broke off has both a reply and an error.
+func (s *Session) logRequest(outgoing *http.Request, request Request, hop *evidence.Exchange, elapsed time.Duration, err error) {
+	attributes := []any{"purpose", request.Purpose, "method", outgoing.Method, "url", outgoing.URL}
+	if request.Purpose == evidence.ForAccess {
+		attributes = append(attributes, "agent", request.Topic)
+	}
+	if hop != nil {
+		attributes = append(attributes, "status", hop.Status, "bytes", len(hop.Body))
+	}
+	attributes = append(attributes, "elapsed", elapsed.Round(time.Millisecond))
+	if err != nil {
+		attributes = append(attributes, "reason", FailureOf(err), "error", err)
+	}
+	s.log.Debug("request", attributes...)
+}
+
+// adaptToReply slows every site on the address if a reply is a rate limit, and reports whether it is one.
+// Any other reply lets the address speed up again.
+func (s *Session) adaptToReply(hop *evidence.Exchange) (rateLimited bool) {
+	// Some bot managers serve their challenge with 429, and waiting would not lift it.
+	rateLimited = reply.IsRateLimit(hop.Status) && s.recorder.replies.Read(hop).Obstacle() == finding.RateLimited
+	if !rateLimited {
+		s.budget.rateLimitsInARow = 0
+		s.pacer.speedUp()
+		return false
+	}
+
+	pause := retryAfter(hop.Header.Get("Retry-After"), time.Now())
+	s.log.Debug("rate limited, pausing the address", "url", hop.URL, "pause", pause)
+	s.pacer.backOff(pause)
+	return true
 }

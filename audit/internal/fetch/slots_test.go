@@ -13,7 +13,7 @@ import (
 func TestAFullAddressIdlesNoWorker(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const workers, perIP, shared, apart = 8, 2, 40, 120
-		seats, began := newSeating(workers, perIP), time.Now()
+		seats, began := newSlotPool(workers, perIP), time.Now()
 		var mu sync.Mutex
 		var sites sync.WaitGroup
 		busy := map[string]int{}
@@ -26,13 +26,13 @@ func TestAFullAddressIdlesNoWorker(t *testing.T) {
 			}
 		}
 		for i := range shared + apart {
-			seat, err := seats.admit(t.Context())
+			seat, err := seats.acquire(t.Context())
 			if err != nil {
 				t.Fatal(err)
 			}
 			key := fmt.Sprint(max(0, i-shared+1))
 			sites.Go(func() {
-				defer seat.leave()
+				defer seat.release()
 				if err := seat.moveTo(t.Context(), key); err != nil {
 					t.Error(err)
 				}

@@ -107,7 +107,7 @@ func TestATimeoutDuringAnOutageThatThenEndsIsSentAgain(t *testing.T) {
 	site := serve(t, routes{
 		"/robots.txt": func(http.ResponseWriter, *http.Request) {
 			if stalled.Load() {
-				time.Sleep(promptAnswer)
+				time.Sleep(slowCheck)
 			}
 		},
 		"/page": func(w http.ResponseWriter, r *http.Request) {

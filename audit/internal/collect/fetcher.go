@@ -1,0 +1,39 @@
+package collect
+
+import (
+	"net/url"
+
+	"github.com/sitewave-project/sitewave/audit/internal/evidence"
+	"github.com/sitewave-project/sitewave/audit/internal/fetch"
+)
+
+// Fetcher answers the requests of one visit. A [fetch.Session] answers them from the network,
+// and an archive can do so from what it holds. Its methods are called from one goroutine.
+type Fetcher interface {
+	// Do answers a request, with its redirects, and adds the fetch to the visit.
+	// It never returns nil: what went wrong, a refusal by robots.txt included, is in the fetch.
+	Do(request fetch.Request) *evidence.Fetch
+	// Robots returns an origin's rules. The first call for an origin adds the fetch of its robots.txt to the visit.
+	Robots(origin string) fetch.Robots
+	// RequestsLeft returns how many more requests the site's budget allows.
+	RequestsLeft() int
+	// Err returns why the visit will be thrown away, or nil. Collecting stops early once there is a reason.
+	Err() error
+}
+
+// liveFetcher is a Fetcher on the network. The browser and the model send requests of their own,
+// which it must pace, count and attribute. Under any other Fetcher, they do not run.
+type liveFetcher interface {
+	Fetcher
+
+	// Await returns once a request for target may be sent, or returns why it may not.
+	Await(target *url.URL) error
+	// CountRequest counts a request towards pacing and the budget.
+	CountRequest()
+	// NoteUnanswered notes that a request got no reply, which may be the fault of our own network.
+	NoteUnanswered()
+	// Abort throws the visit away for a failure of our own.
+	Abort(err error)
+}
+
+var _ liveFetcher = (*fetch.Session)(nil)

@@ -1,0 +1,42 @@
+package fetch
+
+import (
+	"time"
+
+	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/audit/internal/evidence"
+)
+
+// maxRateLimitsInARow is how many requests in a row may stay rate-limited after their retry before we send the site no more.
+const maxRateLimitsInARow = 6
+
+// budget counts what a visit has cost, and refuses further requests once a limit is reached.
+type budget struct {
+	limits evidence.Limits
+
+	requestsSent     int
+	bytesRead        int64
+	timeSpent        time.Duration // waiting for the site, and not in our own pacing
+	rateLimitsInARow int
+}
+
+func (b *budget) spendRequest() { b.requestsSent++ }
+
+func (b *budget) spendBytes(size int64) { b.bytesRead += size }
+
+func (b *budget) requestsLeft() int { return b.limits.Requests - b.requestsSent }
+
+// check returns nil if another request may be sent, or else a refusal that names the limit.
+func (b *budget) check() error {
+	switch {
+	case b.rateLimitsInARow >= maxRateLimitsInARow:
+		return refuse(finding.RateLimited, "not sent after %d rate-limited requests in a row", b.rateLimitsInARow)
+	case b.requestsSent >= b.limits.Requests:
+		return refuse(finding.Budget, "the site's %d requests are used up", b.limits.Requests)
+	case b.bytesRead >= b.limits.SiteBytes:
+		return refuse(finding.Budget, "the site's %d MiB are used up", b.limits.SiteBytes>>20)
+	case b.timeSpent >= b.limits.SiteTime:
+		return refuse(finding.Budget, "the site's %v are used up", b.limits.SiteTime)
+	}
+	return nil
+}

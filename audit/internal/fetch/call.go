@@ -1,0 +1,180 @@
+package fetch
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/gocolly/colly/v2"
+
+	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/audit/internal/evidence"
+)
+
+// Request is something to fetch. Only Purpose and URL are needed.
+type Request struct {
+	Purpose evidence.Purpose
+	Topic   string
+	URL     string
+
+	Header      http.Header // replaces our own fields of the same names, User-Agent and Accept included
+	Post        []byte      // a body makes it a POST
+	Limit       int64       // the most bytes to read, if fewer than the crawl's limit
+	NoRedirects bool        // a redirect is the final reply
+	// MadeUp is the fetch of the made-up path. A redirect to any address that it passed through is not followed.
+	MadeUp *evidence.Fetch
+	// Until is given the body so far. When it returns true, reading stops and the body counts as whole.
+	Until func(body []byte) bool
+}
+
+// call carries out one [Request], with its redirects. Colly builds the request and has the HTTP client
+// follow it. The call is that client's transport and redirect policy, so it sees every hop.
+type call struct {
+	session   *Session
+	request   Request
+	recording *recording
+}
+
+// run sends the request, and leaves the result in the recording.
+func (c *call) run() {
+	method := http.MethodGet
+	var body io.Reader
+	if c.request.Post != nil {
+		method = http.MethodPost
+		body = bytes.NewReader(c.request.Post)
+	}
+
+	err := c.newCollector().Request(method, c.request.URL, body, nil, c.header())
+	fetch := c.recording.fetch
+	if err == nil || fetch.Failure != "" {
+		return
+	}
+
+	// The transport and the redirect policy record their own errors, so this one is an address that did not parse.
+	if last := fetch.Last(); last != nil {
+		c.giveUp(last.URL, finding.Redirects, errors.New("a redirect leads to no valid address"))
+	} else {
+		c.giveUp(c.request.URL, finding.Policy, errors.New("not a valid address"))
+	}
+}
+
+// newCollector returns a colly collector for this call. It reads the URL as a browser
+// does (WHATWG), and adds our User-Agent and "Accept: */*" unless the request has its own.
+func (c *call) newCollector() *colly.Collector {
+	collector := &colly.Collector{}
+	collector.Init() // unlike NewCollector, this reads no COLLY_* environment variables
+	collector.Context = c.session.ctx
+	collector.UserAgent = c.session.client.options.UserAgent
+	collector.AllowURLRevisit = true
+	collector.ParseHTTPErrorResponse = true
+	collector.SetClient(&http.Client{Transport: c, CheckRedirect: c.checkRedirect}) // it has no cookie jar
+	return collector
+}
+
+func (c *call) header() http.Header {
+	encodings := "gzip, br, zstd"
+	if c.request.Until != nil {
+		encodings = "identity" // Until reads the body as it arrives
+	}
+
+	header := http.Header{"Accept-Encoding": {encodings}}
+	maps.Copy(header, c.request.Header)
+	return header
+}
+
+// RoundTrip sends one hop, and once more if it is rate-limited. The replies are recorded,
+// and the HTTP client gets back only what it needs to follow a redirect.
+func (c *call) RoundTrip(request *http.Request) (*http.Response, error) {
+	s := c.session
+	outgoing := sanitized(request)
+
+	hop, err := c.sendAndRecord(outgoing)
+	if err == nil && s.adaptToReply(hop) {
+		hop, err = c.sendAndRecord(outgoing)
+		stillLimited := err == nil && s.adaptToReply(hop)
+		// A limit on an access request may be meant for the agent that it names, and not for us.
+		if stillLimited && c.request.Purpose != evidence.ForAccess {
+			s.budget.rateLimitsInARow++
+		}
+	}
+	if err != nil {
+		c.recording.fail(outgoing.URL.String(), FailureOf(err), err)
+		return nil, err
+	}
+
+	return &http.Response{
+		StatusCode:   hop.Status,
+		Header:       http.Header{"Location": hop.Header["Location"]},
+		Body:         http.NoBody,
+		Uncompressed: true,
+		Request:      request,
+	}, nil
+}
+
+func (c *call) sendAndRecord(outgoing *http.Request) (*evidence.Exchange, error) {
+	hop, err := c.session.sendHop(outgoing, c.request)
+	if hop != nil {
+		size := c.recording.addHop(hop)
+		c.session.budget.spendBytes(size)
+	}
+	return hop, err
+}
+
+// sanitized returns a copy of a request that is fit to send and to record: it has no credentials and no fragment.
+func sanitized(request *http.Request) *http.Request {
+	clean := request.Clone(request.Context())
+
+	// A site may supply a URL with credentials, but we never log in.
+	clean.URL.User = nil
+	clean.Header.Del("Authorization")
+
+	clean.URL.Fragment = ""
+	clean.URL.RawFragment = ""
+	clean.URL.RawQuery = strings.ReplaceAll(clean.URL.RawQuery, " ", "%20") // Go would send a redirect's spaces as they are
+	return clean
+}
+
+// checkRedirect is the HTTP client's redirect policy.
+func (c *call) checkRedirect(next *http.Request, via []*http.Request) error {
+	// Go would repeat a POST as a GET after 301, 302 or 303, which asks something else.
+	if c.request.NoRedirects || next.Method != via[0].Method {
+		return http.ErrUseLastResponse
+	}
+
+	allowed := c.session.maxRedirects
+	if c.request.Purpose == evidence.ForRobots {
+		allowed = max(allowed, robotsRedirects)
+	}
+	if len(via) > allowed {
+		err := errors.New("too many redirects")
+		next.URL.User = nil
+		c.giveUp(next.URL.String(), finding.Redirects, err)
+		return err
+	}
+
+	if passedThrough(c.request.MadeUp, next.URL.String()) {
+		c.recording.fetch.AsMadeUp = true
+		return http.ErrUseLastResponse
+	}
+
+	next.Header.Del("Referer")
+	return nil
+}
+
+// giveUp records and logs that the call ends at an address that is not requested.
+func (c *call) giveUp(address string, reason finding.Reason, cause error) {
+	c.session.log.Debug("request not sent", "purpose", c.request.Purpose, "url", address, "reason", reason, "error", cause)
+	c.recording.fail(address, reason, cause)
+}
+
+// passedThrough reports whether a fetch requested an address on its way to a whole reply.
+func passedThrough(fetch *evidence.Fetch, address string) bool {
+	if fetch == nil || fetch.Failure != "" {
+		return false
+	}
+	return slices.ContainsFunc(fetch.Hops, func(hop *evidence.Exchange) bool { return hop.URL == address })
+}

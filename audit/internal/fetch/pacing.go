@@ -1,0 +1,107 @@
+package fetch
+
+import (
+	"context"
+	"net/http"
+	"strconv"
+	"sync"
+	"time"
+)
+
+const (
+	defaultRetryAfter = 5 * time.Second
+	maxRetryAfter     = 30 * time.Second
+
+	// Each rate limit at an address adds a step to the delay between its sites' requests. Any other reply takes a little off.
+	slowdownStep     = 250 * time.Millisecond
+	slowdownRecovery = slowdownStep / 10
+	maxSlowdown      = 2 * time.Second
+)
+
+// pacer spaces out one site's requests, by the site's own delay and by the throttle of its address.
+type pacer struct {
+	slot        *slot
+	originKnown bool
+	lastRequest time.Time // when it ended
+}
+
+// mayChangeAddress reports whether the site's slot is to move to the address of the next request. It
+// follows the site until the origin is known. Later requests to other hosts count against that address.
+func (p *pacer) mayChangeAddress() bool { return !p.originKnown || p.slot.address == nil }
+
+// stayOnAddress notes that the site's origin is known.
+func (p *pacer) stayOnAddress() { p.originKnown = true }
+
+// noteRequest notes that a request has just ended.
+func (p *pacer) noteRequest() { p.lastRequest = time.Now() }
+
+// wait sleeps until delay has passed since the last request, and the throttle allows another. The slot must have an address.
+func (p *pacer) wait(ctx context.Context, delay time.Duration) error {
+	due := p.lastRequest.Add(delay)
+
+	// This is a loop because another site may extend the address's pause while we sleep.
+	for {
+		remaining := p.slot.address.throttle.remaining(due)
+		if remaining <= 0 {
+			return nil
+		}
+
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(remaining):
+		}
+	}
+}
+
+func (p *pacer) backOff(pause time.Duration) { p.slot.address.throttle.backOff(pause) }
+
+func (p *pacer) speedUp() { p.slot.address.throttle.speedUp() }
+
+// throttle slows all the sites on one address after any of them is rate-limited. It is safe for concurrent use.
+type throttle struct {
+	mu          sync.Mutex
+	pausedUntil time.Time
+	slowdown    time.Duration // added to each site's own delay
+}
+
+// backOff stops all requests for a while, and slows those that follow.
+func (t *throttle) backOff(pause time.Duration) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+
+	until := time.Now().Add(pause)
+	if until.After(t.pausedUntil) {
+		t.pausedUntil = until
+	}
+	t.slowdown = min(t.slowdown+slowdownStep, maxSlowdown)
+}
+
+// speedUp takes a little off the slowdown.
+func (t *throttle) speedUp() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.slowdown = max(0, t.slowdown-slowdownRecovery)
+}
+
+// remaining returns how long a request must still wait, given when the site's own delay allows it.
+func (t *throttle) remaining(due time.Time) time.Duration {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return max(time.Until(due.Add(t.slowdown)), time.Until(t.pausedUntil))
+}
+
+// retryAfter returns the pause that a Retry-After header asks for, in seconds or as a date, up to our limit.
+func retryAfter(header string, now time.Time) time.Duration {
+	seconds, err := strconv.ParseFloat(header, 64)
+	if err == nil && seconds >= 0 {
+		seconds = min(seconds, maxRetryAfter.Seconds()) // before the conversion, which could overflow
+		return time.Duration(seconds * float64(time.Second))
+	}
+
+	date, err := http.ParseTime(header)
+	if err != nil {
+		return defaultRetryAfter
+	}
+	return min(max(0, date.Sub(now)), maxRetryAfter)
+}

@@ -1,0 +1,204 @@
+package fetch
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptrace"
+	"net/url"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/sitewave-project/sitewave/audit/internal/evidence"
+	"github.com/sitewave-project/sitewave/internal/host"
+)
+
+// sender holds one site's connections, and turns a request into an exchange on the wire.
+type sender struct {
+	client    *Client
+	faults    *faultTracker
+	names     *nameCache
+	proxy     *proxyFilter
+	transport *http.Transport
+}
+
+func newSender(client *Client, faults *faultTracker) *sender {
+	names := &nameCache{lookUp: client.resolve}
+	return &sender{
+		client:    client,
+		faults:    faults,
+		names:     names,
+		proxy:     &proxyFilter{client: client, answered: map[string]bool{}},
+		transport: client.newTransport(names.resolve),
+	}
+}
+
+func (s *sender) close() { s.transport.CloseIdleConnections() }
+
+// hasReply reports whether any host has answered this sender.
+func (s *sender) hasReply() bool { return len(s.proxy.answered) > 0 }
+
+// addressOf returns the IP address that a request for target goes to. Behind
+// a proxy, which looks names up itself, it returns the host's name.
+func (s *sender) addressOf(ctx context.Context, target *url.URL) (string, error) {
+	name := host.ASCII(target.Hostname())
+	if s.client.options.Proxy != nil {
+		return name, nil
+	}
+
+	ctx, cancel := context.WithTimeout(ctx, s.client.options.Limits.Timeout)
+	defer cancel()
+
+	began := time.Now()
+	addresses, err := s.names.resolve(ctx, name)
+	s.faults.detectPause(began)
+	if err != nil {
+		return "", connectError{cause: withoutOurAddress(err)}
+	}
+	return addresses[0].String(), nil
+}
+
+// exchange sends one hop of a request and reads its reply. When the body breaks off, it returns both what came and the error.
+func (s *sender) exchange(ctx context.Context, outgoing *http.Request, request Request) (*evidence.Exchange, error) {
+	limits := s.client.options.Limits
+	hop := &evidence.Exchange{
+		ID:            evidence.NewID(),
+		Method:        outgoing.Method,
+		URL:           outgoing.URL.String(),
+		Started:       time.Now(),
+		Limit:         limits.BodyBytes,
+		RequestHeader: outgoing.Header,
+		RequestBody:   request.Post,
+	}
+	if request.Limit != 0 {
+		hop.Limit = min(request.Limit, limits.BodyBytes)
+	}
+
+	timedOut := fmt.Errorf("no whole reply within %v: %w", limits.Timeout, context.DeadlineExceeded)
+	ctx, cancel := context.WithTimeoutCause(ctx, limits.Timeout, timedOut)
+	defer cancel()
+
+	response, err := s.send(ctx, outgoing, hop)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+
+	err = readBody(hop, response.Body, request.Until)
+	hop.Elapsed = time.Since(hop.Started)
+
+	// The context is asked first, because a server may end its body cleanly on seeing us hang up.
+	if ctx.Err() != nil {
+		hop.Truncated = evidence.CutAtTime
+		err = context.Cause(ctx)
+	} else if err != nil {
+		hop.Truncated = evidence.CutByDisconnect
+	}
+
+	isRedirect := hop.Status/100 == 3 && hop.Header.Get("Location") != ""
+	if err == nil || isRedirect { // a redirect needs no body
+		return hop, nil
+	}
+	return hop, withoutOurAddress(err)
+}
+
+// send sends a request, and fills in the status, header and time to first byte of its exchange. The caller closes the body.
+func (s *sender) send(ctx context.Context, outgoing *http.Request, hop *evidence.Exchange) (*http.Response, error) {
+	timing := &hopTiming{started: hop.Started}
+	outgoing = outgoing.WithContext(httptrace.WithClientTrace(ctx, timing.trace()))
+	if hop.RequestBody != nil {
+		outgoing.Body = io.NopCloser(bytes.NewReader(hop.RequestBody)) // an earlier try has used up the original
+	}
+
+	response, err := s.transport.RoundTrip(outgoing)
+	if err != nil {
+		s.proxy.noteError(err)
+		err = withoutOurAddress(err)
+		if !timing.hasConnected() {
+			err = connectError{cause: err}
+		}
+		return nil, err
+	}
+
+	if err := s.proxy.accept(outgoing, response.StatusCode); err != nil {
+		_ = response.Body.Close()
+		return nil, connectError{cause: err}
+	}
+	if s.client.mayBeGatewayError(outgoing.URL, response.StatusCode) {
+		s.faults.noteUnanswered() // the reply is kept as the site's, unless the proxy has lost its own network
+	}
+	s.faults.noteReply(host.Origin(outgoing.URL))
+
+	hop.Status = response.StatusCode
+	hop.Header = response.Header
+	hop.TTFB = timing.timeToFirstByte()
+	return response, nil
+}
+
+// hopTiming holds the moments of one hop, in nanoseconds since it started.
+// They are atomic because the transport sets them on goroutines of its own.
+type hopTiming struct {
+	started   time.Time
+	connected atomic.Int64 // 0 until there is a connection
+	firstByte atomic.Int64
+}
+
+func (t *hopTiming) trace() *httptrace.ClientTrace {
+	now := func() int64 { return int64(time.Since(t.started)) }
+	return &httptrace.ClientTrace{
+		GotConn:              func(httptrace.GotConnInfo) { t.connected.Store(max(1, now())) },
+		GotFirstResponseByte: func() { t.firstByte.Store(now()) },
+	}
+}
+
+func (t *hopTiming) hasConnected() bool { return t.connected.Load() != 0 }
+
+// timeToFirstByte leaves out the time taken to connect.
+func (t *hopTiming) timeToFirstByte() time.Duration {
+	return time.Duration(max(0, t.firstByte.Load()-t.connected.Load()))
+}
+
+// Few replies give their length, so a body grows in a buffer from this pool and is then copied once.
+var bodyBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// readBody fills in an exchange's body, up to its limit or to where until, which may be nil, says that it is enough.
+// After an error, the exchange has what was read.
+func readBody(hop *evidence.Exchange, from io.Reader, until func([]byte) bool) error {
+	const minGrowth = 32 << 10
+
+	buffer := bodyBuffers.Get().(*[]byte)
+	body := (*buffer)[:0]
+	defer func() {
+		hop.Body = bytes.Clone(body)
+		*buffer = body
+		bodyBuffers.Put(buffer)
+	}()
+
+	for {
+		if len(body) == cap(body) {
+			body = slices.Grow(body, max(len(body), minGrowth))
+		}
+		n, err := from.Read(body[len(body):cap(body)])
+		body = body[:len(body)+n]
+
+		if int64(len(body)) > hop.Limit {
+			body = body[:hop.Limit]
+			hop.Truncated = evidence.CutAtLength
+			return nil
+		}
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if until != nil && n > 0 && until(body) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
