@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"crypto/x509"
 	"encoding/binary"
+	"log/slog"
 	"net/url"
 	"slices"
 	"strings"
@@ -31,6 +32,10 @@ type CrawlOptions struct {
 
 	Progress func(done, total int) // may be nil
 	Warn     func(warning string)  // may be nil
+
+	// Logger gets a Debug line for each request and for each decision about a site, and an Error with the stack
+	// of any panic that was contained. Nil discards them.
+	Logger *slog.Logger
 }
 
 // DefaultCrawlOptions returns polite settings for the open web.

@@ -3,6 +3,7 @@ package audit
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"runtime"
 	"slices"
 	"sync/atomic"
@@ -22,6 +23,9 @@ import (
 // RecheckOptions tune [Recheck].
 type RecheckOptions struct {
 	Progress func(done, total int) // of the listed sites; may be nil, and may be called from several goroutines
+
+	// Logger gets a Debug line for each site, and an Error with the stack of any panic that was contained. Nil discards them.
+	Logger *slog.Logger
 }
 
 // Recheck runs today's checks over the saved evidence of each site's latest attempt, on all cores and with no network.

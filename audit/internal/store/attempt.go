@@ -20,6 +20,8 @@ type Attempt struct {
 	Host      string   // the key of the host where the site ended; on reading, empty if that is its own
 	Requests  []Request
 	Evidence  evidence.Location
+
+	SamplerRevision int // of the sampler that drew the pages; 0 if the visit does not say
 }
 
 // Request is one HTTP request that was sent, answered or not.
