@@ -128,11 +128,12 @@ func (d Definition) Deprecated(e Entry) bool {
 	return e.DeprecatedIn != "" && compareVersions(d.Version, e.DeprecatedIn) >= 0
 }
 
+// countsIn reports whether the entry applies to waves of a vertical.
 func (e Entry) countsIn(vertical finding.Vertical) bool {
 	return e.Vertical == "" || e.Vertical == vertical
 }
 
-// entries visits every entry, so that it can be changed in place.
+// entries yields every entry with its category, so that it can be changed in place.
 func (d *Definition) entries(yield func(*Category, *Entry) bool) {
 	for i := range d.Categories {
 		for j := range d.Categories[i].Checks {
@@ -143,51 +144,121 @@ func (d *Definition) entries(yield func(*Category, *Entry) bool) {
 	}
 }
 
+// category returns the category with an id, or nil.
+func (d *Definition) category(id string) *Category {
+	for i := range d.Categories {
+		if d.Categories[i].ID == id {
+			return &d.Categories[i]
+		}
+	}
+	return nil
+}
+
+// categoryWeight returns a category's stated weight, or else that of its checks.
+func (d *Definition) categoryWeight(c Category, vertical finding.Vertical) float64 {
+	if c.Weight != nil {
+		return *c.Weight
+	}
+	return d.checksWeight(c, vertical)
+}
+
+// checksWeight sums the weights of a category's checks that count in a vertical.
+func (d *Definition) checksWeight(c Category, vertical finding.Vertical) float64 {
+	var weight float64
+	for _, e := range c.Checks {
+		if e.countsIn(vertical) && !d.Deprecated(e) {
+			weight += e.Weight
+		}
+	}
+	return weight
+}
+
+// hasWeight reports whether any check can earn points in any vertical.
+func (d *Definition) hasWeight() bool { return slices.ContainsFunc(finding.Verticals(), d.hasWeightIn) }
+
+// hasWeightIn reports whether any check can earn points in a vertical.
+func (d *Definition) hasWeightIn(vertical finding.Vertical) bool {
+	return slices.ContainsFunc(d.Categories, func(c Category) bool {
+		return d.categoryWeight(c, vertical) > 0 && d.checksWeight(c, vertical) > 0
+	})
+}
+
 var digits = regexp.MustCompile(`\d+`)
 
 // compareVersions orders versions by their numbers, so that v0.10 follows v0.9 and v1 equals v1.0.
 // Versions without numbers go by the alphabet.
 func compareVersions(a, b string) int {
-	x, y := digits.FindAllString(a, -1), digits.FindAllString(b, -1)
-	if x == nil || y == nil {
+	numbersA := digits.FindAllString(a, -1)
+	numbersB := digits.FindAllString(b, -1)
+	if numbersA == nil || numbersB == nil {
 		return strings.Compare(a, b)
 	}
-	size := max(len(x), len(y))
-	x, y = append(x, make([]string, size-len(x))...), append(y, make([]string, size-len(y))...)
-	return slices.CompareFunc(x, y, func(m, n string) int {
-		m, n = strings.TrimLeft(m, "0"), strings.TrimLeft(n, "0")
-		return cmp.Or(cmp.Compare(len(m), len(n)), strings.Compare(m, n))
-	})
+
+	for len(numbersA) < len(numbersB) {
+		numbersA = append(numbersA, "0")
+	}
+	for len(numbersB) < len(numbersA) {
+		numbersB = append(numbersB, "0")
+	}
+	return slices.CompareFunc(numbersA, numbersB, compareNumbers)
+}
+
+// compareNumbers orders strings of digits by their value, which may be too large for an int.
+func compareNumbers(a, b string) int {
+	a = strings.TrimLeft(a, "0")
+	b = strings.TrimLeft(b, "0")
+	if len(a) != len(b) {
+		return cmp.Compare(len(a), len(b))
+	}
+	return strings.Compare(a, b)
 }
 
 // clone returns a copy that shares nothing. Its lists are never nil, so JSON gives arrays.
 func (d Definition) clone() Definition {
-	d.Deviations, d.Categories, d.Gates = list(d.Deviations), list(d.Categories), list(d.Gates)
+	d.Deviations = copyList(d.Deviations)
+	d.Curve = copyOf(d.Curve)
+	d.Round = copyOf(d.Round)
+	d.Display = copyOf(d.Display)
+
+	d.Categories = copyList(d.Categories)
 	for i := range d.Categories {
-		c := &d.Categories[i]
-		c.Weight, c.Checks = copyOf(c.Weight), list(c.Checks)
+		category := &d.Categories[i]
+		category.Weight = copyOf(category.Weight)
+		category.Checks = copyList(category.Checks)
 	}
-	for _, e := range d.entries {
-		e.Steps, e.Scale = copyOf(e.Steps), copyOf(e.Scale)
+	for _, entry := range d.entries {
+		entry.Steps = copyOf(entry.Steps)
+		entry.Scale = copyOf(entry.Scale)
 	}
+
+	d.Gates = copyList(d.Gates)
 	for i := range d.Gates {
-		d.Gates[i].AllZero = list(d.Gates[i].AllZero)
+		d.Gates[i].AllZero = copyList(d.Gates[i].AllZero)
 	}
-	d.Curve, d.Round, d.Display = copyOf(d.Curve), copyOf(d.Round), copyOf(d.Display)
-	if d.Bands = copyOf(d.Bands); d.Bands != nil {
-		d.Bands.Levels = list(d.Bands.Levels)
+
+	if d.Bands != nil {
+		d.Bands = copyOf(d.Bands)
+		d.Bands.Levels = copyList(d.Bands.Levels)
 	}
-	if p := d.ClassPolicy; p != nil {
-		d.ClassPolicy = &ClassPolicy{copyOf(p.DeterministicMin), copyOf(p.HeuristicMax), copyOf(p.ModelMax), copyOf(p.ModelCheckMax)}
+	if d.ClassPolicy != nil {
+		d.ClassPolicy = &ClassPolicy{
+			DeterministicMin: copyOf(d.ClassPolicy.DeterministicMin),
+			HeuristicMax:     copyOf(d.ClassPolicy.HeuristicMax),
+			ModelMax:         copyOf(d.ClassPolicy.ModelMax),
+			ModelCheckMax:    copyOf(d.ClassPolicy.ModelCheckMax),
+		}
 	}
-	if d.Probe = copyOf(d.Probe); d.Probe != nil {
+	if d.Probe != nil {
+		d.Probe = copyOf(d.Probe)
 		d.Probe.Temperature = copyOf(d.Probe.Temperature)
 	}
 	return d
 }
 
-func list[T any](items []T) []T { return append([]T{}, items...) }
+// copyList is [slices.Clone], except that it never returns nil.
+func copyList[T any](items []T) []T { return append([]T{}, items...) }
 
+// copyOf returns a pointer to a shallow copy of *p, or nil for nil.
 func copyOf[T any](p *T) *T {
 	if p == nil {
 		return nil

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/internal/quantum"
 )
 
@@ -43,97 +44,143 @@ var calendarVersion = regexp.MustCompile(`^(r\d{4}\.\d{2})\.\d+$`)
 
 // Diff compares two rubrics.
 func Diff(before, after *Rubric) Difference {
-	diff := Difference{Before: before.Ref(), After: after.Ref(), Warnings: []string{}}
-	diff.CanMoveScores = !slices.Equal(before.arithmetic(), after.arithmetic())
-	diff.Changes = changes(before.definition.settings(), after.definition.settings())
-	for i, c := range diff.Changes {
-		if c.Moves == MovesScores && !diff.CanMoveScores {
-			diff.Changes[i].Moves = MovesNothing
+	canMoveScores := !slices.Equal(before.scoringFacts(), after.scoringFacts())
+
+	changes := changesBetween(before.definition.settings(), after.definition.settings())
+	for i, change := range changes {
+		if change.Moves == MovesScores && !canMoveScores {
+			changes[i].Moves = MovesNothing
 		}
 	}
-	old, now := before.definition, after.definition
-	if old.ID != now.ID {
-		return diff
+	return Difference{
+		Before:        before.Ref(),
+		After:         after.Ref(),
+		CanMoveScores: canMoveScores,
+		Changes:       changes,
+		Warnings:      versionWarnings(before.definition, after.definition, canMoveScores),
 	}
-	month, next := calendarVersion.FindStringSubmatch(old.Version), calendarVersion.FindStringSubmatch(now.Version)
-	if diff.CanMoveScores && month != nil && next != nil && month[1] == next[1] {
-		diff.Warnings = append(diff.Warnings, fmt.Sprintf("%s is a patch of %s, and a patch may not change any score: give it a new month", now.Version, old.Version))
-	}
-	if old.Bands != nil && now.Bands != nil && old.Bands.Version == now.Bands.Version && !slices.Equal(old.Bands.Levels, now.Bands.Levels) {
-		diff.Warnings = append(diff.Warnings, fmt.Sprintf("the bands have changed but are still version %d: give them a new one", now.Bands.Version))
-	}
-	return diff
 }
 
+// versionWarnings says where two versions of one rubric differ more than their numbers promise.
+func versionWarnings(before, after Definition, canMoveScores bool) []string {
+	warnings := []string{}
+	if before.ID != after.ID {
+		return warnings
+	}
+
+	if canMoveScores && sameMonth(before.Version, after.Version) {
+		const format = "%s is a patch of %s, and a patch may not change any score: give it a new month"
+		warnings = append(warnings, fmt.Sprintf(format, after.Version, before.Version))
+	}
+	sameBandsVersion := before.Bands != nil && after.Bands != nil && before.Bands.Version == after.Bands.Version
+	if sameBandsVersion && !slices.Equal(before.Bands.Levels, after.Bands.Levels) {
+		const format = "the bands have changed but are still version %d: give them a new one"
+		warnings = append(warnings, fmt.Sprintf(format, after.Bands.Version))
+	}
+	return warnings
+}
+
+// sameMonth reports whether both are calendar versions, and differ at most in their patch.
+func sameMonth(a, b string) bool {
+	matchA := calendarVersion.FindStringSubmatch(a)
+	matchB := calendarVersion.FindStringSubmatch(b)
+	return matchA != nil && matchB != nil && matchA[1] == matchB[1]
+}
+
+// setting is one thing that a definition says, as text. Its value is empty where the definition says nothing.
 type setting struct {
-	what, value string
-	moves       Effect
+	name  string
+	value string
+	moves Effect // what a change to it can move
 }
 
-func changes(before, after []setting) []Change {
-	old, now := map[string]string{}, map[string]bool{}
+// changesBetween lists the settings that are new or changed, and then those that are gone.
+func changesBetween(before, after []setting) []Change {
+	oldValues := map[string]string{}
 	for _, s := range before {
-		old[s.what] = s.value
+		oldValues[s.name] = s.value
 	}
-	all := []Change{}
+
+	changes := []Change{}
+	kept := map[string]bool{}
 	for _, s := range after {
-		if now[s.what] = true; old[s.what] != s.value {
-			all = append(all, Change{s.what, old[s.what], s.value, s.moves})
+		kept[s.name] = true
+		if oldValues[s.name] != s.value {
+			changes = append(changes, Change{What: s.name, Before: oldValues[s.name], After: s.value, Moves: s.moves})
 		}
 	}
 	for _, s := range before {
-		if !now[s.what] && s.value != "" {
-			all = append(all, Change{s.what, s.value, "", s.moves})
+		if !kept[s.name] && s.value != "" {
+			changes = append(changes, Change{What: s.name, Before: s.value, Moves: s.moves})
 		}
 	}
-	return all
+	return changes
 }
 
-// settings words all that a definition says, but for its name.
+// settings lists all that a definition says, but for its id and version.
 func (d *Definition) settings() []setting {
 	all := []setting{
-		{"title", d.Title, MovesNothing},
-		{"source", d.Source, MovesNothing},
-		{"deviations", strings.Join(d.Deviations, " "), MovesNothing},
-		{"missing", string(d.Missing), MovesScores},
-		{"warn", fmt.Sprint(d.Warn), MovesScores},
-		{"min_confidence", string(d.MinConfidence), MovesInclusion},
-		{"min_coverage", fmt.Sprint(d.MinCoverage), MovesInclusion},
-		{"pages", string(d.Pages), MovesScores},
-		{"curve", inline(d.Curve), MovesScores},
-		{"round", inline(d.Round), MovesScores},
-		{"display", inline(d.Display), MovesNothing},
-		{"bands", inline(d.Bands), MovesGrades},
-		{"class_policy", inline(d.ClassPolicy), MovesNothing},
-		{"probe", inline(d.Probe), MovesScores},
+		{name: "title", value: d.Title, moves: MovesNothing},
+		{name: "source", value: d.Source, moves: MovesNothing},
+		{name: "deviations", value: strings.Join(d.Deviations, " "), moves: MovesNothing},
+		{name: "missing", value: string(d.Missing), moves: MovesScores},
+		{name: "warn", value: fmt.Sprint(d.Warn), moves: MovesScores},
+		{name: "min_confidence", value: string(d.MinConfidence), moves: MovesInclusion},
+		{name: "min_coverage", value: fmt.Sprint(d.MinCoverage), moves: MovesInclusion},
+		{name: "pages", value: string(d.Pages), moves: MovesScores},
+		{name: "curve", value: inline(d.Curve), moves: MovesScores},
+		{name: "round", value: inline(d.Round), moves: MovesScores},
+		{name: "display", value: inline(d.Display), moves: MovesNothing},
+		{name: "bands", value: inline(d.Bands), moves: MovesGrades},
+		{name: "class_policy", value: inline(d.ClassPolicy), moves: MovesNothing},
+		{name: "probe", value: inline(d.Probe), moves: MovesScores},
 	}
+
 	var published []string
-	for _, c := range d.Categories {
-		var weights []string
-		for _, vertical := range verticals {
-			weights = append(weights, fmt.Sprint(quantum.Round(d.weightOf(c, vertical))))
+	for _, category := range d.Categories {
+		all = append(all, d.categorySetting(category))
+		if category.Published {
+			published = append(published, category.ID)
 		}
-		all = append(all, setting{"category " + c.ID, strings.Join(slices.Compact(weights), " or "), MovesScores})
-		if c.Published {
-			published = append(published, c.ID)
-		}
-		for _, e := range c.Checks {
-			what := strings.TrimSuffix(fmt.Sprintf("%s (%s)", e.Check, e.Vertical), " ()")
-			all = append(all, setting{what, strings.Join(append([]string{fmt.Sprintf("%v in %s", e.Weight, c.ID)}, d.Terms(e)...), ", "), MovesScores})
-			if e.Published {
-				published = append(published, e.Check)
+		for _, entry := range category.Checks {
+			all = append(all, d.entrySetting(entry, category.ID))
+			if entry.Published {
+				published = append(published, entry.Check)
 			}
 		}
 	}
-	for _, g := range d.Gates {
+
+	for _, gate := range d.Gates {
+		rule := fmt.Sprintf("cap %v without %s", gate.Cap, strings.Join(gate.AllZero, ", "))
 		all = append(all,
-			setting{"gate " + g.ID, fmt.Sprintf("cap %v without %s", g.Cap, strings.Join(g.AllZero, ", ")), MovesScores},
-			setting{"reason of gate " + g.ID, g.Reason, MovesNothing})
+			setting{name: "gate " + gate.ID, value: rule, moves: MovesScores},
+			setting{name: "reason of gate " + gate.ID, value: gate.Reason, moves: MovesNothing})
 	}
-	return append(all, setting{"published weights", strings.Join(published, ", "), MovesNothing})
+	return append(all, setting{name: "published weights", value: strings.Join(published, ", "), moves: MovesNothing})
 }
 
-// Terms words how an entry is judged, where that is not simply by its status.
+// categorySetting gives a category's weight, or one for each vertical where they differ.
+func (d *Definition) categorySetting(category Category) setting {
+	var weights []string
+	for _, vertical := range finding.Verticals() {
+		weight := quantum.Round(d.categoryWeight(category, vertical))
+		weights = append(weights, fmt.Sprint(weight))
+	}
+	return setting{name: "category " + category.ID, value: strings.Join(slices.Compact(weights), " or "), moves: MovesScores}
+}
+
+// entrySetting gives an entry's weight, category and terms.
+func (d *Definition) entrySetting(entry Entry, categoryID string) setting {
+	name := entry.Check
+	if entry.Vertical != "" {
+		name = fmt.Sprintf("%s (%s)", entry.Check, entry.Vertical)
+	}
+	parts := []string{fmt.Sprintf("%v in %s", entry.Weight, categoryID)}
+	parts = append(parts, d.Terms(entry)...)
+	return setting{name: name, value: strings.Join(parts, ", "), moves: MovesScores}
+}
+
+// Terms describes how an entry is judged, where that is not simply by its status.
 func (d Definition) Terms(e Entry) []string {
 	var terms []string
 	if d.Deprecated(e) {
@@ -147,55 +194,79 @@ func (d Definition) Terms(e Entry) []string {
 	if e.Pages != "" {
 		terms = append(terms, "pages: "+string(e.Pages))
 	}
-	if s := e.Steps; s != nil && s.Pass < s.Warn {
-		terms = append(terms, fmt.Sprintf("pass up to %s, warn up to %s", plain(s.Pass), plain(s.Warn)))
-	} else if s != nil {
-		terms = append(terms, fmt.Sprintf("pass from %s, warn from %s", plain(s.Pass), plain(s.Warn)))
+	if e.Steps != nil {
+		format := "pass from %s, warn from %s"
+		if e.Steps.Pass < e.Steps.Warn {
+			format = "pass up to %s, warn up to %s"
+		}
+		terms = append(terms, fmt.Sprintf(format, decimal(e.Steps.Pass), decimal(e.Steps.Warn)))
 	}
-	if s := e.Scale; s != nil {
-		terms = append(terms, fmt.Sprintf("linear from %s to %s", plain(s.Zero), plain(s.Full)))
+	if e.Scale != nil {
+		terms = append(terms, fmt.Sprintf("linear from %s to %s", decimal(e.Scale.Zero), decimal(e.Scale.Full)))
 	}
 	return terms
 }
 
-// arithmetic lists all that a score depends on, free of names, order and the scale of the weights.
-func (r *Rubric) arithmetic() []string {
+// scoringFacts lists all that a score depends on, free of names, order and the scale of the weights.
+// Two rubrics with equal lists give every site the same score.
+func (r *Rubric) scoringFacts() []string {
 	var facts []string
-	for _, vertical := range verticals {
-		s := r.Scorer(vertical)
-		note := func(format string, args ...any) { facts = append(facts, string(vertical)+fmt.Sprintf(format, args...)) }
-		judged := func(e Entry) string {
-			return fmt.Sprint(e.Check, e.Optional, e.Pages, inline(e.Steps), inline(e.Scale))
-		}
-		note("%v %v %v %v %s", s.method.Missing, s.method.Warn, s.method.Exponent, s.method.Round, inline(r.definition.Probe))
-		for _, g := range s.groups {
-			var members []string
-			// Where nothing can drop out, categories do not matter: each check keeps its share.
-			renormalised := s.method.Missing == MissingDrop
-			for _, c := range s.checks[g.from:g.to] {
-				if c.Share > 0 {
-					members = append(members, fmt.Sprintf("%s %.11g", judged(c.Entry), c.Share))
-					renormalised = renormalised || c.Optional
-				}
-			}
-			slices.Sort(members)
-			for _, member := range members {
-				note("check %s", member)
-			}
-			if renormalised && members != nil {
-				note("category %q", members)
-			}
-		}
-		for _, g := range s.gates {
-			var members []string
-			for _, entry := range g.entries {
-				members = append(members, judged(s.entries[entry]))
-			}
-			if slices.Sort(members); members != nil && g.Cap < 100 {
-				note("gate %v %q", g.Cap, members)
-			}
+	for _, vertical := range finding.Verticals() {
+		scorer := r.Scorer(vertical)
+		m := scorer.method
+		method := fmt.Sprintf("method %v %v %v %v %s", m.Missing, m.Warn, m.Exponent, m.Round, inline(r.definition.Probe))
+		for _, fact := range slices.Concat([]string{method}, scorer.weightFacts(), scorer.gateFacts()) {
+			facts = append(facts, string(vertical)+" "+fact)
 		}
 	}
 	slices.Sort(facts)
 	return facts
+}
+
+// weightFacts gives each check's share. It gives a category's members only where one of them can drop out
+// and leave its weight to the others; elsewhere the grouping has no effect.
+func (s *Scorer) weightFacts() []string {
+	var facts []string
+	for _, group := range s.groups {
+		var members []string
+		canDrop := s.method.Missing == MissingDrop
+		for _, check := range s.checks[group.from:group.to] {
+			if check.Share == 0 {
+				continue
+			}
+			member := fmt.Sprintf("%s %.11g", entryFact(check.Entry), check.Share)
+			members = append(members, member)
+			facts = append(facts, "check "+member)
+			if check.Optional {
+				canDrop = true
+			}
+		}
+		if canDrop && members != nil {
+			slices.Sort(members)
+			facts = append(facts, fmt.Sprintf("category %q", members))
+		}
+	}
+	return facts
+}
+
+// gateFacts gives the cap and the checks of each gate that can lower a score.
+func (s *Scorer) gateFacts() []string {
+	var facts []string
+	for _, gate := range s.gates {
+		if len(gate.entries) == 0 || gate.Cap >= 100 {
+			continue
+		}
+		var members []string
+		for _, entry := range gate.entries {
+			members = append(members, entryFact(s.entries[entry]))
+		}
+		slices.Sort(members)
+		facts = append(facts, fmt.Sprintf("gate %v %q", gate.Cap, members))
+	}
+	return facts
+}
+
+// entryFact gives all that decides an entry's credit.
+func entryFact(e Entry) string {
+	return fmt.Sprint(e.Check, e.Optional, e.Pages, inline(e.Steps), inline(e.Scale))
 }

@@ -1,7 +1,6 @@
 package rubrics
 
 import (
-	"cmp"
 	"maps"
 	"strings"
 
@@ -17,6 +16,7 @@ type rubricFile struct {
 	Published  []string           `yaml:"published"` // the checks and categories whose new weights are the source's own
 }
 
+// extendsOf returns the name of the rubric that a file extends, or "".
 func extendsOf(file *yamlfile.File) string {
 	var name string
 	_ = file.Field("extends").Decode(&name) // build reports one that is not text
@@ -24,43 +24,62 @@ func extendsOf(file *yamlfile.File) string {
 }
 
 // build makes a rubric of a file and of the rubric that it extends, if any.
-// standsAlone says that the file's text is enough to make it again.
-func build(file *yamlfile.File, base *Rubric, standsAlone bool) (*Rubric, error) {
-	r := &Rubric{places: map[string]yamlfile.Value{}}
-	content := rubricFile{Definition: defaults()}
+// selfContained says that the file's text is enough to make it again; otherwise the rubric's text is written anew.
+func build(file *yamlfile.File, base *Rubric, selfContained bool) (*Rubric, error) {
+	definition, err := readDefinition(file, base)
+	if err != nil {
+		return nil, err
+	}
+
+	r := &Rubric{definition: definition, places: map[string]yamlfile.Value{}}
 	if base != nil {
-		content.Definition, r.extends = inherit(base.Definition(), file.Value), base.Ref()
+		r.extends = base.Ref()
 		maps.Copy(r.places, base.places)
 	}
-	if err := file.Decode(&content); err != nil {
-		return nil, err
-	}
-	d := &content.Definition
-	if err := cmp.Or(d.validateName(file.Value), d.validateSettings(file.Value), d.validateBands(file.Field("bands")), d.validateProbe(file.Field("probe"))); err != nil {
-		return nil, err
-	}
-	if base == nil || file.Field("categories").Exists() {
-		if err := d.validateCategories(file.Field("categories")); err != nil {
-			return nil, err
-		}
-	} else {
-		d.inheritDeprecations(base.definition)
-	}
-	if err := content.apply(file.Value, base); err != nil {
-		return nil, err
-	}
-	if err := cmp.Or(d.validateGates(file.Field("gates")), d.validateWeight(file.Value)); err != nil {
-		return nil, err
-	}
-	r.definition = d.clone()
 	r.notePlaces(file.Value)
-	if standsAlone {
-		r.seal(file.Text)
+
+	if selfContained {
+		r.setText(file.Text)
 		return r, nil
 	}
-	whole, err := marshal(r.definition)
-	r.seal("# A proposal on " + r.extends + ", written out in full.\n" + whole)
-	return r, err
+	whole, err := marshal(definition)
+	if err != nil {
+		return nil, err
+	}
+	r.setText("# A proposal on " + r.extends + ", written out in full.\n" + whole)
+	return r, nil
+}
+
+// readDefinition decodes a file over the defaults, or over the rubric that it extends, and returns the first fault in it.
+func readDefinition(file *yamlfile.File, base *Rubric) (Definition, error) {
+	content := rubricFile{Definition: defaults()}
+	if base != nil {
+		content.Definition = inherit(base.Definition(), file.Value)
+	}
+	if err := file.Decode(&content); err != nil {
+		return Definition{}, err
+	}
+
+	d := &content.Definition
+	if err := d.validateSettings(file.Value); err != nil {
+		return Definition{}, err
+	}
+	inheritsCategories := base != nil && !file.Field("categories").Exists()
+	if inheritsCategories {
+		d.inheritDeprecations(base.definition)
+	} else if err := d.validateCategories(file.Field("categories")); err != nil {
+		return Definition{}, err
+	}
+	if err := content.applyProposal(file.Value, base); err != nil {
+		return Definition{}, err
+	}
+	if err := d.validateGates(file.Field("gates")); err != nil {
+		return Definition{}, err
+	}
+	if !d.hasWeight() {
+		return Definition{}, file.Errorf("no check counts: give some check and its category a weight above zero")
+	}
+	return d.clone(), nil
 }
 
 // inherit returns what a proposal starts from. A field that it sets to null is taken away.
@@ -99,10 +118,12 @@ func inherit(d Definition, proposal yamlfile.Value) Definition {
 // inheritDeprecations keeps a proposal's own way of numbering versions from reviving or retiring a check.
 func (d *Definition) inheritDeprecations(base Definition) {
 	for _, e := range d.entries {
-		switch was, is := base.Deprecated(*e), d.Deprecated(*e); {
-		case was && !is:
+		inBase := base.Deprecated(*e)
+		inProposal := d.Deprecated(*e)
+		switch {
+		case inBase && !inProposal:
 			e.DeprecatedIn = d.Version
-		case !was && is && d.ID != base.ID:
+		case !inBase && inProposal && d.ID != base.ID:
 			e.DeprecatedIn = ""
 		}
 	}
@@ -112,10 +133,12 @@ func (d *Definition) inheritDeprecations(base Definition) {
 func (r *Rubric) notePlaces(file yamlfile.Value) {
 	note := func(place yamlfile.Value) {
 		var check string
-		if _ = place.Decode(&check); !r.places[check].Exists() { // the file has been decoded whole
+		_ = place.Decode(&check) // cannot fail, since the whole file has been decoded
+		if !r.places[check].Exists() {
 			r.places[check] = place
 		}
 	}
+
 	var lists []yamlfile.Value
 	for category := range file.Field("categories").Items() {
 		lists = append(lists, category.Field("checks"))
@@ -128,6 +151,7 @@ func (r *Rubric) notePlaces(file yamlfile.Value) {
 			note(entry.Field("check"))
 		}
 	}
+
 	for gate := range file.Field("gates").Items() {
 		for check := range gate.Field("all_zero").Items() {
 			note(check)

@@ -34,7 +34,7 @@ func TestBuiltinHashesArePinned(t *testing.T) {
 		if !strings.Contains(r.Title(), "reconstruction") || len(r.definition.Deviations) == 0 {
 			t.Errorf("%s must call itself a reconstruction and list its deviations", r.Ref())
 		}
-		for _, vertical := range verticals {
+		for _, vertical := range finding.Verticals() {
 			if points := r.Scorer(vertical).Points(); points != 100 {
 				t.Errorf("%s has %v points for %s", r.Ref(), points, vertical)
 			}
@@ -57,42 +57,42 @@ func wantRefusal(t *testing.T, err error, want string) {
 
 func TestBadFiles(t *testing.T) {
 	entry := func(terms string) string { return strings.Replace(small, "weight: 1", terms, 1) }
-	for text, want := range map[string]string{
-		"id: t\ntitle: T\n": "version is missing",
-		head:                "categories is missing",
-		strings.Replace(small, "id: t", "id: ../t", 1):                        `t.yaml:1: id "../t"`,
-		small + "mising: drop\n":                                              `t.yaml:8: unknown field "mising"; did you mean "missing"`,
-		small + "missing: full\n":                                             "t.yaml:8: missing must be zero or drop",
-		small + "min_coverage: 50\n":                                          "from 0 to 1, not 50",
-		small + "curve: {exponent: 0}\n":                                      "exponent above 0",
-		small + "round: 1.5\n":                                                "whole number",
-		small + "weights: {llms.present: 2}\n":                                "belongs in a proposal",
-		small + "gates: [{id: g, all_zero: [a]}]\n":                           "a gate needs id and cap",
-		small + "gates: [{id: g, cap: 3}]\n":                                  "needs checks",
-		small + "bands: {levels: [{label: A}]}\n":                             "a band needs min",
-		small + "bands: {levels: [{min: 9, label: A}, {min: 0, label: A}]}\n": "two bands are called A",
-		small + "probe: {model: m, max_tokens: 9}\n":                          "prompt_sha256",
-		small + "      - {check: llms.present, weight: 2}\n":                  "t.yaml:8: llms.present is repeated; it already counts on line 7",
-		small + "  - {id: c, checks: [{check: b, weight: 1}]}\n":              "category c is repeated",
-		entry("weight: -1"):                                                   "t.yaml:7: the weight of llms.present is -1",
-		entry("weight: 0"):                                                    "no check counts",
-		entry("weight: .nan"):                                                 "must be a number",
-		entry("weight: 1,5"):                                                  "t.yaml:7",
-		entry("optional: true"):                                               "needs check and weight",
-		entry("weight: 1, vertical: blogs"):                                   `not "blogs"`,
-		entry("weight: 1, steps: {pass: 5}"):                                  "steps needs pass and warn",
-		entry("weight: 1, scale: {zero: 1, full: 1}"):                         "that differ",
-		entry("weight: 1, scale: {full: 1}, steps: {pass: 1}"):                "keep one",
-		"extends: sari@v0.2\nweights: {llms.present: 3}\n":                    "id or version of its own",
-		"extends: sari@v0.2\nversion: v0.3\n":                                 "sari@v0.3 is built in with other content",
-		"extends: sari@v0.2\nid: SARI\nversion: V0.3\n":                       "is built in with other content",
-		proposal + "weights:\n  llms.presnt: 3\n":                             `t.yaml:4: the rubric has no check or category "llms.presnt"`,
-		proposal + "weights:\n  llms.present:\n":                              "must be a number",
-		proposal + "add: {discovry: [{check: x.a, weight: 1}]}\n":             `did you mean "discovery"`,
-		proposal + "add: {identity: [{check: llms.present, weight: 1}]}\n":    "already in discovery",
+	for _, c := range []struct{ text, want string }{
+		{"id: t\ntitle: T\n", "version is missing"},
+		{head, "categories is missing"},
+		{strings.Replace(small, "id: t", "id: ../t", 1), `t.yaml:1: id "../t"`},
+		{small + "mising: drop\n", `t.yaml:8: unknown field "mising"; did you mean "missing"`},
+		{small + "missing: full\n", "t.yaml:8: missing must be zero or drop"},
+		{small + "min_coverage: 50\n", "from 0 to 1, not 50"},
+		{small + "curve: {exponent: 0}\n", "exponent above 0"},
+		{small + "round: 1.5\n", "whole number"},
+		{small + "weights: {llms.present: 2}\n", "belongs in a proposal"},
+		{small + "gates: [{id: g, all_zero: [a]}]\n", "a gate needs id and cap"},
+		{small + "gates: [{id: g, cap: 3}]\n", "needs checks"},
+		{small + "bands: {levels: [{label: A}]}\n", "a band needs min"},
+		{small + "bands: {levels: [{min: 9, label: A}, {min: 0, label: A}]}\n", "two bands are called A"},
+		{small + "probe: {model: m, max_tokens: 9}\n", "prompt_sha256"},
+		{small + "      - {check: llms.present, weight: 2}\n", "t.yaml:8: llms.present is repeated; it already counts on line 7"},
+		{small + "  - {id: c, checks: [{check: b, weight: 1}]}\n", "category c is repeated"},
+		{entry("weight: -1"), "t.yaml:7: the weight of llms.present is -1"},
+		{entry("weight: 0"), "no check counts"},
+		{entry("weight: .nan"), "must be a number"},
+		{entry("weight: 1,5"), "t.yaml:7"},
+		{entry("optional: true"), "needs check and weight"},
+		{entry("weight: 1, vertical: blogs"), `not "blogs"`},
+		{entry("weight: 1, steps: {pass: 5}"), "steps needs pass and warn"},
+		{entry("weight: 1, scale: {zero: 1, full: 1}"), "that differ"},
+		{entry("weight: 1, scale: {full: 1}, steps: {pass: 1}"), "keep one"},
+		{"extends: sari@v0.2\nweights: {llms.present: 3}\n", "id or version of its own"},
+		{"extends: sari@v0.2\nversion: v0.3\n", "sari@v0.3 is built in with other content"},
+		{"extends: sari@v0.2\nid: SARI\nversion: V0.3\n", "is built in with other content"},
+		{proposal + "weights:\n  llms.presnt: 3\n", `t.yaml:4: the rubric has no check or category "llms.presnt"`},
+		{proposal + "weights:\n  llms.present:\n", "must be a number"},
+		{proposal + "add: {discovry: [{check: x.a, weight: 1}]}\n", `did you mean "discovery"`},
+		{proposal + "add: {identity: [{check: llms.present, weight: 1}]}\n", "already in discovery"},
 	} {
-		_, err := Parse("t.yaml", []byte(text))
-		wantRefusal(t, err, want)
+		_, err := Parse("t.yaml", []byte(c.text))
+		wantRefusal(t, err, c.want)
 	}
 }
 
@@ -103,7 +103,13 @@ func TestLineEndsAndMarksAreNoContent(t *testing.T) {
 			t.Errorf("%q has hash %s, want %s", text, got, want)
 		}
 	}
-	parse(t, "\ufeff"+strings.ReplaceAll(builtin()[0].Text(), "\n", "\r\n"))
+
+	// A built-in rubric that was saved on Windows is still that rubric, and no clash with it.
+	sari := named(builtin(), Default)
+	saved := parse(t, "\ufeff"+strings.ReplaceAll(sari.Text(), "\n", "\r\n"))
+	if saved.SHA256() != sari.SHA256() {
+		t.Errorf("the saved copy of %s has another hash", Default)
+	}
 }
 
 func TestProposals(t *testing.T) {
@@ -118,7 +124,8 @@ func TestProposals(t *testing.T) {
 	if p.Ref() != "p@v0.2" || p.Extends() != Default || !strings.HasPrefix(p.Title(), "A proposal on ") {
 		t.Errorf("%s extends %s under the title %q", p.Ref(), p.Extends(), p.Title())
 	}
-	if base := builtin()[0].Scorer(finding.Publisher); base.Checks()[0].Weight != 10 || len(base.Categories()) != 5 {
+	base := named(builtin(), Default).Scorer(finding.Publisher)
+	if base.Checks()[0].Weight != 10 || len(base.Categories()) != 5 {
 		t.Error("the proposal changed its baseline")
 	}
 }
@@ -149,8 +156,13 @@ func TestPropose(t *testing.T) {
 		t.Errorf("ten different proposals have the names %v", refs)
 	}
 	for settings, want := range map[string]string{
-		"llms.present": "its weight", "llms.present=1,5": "its weight", "llms.present=-1": "negative", "llms.present=NaN": "must be a number",
-		"llms.presnt=1": `did you mean "llms.present"`, "c=1 c=2": "two weights", "c=0": "no weight is left",
+		"llms.present":     "its weight",
+		"llms.present=1,5": "its weight",
+		"llms.present=-1":  "negative",
+		"llms.present=NaN": "must be a number",
+		"llms.presnt=1":    `did you mean "llms.present"`,
+		"c=1 c=2":          "two weights",
+		"c=0":              "no weight is left",
 	} {
 		_, err := propose(parse(t, small), strings.Fields(settings)...)
 		wantRefusal(t, err, want)
@@ -199,18 +211,19 @@ categories:
 	if diff := cmp.Diff(whole, on.Text()); diff != "" {
 		t.Error(diff)
 	}
-	wave := Library{dir, []finding.Rubric{on.Stored(true), load(files, "base.yaml").Stored(false)}}
-	if got := load(wave, "on@v0"); got.SHA256() != on.SHA256() || load(wave, "on.yaml").SHA256() != on.SHA256() {
+	wave := Library{Dir: dir, Stored: []finding.Rubric{on.Stored(true), load(files, "base.yaml").Stored(false)}}
+	if load(wave, "on@v0").SHA256() != on.SHA256() || load(wave, "on.yaml").SHA256() != on.SHA256() {
 		t.Error("a stored rubric has another hash")
 	}
 	if got := load(wave, "stored.yaml").Scorer(finding.Publisher).Reads(); len(got) != 1 {
 		t.Errorf("v2 still reads %v", got)
 	}
+
 	other := parse(t, small)
 	wantRefusal(t, Distinct(other, load(files, "base.yaml")), "both called t@v1")
 	forged := other.Stored(true)
 	forged.Text += "warn: 1\n"
-	for want, attempt := range map[string]struct {
+	for want, c := range map[string]struct {
 		stored finding.Rubric
 		name   string
 	}{
@@ -220,7 +233,7 @@ categories:
 		"no such file":                               {on.Stored(true), "gone.yaml"},
 		"extend itself":                              {on.Stored(true), "loop.yaml"},
 	} {
-		_, err := Library{dir, []finding.Rubric{attempt.stored}}.Load(attempt.name)
+		_, err := Library{Dir: dir, Stored: []finding.Rubric{c.stored}}.Load(c.name)
 		wantRefusal(t, err, want)
 	}
 }
@@ -232,24 +245,30 @@ var known = []finding.Check{
 }
 
 func TestFit(t *testing.T) {
-	wave := finding.Wave{Vertical: finding.Publisher, Checks: known, Collected: []string{"llms.present", "article.schema"}, Collectors: []finding.Collector{finding.Core}}
+	wave := finding.Wave{
+		Vertical:   finding.Publisher,
+		Checks:     known,
+		Collected:  []string{"llms.present", "article.schema"},
+		Collectors: []finding.Collector{finding.Core},
+	}
 	with := func(check string) *Rubric { return parse(t, small+"      - {check: "+check+", weight: 1}\n") }
 	_, err := with("llms.presnt").Fit(wave, true)
 	wantRefusal(t, err, `t.yaml:8: unknown check "llms.presnt"; did you mean "llms.present"`)
 	_, err = with("x.mine").Fit(wave, false)
 	wantRefusal(t, err, "x.mine (an imported table)")
-	probing := with("journey.primary_probe")
-	_, err = probing.Fit(wave, false)
+	modelAssisted := with("journey.primary_probe")
+	_, err = modelAssisted.Fit(wave, false)
 	wantRefusal(t, err, "journey.primary_probe (the probe collector)")
 
 	listed := wave
-	listed.Rubrics = []finding.Rubric{probing.Stored(true)}
+	listed.Rubrics = []finding.Rubric{modelAssisted.Stored(true)}
 	for want, fit := range map[string]func() ([]string, error){
-		"never collected":   func() ([]string, error) { return probing.Fit(wave, true) },
-		"which earn":        func() ([]string, error) { return probing.Fit(listed, false) },
+		"never collected":   func() ([]string, error) { return modelAssisted.Fit(wave, true) },
+		"which earn":        func() ([]string, error) { return modelAssisted.Fit(listed, false) },
 		"on the home page,": func() ([]string, error) { return with("article.schema, pages: home").Fit(wave, false) },
 	} {
-		if warnings, err := fit(); err != nil || len(warnings) != 1 || !strings.Contains(warnings[0], want) {
+		warnings, err := fit()
+		if err != nil || len(warnings) != 1 || !strings.Contains(warnings[0], want) {
 			t.Errorf("got %q and %v, want a warning with %q", warnings, err, want)
 		}
 	}
@@ -263,7 +282,8 @@ class_policy: {deterministic_min: 0.6, heuristic_max: 0.2, model_max: 0.1, model
 	if err != nil || len(review.Verticals) != 1 {
 		t.Fatal(review, err)
 	}
-	if v := review.Verticals[0]; math.Abs(v.Model-0.6) > 1e-9 || len(v.Breaches) != 3 || len(review.Warnings) != 3 {
+	v := review.Verticals[0]
+	if math.Abs(v.Model-0.6) > 1e-9 || len(v.Breaches) != 3 || len(review.Warnings) != 3 {
 		t.Errorf("got %+v", review)
 	}
 }
@@ -287,7 +307,7 @@ func TestDiff(t *testing.T) {
 		{patch + "gates: [{id: g, all_zero: [x.a], cap: 9}]\n", true, 1},
 		{strings.Replace(patch, "07.2", "08.0", 1) + "missing: zero\n", true, 0},
 	} {
-		diff := Diff(builtin()[2], parse(t, c.text))
+		diff := Diff(named(builtin(), "agentspeed@r2026.07.1"), parse(t, c.text))
 		moving := 0
 		for _, change := range diff.Changes {
 			if change.Moves == MovesScores {

@@ -13,40 +13,48 @@ import (
 // importedPrefix begins the id of a signal that only an imported table can supply.
 const importedPrefix = "x."
 
-type catalogue map[string]finding.Check
+func isImported(check string) bool { return strings.HasPrefix(check, importedPrefix) }
 
-func catalogueOf(known []finding.Check) catalogue {
-	c := catalogue{}
+// checksByID holds the checks that exist.
+type checksByID map[string]finding.Check
+
+func indexChecks(known []finding.Check) checksByID {
+	checks := checksByID{}
 	for _, check := range known {
-		c[check.ID] = check
+		checks[check.ID] = check
 	}
-	return c
+	return checks
 }
 
-// Validate holds the rubric against a list of the checks that exist, in the given verticals or else in all.
+// Validate compares the rubric with a list of the checks that exist, in the given verticals or else in all.
 // An unknown check is an error, unless it is an imported signal. The warnings are about entries that cannot work as written.
 func (r *Rubric) Validate(known []finding.Check, in ...finding.Vertical) (warnings []string, err error) {
 	if len(in) == 0 {
-		in = verticals
+		in = finding.Verticals()
 	}
-	checks := catalogueOf(known)
+	checks := indexChecks(known)
 	for _, vertical := range in {
-		for _, e := range r.Scorer(vertical).entries {
-			check, exists := checks[e.Check]
-			if !exists && !strings.HasPrefix(e.Check, importedPrefix) {
-				return nil, r.errorAt(e.Check, "unknown check %q%s", e.Check, badinput.Hint(e.Check, slices.Sorted(maps.Keys(checks))))
+		for _, entry := range r.Scorer(vertical).entries {
+			if isImported(entry.Check) {
+				continue
 			}
-			if doubt := doubtAbout(e, check); exists && doubt != "" {
-				warnings = appendNew(warnings, r.errorAt(e.Check, "%s", doubt).Error())
+			check, exists := checks[entry.Check]
+			if !exists {
+				hint := badinput.Hint(entry.Check, slices.Sorted(maps.Keys(checks)))
+				return nil, r.errorAt(entry.Check, "unknown check %q%s", entry.Check, hint)
+			}
+			warning := entryWarning(entry, check)
+			if warning != "" {
+				warnings = appendNew(warnings, r.errorAt(entry.Check, "%s", warning).Error())
 			}
 		}
 	}
 	return warnings, nil
 }
 
-func doubtAbout(e Entry, check finding.Check) string {
+// entryWarning says why an entry cannot work as written in a crawl, or returns "".
+func entryWarning(e Entry, check finding.Check) string {
 	switch {
-	case strings.HasPrefix(e.Check, importedPrefix):
 	case e.Vertical != "" && check.Vertical != "" && e.Vertical != check.Vertical:
 		return fmt.Sprintf("%s counts in %s waves but runs only in %s ones", e.Check, e.Vertical, check.Vertical)
 	case e.Pages == finding.RoleHome && check.Scope == finding.SampledPage:
@@ -57,56 +65,86 @@ func doubtAbout(e Entry, check finding.Check) string {
 	return ""
 }
 
+// errorAt is an error about a check, with its file and line where a user wrote it.
+func (r *Rubric) errorAt(check, format string, args ...any) error {
+	place := r.places[check]
+	if place.Exists() {
+		return place.Errorf(format, args...)
+	}
+	return badinput.Errorf("%s: %w", r.Ref(), fmt.Errorf(format, args...))
+}
+
 // Fit says whether a wave can be scored under the rubric. It refuses a check that was never collected, whose skips
 // would pass for a measurement, unless the wave lists the rubric or allowMissing is set; then it warns.
 func (r *Rubric) Fit(wave finding.Wave, allowMissing bool) (warnings []string, err error) {
 	for _, stored := range wave.Rubrics {
-		if r.reuses(stored.Ref, stored.SHA256) {
+		if r.clashesWith(stored.Ref, stored.SHA256) {
 			return nil, badinput.Errorf("%s is stored with this wave with other content; give the rubric a new id or version", r.Ref())
 		}
-		allowMissing = allowMissing || stored.Listed && stored.Ref == r.Ref()
+		if stored.Listed && stored.Ref == r.Ref() {
+			allowMissing = true
+		}
 	}
-	if !r.definition.weighsIn(wave.Vertical) {
+	if !r.definition.hasWeightIn(wave.Vertical) {
 		return nil, badinput.Errorf("%s has no check that counts in a wave of the %s vertical", r.Ref(), wave.Vertical)
 	}
-	if warnings, err = r.Validate(wave.Checks, wave.Vertical); err != nil {
+
+	warnings, err = r.Validate(wave.Checks, wave.Vertical)
+	if err != nil {
 		return nil, err
 	}
-	if len(wave.Collectors) == 0 {
+	if wave.Imported() {
 		warnings = nil // they are about crawls, and an imported cell counts for any check
 	}
-	missing := r.uncollected(wave)
-	switch {
-	case missing == "":
+
+	missing := r.describeUncollected(wave)
+	if missing == "" {
 		return warnings, nil
-	case !allowMissing:
-		return nil, badinput.Errorf("%s needs checks that were never collected: %s; collect them, or pass --allow-missing to count them as skips", r.Ref(), missing)
+	}
+	if !allowMissing {
+		const advice = "collect them, or pass --allow-missing to count them as skips"
+		return nil, badinput.Errorf("%s needs checks that were never collected: %s; %s", r.Ref(), missing, advice)
 	}
 	effect := "earn nothing"
 	if r.definition.Missing == MissingDrop {
 		effect = "are left out"
 	}
-	return append(warnings, fmt.Sprintf("%s has checks that were never collected, which %s: %s", r.Ref(), effect, missing)), nil
+	warning := fmt.Sprintf("%s has checks that were never collected, which %s: %s", r.Ref(), effect, missing)
+	return append(warnings, warning), nil
 }
 
-// uncollected words the checks that the wave lacks, grouped by what would supply them.
-func (r *Rubric) uncollected(wave finding.Wave) string {
-	checks, bySupplier := catalogueOf(wave.Checks), map[string][]string{}
-	for _, id := range r.Scorer(wave.Vertical).Reads() {
+// describeUncollected names the rubric's checks that the wave lacks, grouped by what would supply them.
+// It returns "" when there are none.
+func (r *Rubric) describeUncollected(wave finding.Wave) string {
+	checks := indexChecks(wave.Checks)
+	needed := r.Scorer(wave.Vertical).Reads()
+
+	// A missing signal may be a misspelling of one that the wave has and the rubric does not read.
+	var unusedSignals []string
+	for _, id := range wave.Collected {
+		if isImported(id) && !slices.Contains(needed, id) {
+			unusedSignals = append(unusedSignals, id)
+		}
+	}
+
+	bySupplier := map[string][]string{}
+	for _, id := range needed {
 		if slices.Contains(wave.Collected, id) {
 			continue
 		}
-		supplier := fmt.Sprintf("the %s collector", checks[id].Collector)
-		switch only := checks[id].Vertical; {
-		case strings.HasPrefix(id, importedPrefix):
-			supplier = "an imported table" + badinput.Hint(id, slices.DeleteFunc(list(wave.Collected), func(other string) bool {
-				return !strings.HasPrefix(other, importedPrefix) || slices.Contains(r.Scorer(wave.Vertical).Reads(), other)
-			}))
-		case only != "" && only != wave.Vertical:
-			supplier = fmt.Sprintf("%s waves only", only)
+		check := checks[id]
+		var supplier string
+		switch {
+		case isImported(id):
+			supplier = "an imported table" + badinput.Hint(id, unusedSignals)
+		case check.Vertical != "" && check.Vertical != wave.Vertical:
+			supplier = fmt.Sprintf("%s waves only", check.Vertical)
+		default:
+			supplier = fmt.Sprintf("the %s collector", check.Collector)
 		}
 		bySupplier[supplier] = append(bySupplier[supplier], id)
 	}
+
 	var groups []string
 	for _, supplier := range slices.Sorted(maps.Keys(bySupplier)) {
 		groups = append(groups, fmt.Sprintf("%s (%s)", strings.Join(bySupplier[supplier], ", "), supplier))

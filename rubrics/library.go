@@ -24,31 +24,43 @@ const (
 //go:embed builtin/*.yaml
 var builtinFiles embed.FS
 
+// builtinRefs names the files in builtinFiles. A rubric comes after any that it extends.
+var builtinRefs = []string{Default, "sari@v0.3", "agentspeed@r2026.07.1", "aur@v1.0.1"}
+
 var builtin = sync.OnceValue(func() []*Rubric {
 	var all []*Rubric
-	// A rubric comes after any that it extends.
-	for _, ref := range []string{Default, "sari@v0.3", "agentspeed@r2026.07.1", "aur@v1.0.1"} {
-		text, err := builtinFiles.ReadFile("builtin/" + ref + ".yaml")
+	for _, ref := range builtinRefs {
+		r, err := readBuiltin(ref, all)
 		if err != nil {
 			panic(err)
 		}
-		file, err := yamlfile.Parse(ref, text)
-		if err != nil {
-			panic(err)
-		}
-		r, err := build(file, named(all, extendsOf(file)), true)
-		if err != nil {
-			panic(err)
-		}
-		r.places = nil
 		all = append(all, r)
 	}
 	return all
 })
 
-// Builtin lists the rubrics that are built in.
-func Builtin() []*Rubric { return list(builtin()) }
+// readBuiltin reads an embedded rubric, which may extend one of the earlier ones.
+func readBuiltin(ref string, earlier []*Rubric) (*Rubric, error) {
+	text, err := builtinFiles.ReadFile("builtin/" + ref + ".yaml")
+	if err != nil {
+		return nil, err
+	}
+	file, err := yamlfile.Parse(ref, text)
+	if err != nil {
+		return nil, err
+	}
+	r, err := build(file, named(earlier, extendsOf(file)), true)
+	if err != nil {
+		return nil, err
+	}
+	r.places = nil // an error should not point at a line of a file that the user does not have
+	return r, nil
+}
 
+// Builtin lists the rubrics that are built in.
+func Builtin() []*Rubric { return copyList(builtin()) }
+
+// named returns the rubric with an id@version, in any case, or nil.
 func named(among []*Rubric, ref string) *Rubric {
 	for _, r := range among {
 		if strings.EqualFold(r.Ref(), ref) {
@@ -73,9 +85,10 @@ func Parse(name string, text []byte) (*Rubric, error) {
 	if err != nil {
 		return nil, err
 	}
-	base := named(builtin(), extendsOf(file))
-	if base == nil && extendsOf(file) != "" {
-		return nil, file.Field("extends").Errorf("%s is not a built-in rubric", extendsOf(file))
+	extends := extendsOf(file)
+	base := named(builtin(), extends)
+	if base == nil && extends != "" {
+		return nil, file.Field("extends").Errorf("%s is not a built-in rubric", extends)
 	}
 	return Library{}.build(file, base)
 }
@@ -84,6 +97,8 @@ func Parse(name string, text []byte) (*Rubric, error) {
 // It refuses a file that reuses a built-in or stored id@version with other content.
 func (l Library) Load(name string) (*Rubric, error) { return l.load(strings.TrimSpace(name), 0) }
 
+// load looks among the stored rubrics, then the built-in ones, then files.
+// depth counts the proposals that are being loaded on top of this rubric.
 func (l Library) load(name string, depth int) (*Rubric, error) {
 	for _, stored := range l.Stored {
 		if strings.EqualFold(stored.Ref, name) {
@@ -93,69 +108,100 @@ func (l Library) load(name string, depth int) (*Rubric, error) {
 	if r := named(builtin(), name); r != nil {
 		return r, nil
 	}
+
 	path := name
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(l.Dir, name)
 	}
-	if info, err := os.Stat(path); (err != nil || info.IsDir()) && !looksLikePath(name) {
-		return nil, l.unknown(name)
+	if !isFile(path) && !looksLikePath(name) {
+		return nil, l.unknownRubric(name)
 	}
 	file, err := yamlfile.Read(path, maxFileBytes)
 	if err != nil {
 		return nil, err
 	}
-	var base *Rubric
-	if extends := extendsOf(file); extends != "" {
-		if depth == maxExtends {
-			return nil, badinput.Errorf("more than %d proposals stand on each other; does one extend itself?", maxExtends)
-		}
-		if base, err = (Library{filepath.Dir(path), l.Stored}).load(extends, depth+1); err != nil && depth > 0 {
-			return nil, err
-		} else if err != nil {
-			return nil, file.Field("extends").Errorf("%w", err)
-		}
+
+	besideFile := Library{Dir: filepath.Dir(path), Stored: l.Stored}
+	base, err := besideFile.loadBase(file, depth)
+	if err != nil {
+		return nil, err
 	}
 	return l.build(file, base)
 }
 
-func looksLikePath(name string) bool {
-	return strings.ContainsAny(name, `/\`) || slices.Contains([]string{".yaml", ".yml", ".json", ".txt"}, strings.ToLower(filepath.Ext(name)))
+// loadBase loads the rubric that a file extends. It returns nil if the file extends none.
+func (l Library) loadBase(file *yamlfile.File, depth int) (*Rubric, error) {
+	extends := extendsOf(file)
+	if extends == "" {
+		return nil, nil
+	}
+	if depth == maxExtends {
+		return nil, badinput.Errorf("more than %d proposals stand on each other; does one extend itself?", maxExtends)
+	}
+
+	base, err := l.load(extends, depth+1)
+	if err != nil && depth == 0 {
+		// Only the file that the user named adds its line, so that a chain of proposals gives a short message.
+		return nil, file.Field("extends").Errorf("%w", err)
+	}
+	return base, err
 }
 
-func (l Library) unknown(name string) error {
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
+}
+
+// looksLikePath reports whether a name was meant as a file's, and not as an id@version.
+func looksLikePath(name string) bool {
+	switch strings.ToLower(filepath.Ext(name)) {
+	case ".yaml", ".yml", ".json", ".txt":
+		return true
+	}
+	return strings.ContainsAny(name, `/\`)
+}
+
+// unknownRubric returns an error that lists the names which the library does know.
+func (l Library) unknownRubric(name string) error {
 	var known []string
 	for _, r := range builtin() {
 		known = append(known, r.Ref())
 	}
 	for _, stored := range l.Stored {
-		if !slices.Contains(known, stored.Ref) {
-			known = append(known, stored.Ref)
-		}
+		known = appendNew(known, stored.Ref)
 	}
 	return badinput.Errorf("unknown rubric %q: give a file or one of %s", name, strings.Join(known, ", "))
 }
 
+// build makes a rubric of a file, and refuses one that takes a built-in or stored rubric's name for other content.
 func (l Library) build(file *yamlfile.File, base *Rubric) (*Rubric, error) {
-	r, err := build(file, base, base == nil || slices.Contains(builtin(), base))
+	selfContained := base == nil || slices.Contains(builtin(), base)
+	r, err := build(file, base, selfContained)
 	if err != nil {
 		return nil, err
 	}
-	const fix = "a published version never changes, so give this file a new id or version"
-	if other := named(builtin(), r.Ref()); other != nil && other.sha256 != r.sha256 {
-		return nil, file.Field("version").Errorf("%s is built in with other content; %s", r.Ref(), fix)
+
+	const advice = "a published version never changes, so give this file a new id or version"
+	for _, other := range builtin() {
+		if r.clashesWith(other.Ref(), other.sha256) {
+			return nil, file.Field("version").Errorf("%s is built in with other content; %s", r.Ref(), advice)
+		}
 	}
 	for _, stored := range l.Stored {
-		if r.reuses(stored.Ref, stored.SHA256) {
-			return nil, file.Field("version").Errorf("%s is stored with this wave with other content; %s", r.Ref(), fix)
+		if r.clashesWith(stored.Ref, stored.SHA256) {
+			return nil, file.Field("version").Errorf("%s is stored with this wave with other content; %s", r.Ref(), advice)
 		}
 	}
 	return r, nil
 }
 
+// parseStored reads a rubric that a wave holds, and refuses a text that does not match its recorded name and hash.
 func parseStored(stored finding.Rubric) (*Rubric, error) {
-	if r := named(builtin(), stored.Ref); r != nil && r.text == stored.Text && r.sha256 == stored.SHA256 {
-		return r, nil
+	known := named(builtin(), stored.Ref)
+	if known != nil && known.text == stored.Text && known.sha256 == stored.SHA256 {
+		return known, nil
 	}
+
 	r, err := Parse(stored.Ref, []byte(stored.Text))
 	if err != nil {
 		return nil, err

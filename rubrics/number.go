@@ -9,11 +9,15 @@ import (
 // Round rounds to so many decimals with halves up, as a rubric does: 12.5 gives 13, where fmt would print 12.
 // Like every score, raw total and coverage of this package, v is first taken to nine decimals.
 func Round(v float64, decimals int) float64 {
-	if decimals >= 9 {
+	if decimals >= maxDecimals {
 		return quantum.Round(v)
 	}
-	unit := math.Pow10(9 - decimals)
-	return math.Floor((math.RoundToEven(v*quantum.PerPoint)+unit/2)/unit) / math.Pow10(decimals)
+
+	// A whole number of billionths is exact in a float, so a half is seen as a half.
+	billionths := math.RoundToEven(v * quantum.PerPoint)
+	step := math.Pow10(maxDecimals - decimals)
+	steps := math.Floor((billionths + step/2) / step)
+	return steps / math.Pow10(decimals)
 }
 
 func sum(values []float64) float64 {
@@ -24,6 +28,7 @@ func sum(values []float64) float64 {
 	return total
 }
 
+// share returns part/whole, or 0 when the whole is 0.
 func share(part, whole float64) float64 {
 	if whole == 0 {
 		return 0

@@ -31,9 +31,18 @@ func ParseWeights(settings []string) (map[string]float64, error) {
 	return weights, nil
 }
 
+// weightsProposal is the file that [Rubric.Propose] writes.
+type weightsProposal struct {
+	Extends string             `yaml:"extends"`
+	ID      string             `yaml:"id"`
+	Version string             `yaml:"version"`
+	Weights map[string]float64 `yaml:"weights"`
+}
+
 // Propose returns the rubric with other weights for some checks or categories, by their ids.
 // The proposal's version follows from its content, and its [Rubric.Text] is a file to keep or edit.
 func (r *Rubric) Propose(weights map[string]float64) (*Rubric, error) {
+	// Try the weights on a copy first, so that no error points at a line of a file that the user never wrote.
 	trial := r.Definition()
 	var settings []string
 	for _, key := range slices.Sorted(maps.Keys(weights)) {
@@ -42,16 +51,13 @@ func (r *Rubric) Propose(weights map[string]float64) (*Rubric, error) {
 		}
 		settings = append(settings, fmt.Sprintf("%s=%v", key, weights[key]))
 	}
-	if !trial.weighsAnything() {
+	if !trial.hasWeight() {
 		return nil, badinput.Errorf("%s: with %s no weight is left above zero", r.Ref(), strings.Join(settings, ", "))
 	}
+
 	digest := sha256.Sum256([]byte(r.sha256 + strings.Join(settings, "\n")))
-	text, err := marshal(struct {
-		Extends string             `yaml:"extends"`
-		ID      string             `yaml:"id"`
-		Version string             `yaml:"version"`
-		Weights map[string]float64 `yaml:"weights"`
-	}{r.Ref(), "proposal", fmt.Sprintf("%x", digest[:4]), weights})
+	version := fmt.Sprintf("%x", digest[:4])
+	text, err := marshal(weightsProposal{Extends: r.Ref(), ID: "proposal", Version: version, Weights: weights})
 	if err != nil {
 		return nil, err
 	}
@@ -62,8 +68,8 @@ func (r *Rubric) Propose(weights map[string]float64) (*Rubric, error) {
 	return Library{}.build(file, r)
 }
 
-// apply makes the changes that only a proposal can state.
-func (f *rubricFile) apply(file yamlfile.Value, base *Rubric) error {
+// applyProposal makes the changes that only a proposal can state, and refuses them in a file that extends nothing.
+func (f *rubricFile) applyProposal(file yamlfile.Value, base *Rubric) error {
 	if base == nil {
 		for _, field := range []string{"weights", "add", "published"} {
 			if file.Field(field).Exists() {
@@ -75,103 +81,100 @@ func (f *rubricFile) apply(file yamlfile.Value, base *Rubric) error {
 	if strings.EqualFold(f.ref(), base.Ref()) {
 		return file.Field("extends").Errorf("a proposal needs an id or version of its own, since %s never changes", base.Ref())
 	}
+
 	before := f.clone()
-	if err := f.add(file.Field("add")); err != nil {
-		return err
+	for id, place := range file.Field("add").Fields() {
+		if err := f.addEntries(id, place); err != nil {
+			return err
+		}
 	}
 	for key, place := range file.Field("weights").Fields() {
 		if err := f.setWeight(key, f.Weights[key]); err != nil {
 			return place.Errorf("%w", err)
 		}
 	}
-	// A total that has moved is no longer the source's.
+
+	// A category whose weight has changed no longer has the source's published weight.
 	for i, old := range before.Categories {
-		for _, vertical := range verticals {
-			if f.weightOf(f.Categories[i], vertical) != before.weightOf(old, vertical) {
+		for _, vertical := range finding.Verticals() {
+			if f.categoryWeight(f.Categories[i], vertical) != before.categoryWeight(old, vertical) {
 				f.Categories[i].Published = false
 			}
 		}
 	}
 	for i, key := range f.Published {
-		if !f.markPublished(key) {
+		found := f.markPublished(key)
+		if !found {
 			return file.Field("published").Index(i).Errorf("%w", f.unknownKey(key))
 		}
 	}
 	return nil
 }
 
-func (f *rubricFile) add(added yamlfile.Value) error {
-	for id, place := range added.Fields() {
-		if _, weighed := f.Weights[id]; f.category(id) == nil {
-			if !weighed {
-				var known []string
-				for _, c := range f.Categories {
-					known = append(known, c.ID)
-				}
-				return place.Errorf("there is no category %q (to make a new one, give it a weight under weights)%s", id, badinput.Hint(id, known))
-			}
-			if err := f.validateCategoryID(id, len(f.Categories), place); err != nil {
-				return err
-			}
-			f.Categories = append(f.Categories, Category{ID: id})
+// addEntries appends to a category the entries that the proposal lists for it under "add".
+func (f *rubricFile) addEntries(categoryID string, place yamlfile.Value) error {
+	if f.category(categoryID) == nil {
+		if err := f.addCategory(categoryID, place); err != nil {
+			return err
 		}
-		for i, e := range f.Add[id] {
-			if err := f.validateEntry(&e, place.Index(i)); err != nil {
-				return err
-			}
-			for c, other := range f.entries {
-				if e.repeats(*other) {
-					return place.Index(i).Errorf("%s is already in %s; to change its weight, put it under weights", e.Check, c.ID)
-				}
-			}
-			c := f.category(id)
-			c.Checks = append(c.Checks, e)
+	}
+
+	category := f.category(categoryID)
+	for i, entry := range f.Add[categoryID] {
+		if err := f.validateEntry(&entry, place.Index(i)); err != nil {
+			return err
 		}
+		for holder, other := range f.entries {
+			if entry.repeats(*other) {
+				return place.Index(i).Errorf("%s is already in %s; to change its weight, put it under weights", entry.Check, holder.ID)
+			}
+		}
+		category.Checks = append(category.Checks, entry)
 	}
 	return nil
 }
 
-func (d *Definition) category(id string) *Category {
-	for i := range d.Categories {
-		if d.Categories[i].ID == id {
-			return &d.Categories[i]
+// addCategory makes a new, empty category. The proposal must give it a weight, or else its id is taken for a misspelling.
+func (f *rubricFile) addCategory(id string, place yamlfile.Value) error {
+	if _, hasWeight := f.Weights[id]; !hasWeight {
+		var known []string
+		for _, category := range f.Categories {
+			known = append(known, category.ID)
 		}
+		return place.Errorf("there is no category %q (to make a new one, give it a weight under weights)%s", id, badinput.Hint(id, known))
 	}
-	return nil
-}
-
-func (d *Definition) weightOf(c Category, vertical finding.Vertical) float64 {
-	if c.Weight != nil {
-		return *c.Weight
-	}
-	return d.weightWithin(c, vertical)
-}
-
-func (d *Definition) weightWithin(c Category, vertical finding.Vertical) float64 {
-	var weight float64
-	for _, e := range c.Checks {
-		if e.countsIn(vertical) && !d.Deprecated(e) {
-			weight += e.Weight
-		}
-	}
-	return weight
-}
-
-func (d *Definition) setWeight(key string, weight float64) error {
-	if err := checkWeight(key, weight); err != nil {
+	if err := validateCategoryID(id, f.Categories, place); err != nil {
 		return err
 	}
-	if c := d.category(key); c != nil {
-		c.Weight = &weight
+	f.Categories = append(f.Categories, Category{ID: id})
+	return nil
+}
+
+// setWeight sets the weight of a category, or of every entry of a check.
+func (d *Definition) setWeight(key string, weight float64) error {
+	if err := validateWeight(key, weight); err != nil {
+		return err
+	}
+	if category := d.category(key); category != nil {
+		category.Weight = &weight
 		return nil
 	}
+
 	var found, scored bool
-	for _, e := range d.entries {
-		if e.Check == key {
-			found, scored = true, scored || !d.Deprecated(*e)
-			e.Weight, e.Published = weight, e.Published && e.Weight == weight
+	for _, entry := range d.entries {
+		if entry.Check != key {
+			continue
 		}
+		found = true
+		if !d.Deprecated(*entry) {
+			scored = true
+		}
+		if entry.Weight != weight {
+			entry.Published = false
+		}
+		entry.Weight = weight
 	}
+
 	switch {
 	case !found:
 		return d.unknownKey(key)
@@ -181,20 +184,30 @@ func (d *Definition) setWeight(key string, weight float64) error {
 	return nil
 }
 
+// markPublished marks the weight of a category or check as the source's own.
 func (d *Definition) markPublished(key string) (found bool) {
-	for c, e := range d.entries {
-		c.Published, e.Published = c.Published || c.ID == key, e.Published || e.Check == key
-		found = found || c.ID == key || e.Check == key
+	for category, entry := range d.entries {
+		if category.ID == key {
+			category.Published = true
+			found = true
+		}
+		if entry.Check == key {
+			entry.Published = true
+			found = true
+		}
 	}
 	return found
 }
 
+// unknownKey returns the error for a key that names no check or category, with a guess at what was meant.
 func (d *Definition) unknownKey(key string) error {
-	var known []string
-	for c, e := range d.entries {
-		if strings.HasPrefix(e.Check, importedPrefix) || !strings.HasPrefix(key, importedPrefix) { // a signal is no misspelt check
-			known = append(known, e.Check, c.ID)
+	var candidates []string
+	for category, entry := range d.entries {
+		if isImported(key) && !isImported(entry.Check) {
+			continue // an imported signal is never a misspelling of a built-in check
 		}
+		candidates = append(candidates, entry.Check, category.ID)
 	}
-	return fmt.Errorf("the rubric has no check or category %q (a proposal file can bring one in, under \"add\")%s", key, badinput.Hint(key, known))
+	hint := badinput.Hint(key, candidates)
+	return fmt.Errorf("the rubric has no check or category %q (a proposal file can bring one in, under \"add\")%s", key, hint)
 }

@@ -30,41 +30,64 @@ func (r *Rubric) Review(known []finding.Check) (Review, error) {
 	if err != nil {
 		return Review{}, err
 	}
-	checks := catalogueOf(known)
-	review := Review{[]VerticalReview{}, []finding.Collector{}, []string{}, list(warnings)}
-	for _, vertical := range verticals {
-		s := r.Scorer(vertical)
+
+	// The lists are never nil, so that JSON gives arrays.
+	review := Review{
+		Verticals:  []VerticalReview{},
+		Collectors: []finding.Collector{},
+		Imported:   []string{},
+		Warnings:   copyList(warnings),
+	}
+	checks := indexChecks(known)
+	for _, vertical := range finding.Verticals() {
+		scorer := r.Scorer(vertical)
 		runsElsewhere := func(id string) bool { return checks[id].Vertical != "" && checks[id].Vertical != vertical }
-		if !r.definition.weighsIn(vertical) || slices.ContainsFunc(s.Reads(), runsElsewhere) {
+		if !r.definition.hasWeightIn(vertical) || slices.ContainsFunc(scorer.Reads(), runsElsewhere) {
 			continue
 		}
-		shares := r.classShares(s.checks, checks)
-		review.Verticals = append(review.Verticals, VerticalReview{vertical, len(s.checks), s.Points(), shares})
+
+		shares := r.classShares(scorer.checks, checks)
+		review.Verticals = append(review.Verticals, VerticalReview{
+			Vertical:    vertical,
+			Checks:      len(scorer.checks),
+			Points:      scorer.Points(),
+			ClassShares: shares,
+		})
 		for _, breach := range shares.Breaches {
 			review.Warnings = appendNew(review.Warnings, "class policy: "+breach)
 		}
-		for _, id := range s.Reads() {
-			if check := checks[id]; check.Collector == "" {
+
+		for _, id := range scorer.Reads() {
+			check := checks[id]
+			if check.Collector == "" {
 				review.Imported = appendNew(review.Imported, id)
 			} else {
-				review.Collectors = appendNew(review.Collectors, s.collectorFor(check, checks))
+				review.Collectors = appendNew(review.Collectors, scorer.collectorFor(check, checks))
 			}
 		}
 	}
+
 	if len(review.Verticals) == 0 {
-		review.Warnings = append(review.Warnings, "no wave runs all of its checks: give those on articles \"vertical: publisher\" and those on products \"vertical: ecommerce\"")
+		const advice = `give those on articles "vertical: publisher" and those on products "vertical: ecommerce"`
+		review.Warnings = append(review.Warnings, "no wave runs all of its checks: "+advice)
 	}
 	return review, nil
 }
 
 // collectorFor prefers, of two collectors that serve a check, one that another check needs anyway.
-func (s *Scorer) collectorFor(check finding.Check, checks catalogue) finding.Collector {
-	if check.AlsoCollector != "" && slices.ContainsFunc(s.entries, func(e Entry) bool { return checks[e.Check].Collector == check.AlsoCollector }) {
-		return check.AlsoCollector
+func (s *Scorer) collectorFor(check finding.Check, checks checksByID) finding.Collector {
+	if check.AlsoCollector == "" {
+		return check.Collector
+	}
+	for _, entry := range s.entries {
+		if checks[entry.Check].Collector == check.AlsoCollector {
+			return check.AlsoCollector
+		}
 	}
 	return check.Collector
 }
 
+// appendNew appends an item unless it is there already.
 func appendNew[T comparable](items []T, item T) []T {
 	if slices.Contains(items, item) {
 		return items
@@ -78,39 +101,51 @@ type ClassShares struct {
 	Heuristic     float64 `json:"heuristic"`
 	Model         float64 `json:"model"`
 	Unclassed     float64 `json:"unclassed"` // imported signals
-	// Breaches words each limit of the rubric's class policy that is not kept.
+	// Breaches describes each limit of the rubric's class policy that is not kept.
 	Breaches []string `json:"breaches"`
 }
 
-// classShares sums checks' shares by class, and holds them against the rubric's policy.
-func (r *Rubric) classShares(weights []CheckWeight, checks catalogue) ClassShares {
+// classShares sums checks' shares by class, and compares them with the rubric's policy.
+func (r *Rubric) classShares(weights []CheckWeight, checks checksByID) ClassShares {
 	var policy ClassPolicy
 	if r.definition.ClassPolicy != nil {
 		policy = *r.definition.ClassPolicy
 	}
-	c := ClassShares{Breaches: []string{}}
+
+	shares := ClassShares{Breaches: []string{}}
 	for _, w := range weights {
 		switch checks[w.Check].Class {
 		case finding.Deterministic:
-			c.Deterministic += w.Share
+			shares.Deterministic += w.Share
 		case finding.Heuristic:
-			c.Heuristic += w.Share
+			shares.Heuristic += w.Share
 		case finding.ModelAssisted:
-			c.Model += w.Share
-			if limit := policy.ModelCheckMax; limit != nil && w.Weight > *limit {
-				c.Breaches = append(c.Breaches, fmt.Sprintf("%s has weight %v, above the limit of %v for a model-assisted check", w.Check, w.Weight, *limit))
+			shares.Model += w.Share
+			limit := policy.ModelCheckMax
+			if limit != nil && w.Weight > *limit {
+				breach := fmt.Sprintf("%s has weight %v, above the limit of %v for a model-assisted check", w.Check, w.Weight, *limit)
+				shares.Breaches = append(shares.Breaches, breach)
 			}
 		default:
-			c.Unclassed += w.Share
+			shares.Unclassed += w.Share
 		}
 	}
-	hold := func(class string, share float64, limit *float64, side string, sign float64) {
-		if limit != nil && sign*quantum.Round(share) > sign**limit {
-			c.Breaches = append(c.Breaches, fmt.Sprintf("%s checks carry %.1f%% of the weight, %s of %v%%", class, Round(100*share, 1), side, quantum.Round(100**limit)))
-		}
+
+	if policy.DeterministicMin != nil && quantum.Round(shares.Deterministic) < *policy.DeterministicMin {
+		shares.addBreach("deterministic", shares.Deterministic, "below the minimum", *policy.DeterministicMin)
 	}
-	hold("deterministic", c.Deterministic, policy.DeterministicMin, "below the minimum", -1)
-	hold("heuristic", c.Heuristic, policy.HeuristicMax, "above the maximum", 1)
-	hold("model-assisted", c.Model, policy.ModelMax, "above the maximum", 1)
-	return c
+	if policy.HeuristicMax != nil && quantum.Round(shares.Heuristic) > *policy.HeuristicMax {
+		shares.addBreach("heuristic", shares.Heuristic, "above the maximum", *policy.HeuristicMax)
+	}
+	if policy.ModelMax != nil && quantum.Round(shares.Model) > *policy.ModelMax {
+		shares.addBreach("model-assisted", shares.Model, "above the maximum", *policy.ModelMax)
+	}
+	return shares
+}
+
+// addBreach notes that a class's share of the weight is on the wrong side of its limit.
+func (c *ClassShares) addBreach(class string, classShare float64, side string, limit float64) {
+	percent := Round(100*classShare, 1)
+	limitPercent := quantum.Round(100 * limit)
+	c.Breaches = append(c.Breaches, fmt.Sprintf("%s checks carry %.1f%% of the weight, %s of %v%%", class, percent, side, limitPercent))
 }

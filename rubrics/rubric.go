@@ -24,12 +24,12 @@ type Rubric struct {
 	definition Definition
 	text       string
 	sha256     string
-	extends    string
+	extends    string                    // see [Rubric.Extends]
 	places     map[string]yamlfile.Value // where a user's file first names each check
 }
 
-// seal sets the rubric's text, which has "\n" line ends and no byte-order mark, and its hash.
-func (r *Rubric) seal(text string) {
+// setText sets the rubric's text, which has "\n" line ends and no byte-order mark, and its hash.
+func (r *Rubric) setText(text string) {
 	r.text = strings.TrimRight(text, "\n") + "\n"
 	digest := sha256.Sum256([]byte(r.text))
 	r.sha256 = hex.EncodeToString(digest[:])
@@ -63,7 +63,7 @@ func (r *Rubric) Stored(listed bool) finding.Rubric {
 func Distinct(all ...*Rubric) error {
 	for i, r := range all {
 		for _, other := range all[:i] {
-			if r.reuses(other.Ref(), other.sha256) {
+			if r.clashesWith(other.Ref(), other.sha256) {
 				return badinput.Errorf("two different rubrics are both called %s: give one a new id or version", r.Ref())
 			}
 		}
@@ -71,7 +71,8 @@ func Distinct(all ...*Rubric) error {
 	return nil
 }
 
-// reuses ignores case, since the name is also a file's name in a dataset.
-func (r *Rubric) reuses(ref, sha256 string) bool {
+// clashesWith reports whether another rubric has the same name and other content.
+// It ignores case, since the name is also a file's name in a dataset.
+func (r *Rubric) clashesWith(ref, sha256 string) bool {
 	return strings.EqualFold(r.Ref(), ref) && r.sha256 != sha256
 }

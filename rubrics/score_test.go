@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -23,24 +24,54 @@ func parse(t testing.TB, text string) *Rubric {
 	return r
 }
 
-// site makes a record of findings written as [role:]check=status[/reason][@value].
-func site(findings string) finding.Record {
+// recordOf makes a record of findings written as [role:]check=status[/reason][@value].
+func recordOf(t *testing.T, findings string) finding.Record {
+	t.Helper()
 	record := finding.Record{Site: finding.Site{Confidence: finding.High}}
 	for word := range strings.FieldsSeq(findings) {
 		f := finding.Finding{Role: finding.RoleSite}
 		if role, rest, ok := strings.Cut(word, ":"); ok {
-			f.Role, word = finding.Role(role), rest
+			f.Role = finding.Role(role)
+			word = rest
 		}
-		if rest, value, ok := strings.Cut(word, "@"); ok {
-			f.Value, word = new(float64), rest
-			_, _ = fmt.Sscan(value, f.Value)
+		if rest, number, ok := strings.Cut(word, "@"); ok {
+			value, err := strconv.ParseFloat(number, 64)
+			if err != nil {
+				t.Fatal(err)
+			}
+			f.Value = &value
+			word = rest
 		}
 		word, reason, _ := strings.Cut(word, "/")
 		check, status, _ := strings.Cut(word, "=")
-		f.Check, f.Status, f.Reason = check, finding.Status(status), finding.Reason(reason)
+		f.Check = check
+		f.Status = finding.Status(status)
+		f.Reason = finding.Reason(reason)
 		record.Findings = append(record.Findings, f)
 	}
 	return record
+}
+
+// summarise writes a result as its score, "seen" and its coverage, and then any exclusion, grade and fired gates.
+func summarise(result Result) string {
+	score := "none"
+	if result.Scored {
+		score = fmt.Sprint(result.Score)
+	}
+	words := []string{score, "seen", fmt.Sprint(result.Coverage)}
+	if result.Exclusion != "" {
+		words = append(words, string(result.Exclusion))
+	}
+	if result.Grade != "" {
+		words = append(words, result.Grade)
+	}
+	for _, gate := range result.Gates {
+		words = append(words, gate.ID)
+		if gate.OnSkips {
+			words = append(words, "on skips")
+		}
+	}
+	return strings.Join(words, " ")
 }
 
 func TestArithmetic(t *testing.T) {
@@ -55,7 +86,15 @@ func TestArithmetic(t *testing.T) {
 		curve = "curve: {exponent: 1.5}\nround: 0\n"
 		gate  = "gates: [{id: g, all_zero: [x, y], cap: 60}]\n"
 	)
-	percent, lower, higher := one(", scale: {zero: 0, full: 100}"), one(", steps: {pass: 800, warn: 1800}"), one(", steps: {pass: 0.8, warn: 0.5}")
+	const (
+		twoGates  = "gates: [{id: g, all_zero: x, cap: 20}, {id: h, all_zero: x, cap: 50}]\n"
+		bandsAt90 = "bands: {levels: [{min: 0, label: F}, {min: 90, label: A}]}\n"
+	)
+	percent := one(", scale: {zero: 0, full: 100}")
+	lower := one(", steps: {pass: 800, warn: 1800}")
+	higher := one(", steps: {pass: 0.8, warn: 0.5}")
+	secondHas := func(term string) string { return strings.Replace(pair, "weight: 1", "weight: 1, "+term, 1) }
+
 	for _, c := range []struct{ name, rubric, findings, want string }{
 		{"weights", pair, "a=pass b=fail", "75 seen 1"},
 		{"warn", pair, "a=warn b=pass", "62.5 seen 1"},
@@ -98,25 +137,16 @@ func TestArithmetic(t *testing.T) {
 		{"a gate on skips alone", gate + percent, "a=pass@80", "60 seen 1 g on skips"},
 		{"dropped checks leave a gate", drop + gate + percent, "a=pass@80 x=fail", "60 seen 1 g"},
 		{"a gate with none left", drop + gate + percent, "a=pass@80", "80 seen 1"},
-		{"the lowest cap", "gates: [{id: g, all_zero: x, cap: 20}, {id: h, all_zero: x, cap: 50}]\n" + percent, "a=pass@80 x=fail", "20 seen 1 g h"},
-		{"graded before display", "display: 1\nbands: {levels: [{min: 0, label: F}, {min: 90, label: A}]}\n" + percent, "a=pass@89.96", "89.96 seen 1 F"},
+		{"the lowest cap", twoGates + percent, "a=pass@80 x=fail", "20 seen 1 g h"},
+		{"graded before display", "display: 1\n" + bandsAt90 + percent, "a=pass@89.96", "89.96 seen 1 F"},
 		{"a band's edge", "bands: {levels: [{min: 57, label: A}, {min: 0, label: F}]}\n" + percent, "a=pass@57", "57 seen 1 A"},
-		{"another vertical", strings.Replace(pair, "weight: 1", "weight: 1, vertical: ecommerce", 1), "a=pass b=fail", "100 seen 1"},
-		{"deprecated", strings.Replace(pair, "weight: 1", "weight: 1, deprecated_in: v0.10", 1), "a=pass b=fail", "100 seen 1"},
-		{"not deprecated yet", strings.Replace(pair, "weight: 1", "weight: 1, deprecated_in: v1.1", 1), "a=pass b=fail", "75 seen 1"},
+		{"another vertical", secondHas("vertical: ecommerce"), "a=pass b=fail", "100 seen 1"},
+		{"deprecated", secondHas("deprecated_in: v0.10"), "a=pass b=fail", "100 seen 1"},
+		{"not deprecated yet", secondHas("deprecated_in: v1.1"), "a=pass b=fail", "75 seen 1"},
 	} {
-		result := parse(t, head+c.rubric).Scorer(finding.Publisher).Score(site(c.findings))
-		score := "none"
-		if result.Scored {
-			score = fmt.Sprint(result.Score)
-		}
-		got := fmt.Sprintln(score, "seen", result.Coverage, result.Exclusion, result.Grade)
-		for _, g := range result.Gates {
-			if got += " " + g.ID; g.OnSkips {
-				got += " on skips"
-			}
-		}
-		if got = strings.Join(strings.Fields(got), " "); got != c.want {
+		scorer := parse(t, head+c.rubric).Scorer(finding.Publisher)
+		got := summarise(scorer.Score(recordOf(t, c.findings)))
+		if got != c.want {
 			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
 		}
 	}
@@ -126,14 +156,19 @@ func TestLegibleStoreWithNoCheckout(t *testing.T) {
 	s := named(builtin(), "aur@v1.0.1").Scorer(finding.Ecommerce)
 	var findings string
 	for _, c := range s.Checks() {
-		findings += " " + c.Check + map[bool]string{true: "=fail", false: "=pass"}[c.Category == "buy"]
+		status := finding.Pass
+		if c.Category == "buy" {
+			status = finding.Fail
+		}
+		findings += fmt.Sprintf(" %s=%s", c.Check, status)
 	}
-	r := s.Score(site(findings))
+	r := s.Score(recordOf(t, findings))
 	if r.Raw != 75 || r.Score != 65 || r.Grade != "Legible" || len(r.Gates) != 1 || r.Gates[0].ID != "no_agent_checkout" {
 		t.Errorf("got %+v, grade %s, gates %v", r.Total, r.Grade, r.Gates)
 	}
 }
 
+// randomSite makes up to three findings for each check that the scorer reads.
 func randomSite(random *rand.Rand, s *Scorer) finding.Record {
 	record := finding.Record{Site: finding.Site{Confidence: confidences[random.IntN(3)]}}
 	statuses := []finding.Status{finding.Pass, finding.Pass, finding.Warn, finding.Fail, finding.Fail, finding.Skip}
@@ -152,27 +187,31 @@ func randomSite(random *rand.Rand, s *Scorer) finding.Record {
 	return record
 }
 
-// forRandomSites tries a property under every built-in rubric.
+// forRandomSites tries a property under every built-in rubric. The property returns "", or what is wrong.
 func forRandomSites(t *testing.T, property func(*rand.Rand, *Scorer, finding.Record) string) {
 	t.Helper()
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, r := range builtin() {
 		s := r.Scorer(finding.Ecommerce)
 		for i := range 300 {
-			if problem := property(random, s, randomSite(random, s)); problem != "" {
+			problem := property(random, s, randomSite(random, s))
+			if problem != "" {
 				t.Fatalf("%s, site %d: %s", r.Ref(), i, problem)
 			}
 		}
 	}
 }
 
+// near reports whether two totals differ by no more than a rounding in their ninth decimal.
 func near(a, b Total) bool {
-	return a.Exclusion == b.Exclusion && max(math.Abs(a.Score-b.Score), math.Abs(a.Raw-b.Raw), math.Abs(a.Coverage-b.Coverage)) < 2e-9
+	largestGap := max(math.Abs(a.Score-b.Score), math.Abs(a.Raw-b.Raw), math.Abs(a.Coverage-b.Coverage))
+	return a.Exclusion == b.Exclusion && largestGap < 2e-9
 }
 
 func TestScalingAllWeightsChangesNothing(t *testing.T) {
 	forRandomSites(t, func(random *rand.Rand, s *Scorer, record finding.Record) string {
-		m, factor := s.Method(), math.Exp(random.NormFloat64()*3)
+		m := s.Method()
+		factor := math.Exp(random.NormFloat64() * 3)
 		for _, weights := range [][]float64{m.Checks, m.Categories} {
 			for i := range weights {
 				if weights[i] != SumOfChecks {
@@ -180,7 +219,9 @@ func TestScalingAllWeightsChangesNothing(t *testing.T) {
 				}
 			}
 		}
-		if was, is := s.Total(record), s.With(m).Total(record); !near(was, is) {
+		was := s.Total(record)
+		is := s.With(m).Total(record)
+		if !near(was, is) {
 			return fmt.Sprintf("times %v, %+v became %+v", factor, was, is)
 		}
 		return ""
@@ -190,11 +231,14 @@ func TestScalingAllWeightsChangesNothing(t *testing.T) {
 func TestAPassNeverScoresBelowAFail(t *testing.T) {
 	forRandomSites(t, func(_ *rand.Rand, s *Scorer, record finding.Record) string {
 		for i, f := range record.Findings {
-			if was := s.Total(record); f.Status == finding.Fail {
-				record.Findings[i] = finding.Finding{Check: f.Check, Role: f.Role, Status: finding.Pass}
-				if is := s.Total(record); is.Score < was.Score {
-					return fmt.Sprintf("passing %s took %v to %v", f.Check, was.Score, is.Score)
-				}
+			if f.Status != finding.Fail {
+				continue
+			}
+			was := s.Total(record)
+			record.Findings[i] = finding.Finding{Check: f.Check, Role: f.Role, Status: finding.Pass}
+			is := s.Total(record)
+			if is.Score < was.Score {
+				return fmt.Sprintf("passing %s took %v to %v", f.Check, was.Score, is.Score)
 			}
 		}
 		return ""
@@ -203,12 +247,10 @@ func TestAPassNeverScoresBelowAFail(t *testing.T) {
 
 func TestTheOrderOfFindingsNeverMatters(t *testing.T) {
 	forRandomSites(t, func(random *rand.Rand, s *Scorer, record finding.Record) string {
-		was, f := s.Score(record), record.Findings
+		was := s.Score(record)
+		f := record.Findings
 		random.Shuffle(len(f), func(i, j int) { f[i], f[j] = f[j], f[i] })
-		if is := s.Score(record); fmt.Sprint(was.Total, was.Checks) != fmt.Sprint(is.Total, is.Checks) {
-			return cmp.Diff(was, is)
-		}
-		return ""
+		return cmp.Diff(was, s.Score(record))
 	})
 }
 
@@ -217,14 +259,21 @@ func TestPointsAddUpAndBoundsHold(t *testing.T) {
 		result := s.Score(record)
 		var earned, possible float64
 		for _, c := range result.Checks {
-			earned, possible = earned+c.Earned, possible+c.Possible
+			earned += c.Earned
+			possible += c.Possible
 		}
 		if math.Abs(earned-result.Raw) > 1e-8 || math.Abs(possible-100) > 1e-8 {
 			return fmt.Sprintf("%v of %v points, but raw is %v", earned, possible, result.Raw)
 		}
-		low, high := s.Method(), s.Method()
-		low.Missing, high.Missing = MissingZero, MissingFull
-		if least, most := s.With(low).Total(record).Score, s.With(high).Total(record).Score; result.Score < least || result.Score > most {
+
+		scoreUnder := func(missing Missing) float64 {
+			method := s.Method()
+			method.Missing = missing
+			return s.With(method).Total(record).Score
+		}
+		least := scoreUnder(MissingZero)
+		most := scoreUnder(MissingFull)
+		if result.Score < least || result.Score > most {
 			return fmt.Sprintf("%v is not from %v to %v", result.Score, least, most)
 		}
 		return ""
@@ -241,11 +290,13 @@ func TestAVariantEqualsItsProposal(t *testing.T) {
 			"weights: {llms.present: 0}", "weights: {" + s.categories[1].ID + ": 77}",
 		} {
 			proposal := parse(t, fmt.Sprintf("extends: %s\nid: p\n%s\n", r.Ref(), change)).Scorer(finding.Ecommerce)
-			variant, sheet := s.With(proposal.Method()), s.NewSheet(0)
+			variant := s.With(proposal.Method())
+			sheet := s.NewSheet(0)
 			for i := range 100 {
 				record := randomSite(random, s)
 				sheet.Add(record)
-				got, want := variant.TotalAt(sheet, i), proposal.Score(record).Total
+				got := variant.TotalAt(sheet, i)
+				want := proposal.Score(record).Total
 				if !near(got, want) || got != variant.ScoreAt(sheet, i).Total {
 					t.Fatalf("%s with %s: got %+v, want %+v", r.Ref(), change, got, want)
 				}
@@ -256,17 +307,24 @@ func TestAVariantEqualsItsProposal(t *testing.T) {
 
 func TestTotalsAllocateNothing(t *testing.T) {
 	s := named(builtin(), "aur@v1.0.1").Scorer(finding.Ecommerce)
-	record, sheet := randomSite(rand.New(rand.NewPCG(5, 6)), s), s.NewSheet(1)
+	record := randomSite(rand.New(rand.NewPCG(5, 6)), s)
+	sheet := s.NewSheet(1)
 	sheet.Add(record)
-	if n := testing.AllocsPerRun(10, func() { s.Total(record); s.TotalAt(sheet, 0) }); n > 0 {
-		t.Errorf("%v allocations", n)
+
+	allocations := testing.AllocsPerRun(10, func() {
+		s.Total(record)
+		s.TotalAt(sheet, 0)
+	})
+	if allocations > 0 {
+		t.Errorf("%v allocations", allocations)
 	}
 }
 
 // BenchmarkDraw is one draw of a sensitivity analysis: 10,000 sites under new weights.
 func BenchmarkDraw(b *testing.B) {
 	for _, r := range builtin()[1:] {
-		s, random := r.Scorer(finding.Ecommerce), rand.New(rand.NewPCG(7, 8))
+		s := r.Scorer(finding.Ecommerce)
+		random := rand.New(rand.NewPCG(7, 8))
 		sheet := s.NewSheet(10_000)
 		for range 10_000 {
 			sheet.Add(randomSite(random, s))

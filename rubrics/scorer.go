@@ -1,7 +1,6 @@
 package rubrics
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
@@ -14,28 +13,29 @@ type Scorer struct {
 	method     Method
 	checks     []CheckWeight
 	categories []CategoryWeight
-	terms      [judged + 1]terms
-	warnChange float64 // from the layout's warn credit to the method's
+	treatments [observationCount]treatment
+	warnChange float64 // the method's credit for a warn, less the layout's
 }
 
 // layout is what every variant of a scorer shares: which findings are read, and how each is judged.
 type layout struct {
 	entries []Entry        // category by category, then the checks that only gates read
 	index   map[string]int // of entries, by check
-	groups  []group
-	gates   []gate
+	groups  []categoryRange
+	gates   []indexedGate
 	bands   []Band
 	warn    float64 // the warn credit in a sheet's credits
-	display int
+	display int     // the decimals that are shown
 }
 
-// group is a category, as a range of the layout's entries.
-type group struct {
+// categoryRange is a category, with the range of the layout's entries that belong to it.
+type categoryRange struct {
 	Category
 	from, to int
 }
 
-type gate struct {
+// indexedGate is a gate, with the indexes of its checks among the layout's entries.
+type indexedGate struct {
 	Gate
 	entries []int
 }
@@ -75,90 +75,133 @@ type Method struct {
 // Scorer prepares the rubric for sites of one vertical, without its deprecated checks and those of other verticals.
 func (r *Rubric) Scorer(vertical finding.Vertical) *Scorer {
 	d := r.Definition()
+	l := newLayout(d, vertical)
+	return l.scorer(l.statedMethod(d))
+}
+
+// newLayout lays out the checks and gates of a definition that count in a vertical.
+func newLayout(d Definition, vertical finding.Vertical) *layout {
 	l := &layout{index: map[string]int{}, warn: d.Warn, display: 1}
-	m := Method{
-		Missing: d.Missing, Warn: d.Warn, MinConfidence: d.MinConfidence, MinCoverage: d.MinCoverage,
-		Exponent: 1, Round: -1, Gates: len(d.Gates) > 0,
-	}
-	weighed := map[string]bool{}
-	for _, c := range d.Categories {
-		from := len(l.entries)
-		for _, e := range c.Checks {
-			weighed[e.Check] = true
-			if e.countsIn(vertical) && !d.Deprecated(e) {
-				l.add(e, d.Pages)
-				m.Checks = append(m.Checks, e.Weight)
-			}
-		}
-		l.groups = append(l.groups, group{c, from, len(l.entries)})
-		m.Categories = append(m.Categories, *cmp.Or(c.Weight, new(float64(SumOfChecks))))
-	}
-	for _, g := range d.Gates {
-		compiled := gate{Gate: g}
-		for _, check := range g.AllZero {
-			if !weighed[check] {
-				weighed[check] = true
-				l.add(Entry{Check: check}, d.Pages)
-			}
-			if i, counts := l.index[check]; counts {
-				compiled.entries = append(compiled.entries, i)
-			}
-		}
-		l.gates = append(l.gates, compiled)
-	}
-	if d.Curve != nil {
-		m.Exponent = d.Curve.Exponent
-	}
-	if d.Round != nil {
-		m.Round = *d.Round
-	}
 	if d.Display != nil {
 		l.display = *d.Display
 	}
 	if d.Bands != nil {
 		l.bands = d.Bands.Levels
 	}
-	return l.scorer(m)
-}
 
-func (l *layout) add(e Entry, pages finding.Role) {
-	e.Pages = cmp.Or(e.Pages, pages)
-	l.index[e.Check] = len(l.entries)
-	l.entries = append(l.entries, e)
-}
-
-func (l *layout) scorer(m Method) *Scorer {
-	s := &Scorer{layout: l, method: m, checks: make([]CheckWeight, len(m.Checks)), categories: make([]CategoryWeight, len(l.groups))}
-	s.terms, s.warnChange = termsOf(m.Missing), m.Warn-l.warn
-	var total float64
-	for i, g := range l.groups {
-		s.categories[i] = CategoryWeight{ID: g.ID, Weight: m.Categories[i], Published: g.Published}
-		within := sum(m.Checks[g.from:g.to])
-		if m.Categories[i] == SumOfChecks {
-			s.categories[i].Weight = within
+	listed := map[string]bool{} // the checks met so far, whether or not they count
+	for _, category := range d.Categories {
+		from := len(l.entries)
+		for _, entry := range category.Checks {
+			listed[entry.Check] = true
+			if entry.countsIn(vertical) && !d.Deprecated(entry) {
+				l.add(entry, d.Pages)
+			}
 		}
-		if within > 0 {
-			total += s.categories[i].Weight
+		l.groups = append(l.groups, categoryRange{Category: category, from: from, to: len(l.entries)})
+	}
+
+	for _, gate := range d.Gates {
+		indexed := indexedGate{Gate: gate}
+		for _, check := range gate.AllZero {
+			if !listed[check] { // only a gate reads it
+				listed[check] = true
+				l.add(Entry{Check: check}, d.Pages)
+			}
+			if i, counts := l.index[check]; counts {
+				indexed.entries = append(indexed.entries, i)
+			}
+		}
+		l.gates = append(l.gates, indexed)
+	}
+	return l
+}
+
+// statedMethod returns the method of the definition that the layout was made from.
+func (l *layout) statedMethod(d Definition) Method {
+	method := Method{
+		Missing:       d.Missing,
+		Warn:          d.Warn,
+		MinConfidence: d.MinConfidence,
+		MinCoverage:   d.MinCoverage,
+		Exponent:      1,
+		Round:         -1,
+		Gates:         len(d.Gates) > 0,
+	}
+	if d.Curve != nil {
+		method.Exponent = d.Curve.Exponent
+	}
+	if d.Round != nil {
+		method.Round = *d.Round
+	}
+
+	for _, group := range l.groups {
+		weight := float64(SumOfChecks)
+		if group.Weight != nil {
+			weight = *group.Weight
+		}
+		method.Categories = append(method.Categories, weight)
+		for _, entry := range l.entries[group.from:group.to] {
+			method.Checks = append(method.Checks, entry.Weight)
 		}
 	}
-	for i, g := range l.groups {
-		within := sum(m.Checks[g.from:g.to])
-		if within > 0 {
-			s.categories[i].Share = share(s.categories[i].Weight, total)
+	return method
+}
+
+// add appends an entry, which reads the default pages unless it names its own.
+func (l *layout) add(entry Entry, defaultPages finding.Role) {
+	if entry.Pages == "" {
+		entry.Pages = defaultPages
+	}
+	l.index[entry.Check] = len(l.entries)
+	l.entries = append(l.entries, entry)
+}
+
+// scorer works out each category's and check's share of the weight under a method.
+// A category whose checks weigh nothing has no share, whatever its own weight.
+func (l *layout) scorer(m Method) *Scorer {
+	s := &Scorer{
+		layout:     l,
+		method:     m,
+		checks:     make([]CheckWeight, len(m.Checks)),
+		categories: make([]CategoryWeight, len(l.groups)),
+		treatments: treatmentsOf(m.Missing),
+		warnChange: m.Warn - l.warn,
+	}
+
+	var totalWeight float64
+	for i, group := range l.groups {
+		checksWeight := sum(m.Checks[group.from:group.to])
+		weight := m.Categories[i]
+		if weight == SumOfChecks {
+			weight = checksWeight
 		}
-		for j := g.from; j < g.to; j++ {
-			s.checks[j] = CheckWeight{Entry: l.entries[j], Category: g.ID, Share: s.categories[i].Share * share(m.Checks[j], within)}
-			s.checks[j].Weight = m.Checks[j]
+		s.categories[i] = CategoryWeight{ID: group.ID, Weight: weight, Published: group.Published}
+		if checksWeight > 0 {
+			totalWeight += weight
+		}
+	}
+
+	for i, group := range l.groups {
+		category := &s.categories[i]
+		checksWeight := sum(m.Checks[group.from:group.to])
+		if checksWeight > 0 {
+			category.Share = share(category.Weight, totalWeight)
+		}
+		for j := group.from; j < group.to; j++ {
+			entry := l.entries[j]
+			entry.Weight = m.Checks[j]
+			s.checks[j] = CheckWeight{Entry: entry, Category: group.ID, Share: category.Share * share(entry.Weight, checksWeight)}
 		}
 	}
 	return s
 }
 
 // Checks lists the checks that carry weight, or could, category by category.
-func (s *Scorer) Checks() []CheckWeight { return list(s.checks) }
+func (s *Scorer) Checks() []CheckWeight { return copyList(s.checks) }
 
 // Categories lists the categories.
-func (s *Scorer) Categories() []CategoryWeight { return list(s.categories) }
+func (s *Scorer) Categories() []CategoryWeight { return copyList(s.categories) }
 
 // Reads lists the ids of the checks whose findings the scorer needs: those of [Scorer.Checks], and any that only a gate names.
 func (s *Scorer) Reads() []string {
@@ -193,7 +236,8 @@ func (s *Scorer) With(m Method) *Scorer {
 }
 
 func (m Method) clone() Method {
-	m.Checks, m.Categories = slices.Clone(m.Checks), slices.Clone(m.Categories)
+	m.Checks = slices.Clone(m.Checks)
+	m.Categories = slices.Clone(m.Categories)
 	return m
 }
 

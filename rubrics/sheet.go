@@ -8,32 +8,35 @@ import (
 	"github.com/sitewave-project/sitewave/internal/quantum"
 )
 
-// sight is what a site showed of a check.
-type sight uint8
-
-const (
-	skipped  sight = iota // nothing
-	forgiven              // that an optional check's document is not there
-	judged
-)
-
 // Sheet holds many sites' credits, at 14 bytes a check, so that they can be scored again and
 // again by a [Scorer] and its variants. Goroutines may share it once it is filled.
 type Sheet struct {
 	*layout
-	credits    []float64 // site by site
-	tallies    []tally   // beside credits
-	confidence []uint8   // an index of confidences
+	credits    []float64 // site by site, one for each of the layout's entries
+	tallies    []tally   // one for each credit
+	confidence []uint8   // for each site, an index of confidences
 }
 
-// tally is what stands behind a credit, so that skips and warns can be paid at another rate.
+// observation is how much was seen of a check on a site. Where pages differ, the highest counts.
+type observation uint8
+
+const (
+	skipped        observation = iota // we could not look
+	optionalAbsent                    // the check is optional, and what it looks for is not there
+	judged                            // it has a pass, a warn or a fail that counts
+
+	observationCount = iota
+)
+
+// tally is what a credit was made from, so that a variant can value skips and warns differently.
 type tally struct {
-	sight         sight
-	pages, warned uint16
+	observed observation
+	pages    uint16 // on which the check was judged
+	warned   uint16 // those of them that earned the credit of a warn
 }
 
-// marks is one site's row of a sheet.
-type marks struct {
+// sheetRow is one site's part of a sheet. Its slices are indexed like the layout's entries.
+type sheetRow struct {
 	credits    []float64
 	tallies    []tally
 	confidence finding.Confidence
@@ -44,59 +47,80 @@ var confidences = []finding.Confidence{finding.Low, finding.Medium, finding.High
 // NewSheet returns an empty sheet with room for so many sites. It grows beyond that if it must.
 func (s *Scorer) NewSheet(sites int) *Sheet {
 	cells := sites * len(s.entries)
-	return &Sheet{s.layout, make([]float64, 0, cells), make([]tally, 0, cells), make([]uint8, 0, sites)}
+	return &Sheet{
+		layout:     s.layout,
+		credits:    make([]float64, 0, cells),
+		tallies:    make([]tally, 0, cells),
+		confidence: make([]uint8, 0, sites),
+	}
 }
 
 // Len is the number of sites added.
-func (t *Sheet) Len() int { return len(t.confidence) }
+func (s *Sheet) Len() int { return len(s.confidence) }
 
 // Add appends an audited site, and keeps nothing of the record.
-func (t *Sheet) Add(record finding.Record) {
-	t.credits = append(t.credits, make([]float64, len(t.entries))...)
-	t.tallies = append(t.tallies, make([]tally, len(t.entries))...)
-	t.confidence = append(t.confidence, uint8(max(0, slices.Index(confidences, record.Site.Confidence))))
-	t.mark(t.row(t.Len()-1), record.Findings)
+func (s *Sheet) Add(record finding.Record) {
+	confidence := max(0, slices.Index(confidences, record.Site.Confidence)) // an unknown one counts as low
+	s.confidence = append(s.confidence, uint8(confidence))
+	s.credits = append(s.credits, make([]float64, len(s.entries))...)
+	s.tallies = append(s.tallies, make([]tally, len(s.entries))...)
+
+	s.fill(s.row(s.Len()-1), record.Findings)
 }
 
-func (t *Sheet) row(site int) marks {
-	from, to := site*len(t.entries), (site+1)*len(t.entries)
-	return marks{t.credits[from:to], t.tallies[from:to], confidences[t.confidence[site]]}
+// row returns a view of the site at an index.
+func (s *Sheet) row(index int) sheetRow {
+	from := index * len(s.entries)
+	to := from + len(s.entries)
+	return sheetRow{credits: s.credits[from:to], tallies: s.tallies[from:to], confidence: confidences[s.confidence[index]]}
 }
 
-// mark fills an empty row. A check's credit is the mean over the pages on which it was judged.
-func (l *layout) mark(row marks, findings []finding.Finding) {
-	type part struct {
-		entry  int
-		credit float64
-	}
-	parts := make([]part, 0, 16)
+// partialCredit is what one finding earns on its entry's scale.
+type partialCredit struct {
+	entry  int
+	credit float64
+}
+
+// fill fills an empty row from a site's findings. A check's credit is the mean over the pages on which it was judged.
+func (l *layout) fill(row sheetRow, findings []finding.Finding) {
+	partials := make([]partialCredit, 0, 16)
 	for n := range findings {
 		f := &findings[n]
-		i, counts := l.index[f.Check]
-		if !counts || !f.Status.Seen() || (f.Role != finding.RoleSite && f.Role != l.entries[i].Pages) {
+		i, isRead := l.index[f.Check]
+		if !isRead || !f.Status.Seen() {
 			continue
 		}
-		e, t := &l.entries[i], &row.tallies[i]
-		if e.Optional && f.Status == finding.Fail && (f.Reason == finding.Absent || f.Reason == finding.Soft404) {
-			t.sight = max(t.sight, forgiven)
+		entry := &l.entries[i]
+		if f.Role != finding.RoleSite && f.Role != entry.Pages {
 			continue
 		}
-		t.sight = judged
+
+		t := &row.tallies[i]
+		if entry.Optional && isAbsent(f) {
+			t.observed = max(t.observed, optionalAbsent)
+			continue
+		}
+		t.observed = judged
 		t.pages++
-		switch status := e.Steps.judge(f); {
-		case e.Scale != nil && f.Value != nil:
-			parts = append(parts, part{i, min(1, max(0, (*f.Value-e.Scale.Zero)/(e.Scale.Full-e.Scale.Zero)))})
-		case status == finding.Pass:
+
+		if entry.Scale != nil && f.Value != nil {
+			partials = append(partials, partialCredit{entry: i, credit: entry.Scale.credit(*f.Value)})
+			continue
+		}
+		switch entry.Steps.status(f) {
+		case finding.Pass:
 			row.credits[i]++
-		case status == finding.Warn:
+		case finding.Warn:
 			t.warned++
 		}
 	}
+
 	// Fractions are added in order of size, so that the order of findings cannot move even the last bit.
-	slices.SortFunc(parts, func(a, b part) int { return cmp.Compare(a.credit, b.credit) })
-	for _, p := range parts {
-		row.credits[p.entry] += p.credit
+	slices.SortFunc(partials, func(a, b partialCredit) int { return cmp.Compare(a.credit, b.credit) })
+	for _, partial := range partials {
+		row.credits[partial.entry] += partial.credit
 	}
+
 	for i, t := range row.tallies {
 		if t.pages > 0 {
 			row.credits[i] = (row.credits[i] + l.warn*float64(t.warned)) / float64(t.pages)
@@ -104,19 +128,34 @@ func (l *layout) mark(row marks, findings []finding.Finding) {
 	}
 }
 
-// judge gives the status that a finding's value earns. With no steps or no value, its own stands.
-func (s *Steps) judge(f *finding.Finding) finding.Status {
+// isAbsent reports whether a finding failed only because what it looks for is not there.
+func isAbsent(f *finding.Finding) bool {
+	return f.Status == finding.Fail && (f.Reason == finding.Absent || f.Reason == finding.Soft404)
+}
+
+// credit returns what a value earns on the scale, from 0 to 1.
+func (s *Scale) credit(value float64) float64 {
+	position := (value - s.Zero) / (s.Full - s.Zero)
+	return min(1, max(0, position))
+}
+
+// status returns the status that a finding's value earns. With no steps or no value, the finding keeps its own.
+func (s *Steps) status(f *finding.Finding) finding.Status {
 	if s == nil || f.Value == nil {
 		return f.Status
 	}
-	value, pass, warn := quantum.Round(*f.Value), quantum.Round(s.Pass), quantum.Round(s.Warn)
-	if s.Pass > s.Warn {
-		value, pass, warn = -value, -pass, -warn
+
+	value := quantum.Round(*f.Value)
+	meets := func(threshold float64) bool {
+		if s.Pass > s.Warn { // higher is better
+			return value >= quantum.Round(threshold)
+		}
+		return value <= quantum.Round(threshold)
 	}
 	switch {
-	case value <= pass:
+	case meets(s.Pass):
 		return finding.Pass
-	case value <= warn:
+	case meets(s.Warn):
 		return finding.Warn
 	}
 	return finding.Fail

@@ -1,7 +1,6 @@
 package rubrics
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,31 +14,43 @@ func marshal(value any) (string, error) {
 	if err := root.Encode(value); err != nil {
 		return "", err
 	}
-	flatten(&root)
+	useFlowStyle(&root)
+
 	var text strings.Builder
 	encoder := yaml.NewEncoder(&text)
 	encoder.SetIndent(2)
-	if err := cmp.Or(encoder.Encode(&root), encoder.Close()); err != nil {
+	if err := encoder.Encode(&root); err != nil {
+		return "", err
+	}
+	if err := encoder.Close(); err != nil {
 		return "", err
 	}
 	return text.String(), nil
 }
 
-func flatten(node *yaml.Node) {
+// flowLists are the fields whose items are written on one line each.
+var flowLists = []string{"checks", "gates", "levels"}
+
+// useFlowStyle puts the items of all flowLists under a node in YAML's one-line style.
+func useFlowStyle(node *yaml.Node) {
 	for i, child := range node.Content {
-		if node.Kind == yaml.MappingNode && i%2 == 1 && slices.Contains([]string{"checks", "gates", "levels"}, node.Content[i-1].Value) {
+		isValue := node.Kind == yaml.MappingNode && i%2 == 1 // a mapping's content is key, value, key, value
+		if isValue && slices.Contains(flowLists, node.Content[i-1].Value) {
 			for _, item := range child.Content {
 				item.Style = yaml.FlowStyle
 			}
 		}
-		flatten(child)
+		useFlowStyle(child)
 	}
 }
 
 // inline writes a setting of numbers and words on one line, or nothing for nil.
 func inline[T any](setting *T) string {
+	if setting == nil {
+		return ""
+	}
 	var node yaml.Node
-	if setting == nil || node.Encode(setting) != nil {
+	if err := node.Encode(setting); err != nil {
 		return ""
 	}
 	node.Style = yaml.FlowStyle
@@ -47,4 +58,5 @@ func inline[T any](setting *T) string {
 	return strings.TrimSpace(string(text))
 }
 
-func plain(number float64) string { return strconv.FormatFloat(number, 'f', -1, 64) }
+// decimal writes a number without an exponent.
+func decimal(number float64) string { return strconv.FormatFloat(number, 'f', -1, 64) }
