@@ -1,5 +1,5 @@
-// Package checks turns a site's evidence into findings. A check is a declared
-// value with a pure function: it has no points, no clock and no I/O.
+// Package checks turns a site's evidence into findings. A check is a declared value with a pure
+// function: it has no points, no clock and no I/O. A [Set] is a catalogue of checks, and runs them on a visit.
 package checks
 
 import (
@@ -9,72 +9,38 @@ import (
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 )
 
-// check is a description, the files that it wants fetched, and one of two functions, by its scope.
+// check is a description, the files that the crawler must fetch for it, and the function that judges.
+// A check whose scope is [finding.OncePerSite] has judgeSite; any other has judgePage.
 type check struct {
 	finding.Check
 	documents []evidence.Document // the main path first
-	site      func(*site) verdict
-	page      func(*site, sight) verdict // called only for a page that was read
+	judgeSite siteJudge
+	judgePage fetchJudge // called only for a page that was read and parsed
 }
 
-// all is the one list of checks, in the order of the catalogue.
-var all = slices.Concat(
-	robotsChecks,
-	sitemapChecks,
-	llmsChecks,
-	discoveryChecks,
-	transportChecks,
-	accessChecks,
-	homeChecks,
-	commerceChecks,
-	speedChecks,
-	probeChecks,
-	pageChecks,
-	jsonldChecks,
-	articleChecks,
-	productChecks,
-)
+// siteJudge gives a verdict on a whole site.
+type siteJudge func(*visitView) verdict
 
-// Catalogue describes every check.
-func Catalogue() []finding.Check {
-	descriptions := make([]finding.Check, len(all))
-	for i, c := range all {
-		descriptions[i] = c.Check
-	}
-	return descriptions
-}
+// fetchJudge gives a verdict on one page or document of a site.
+type fetchJudge func(*visitView, fetchView) verdict
 
-// Collected lists the ids of the checks that a crawl with these settings gathers evidence for.
-func Collected(settings evidence.Settings) []string {
-	var ids []string
-	for _, c := range all {
-		if c.appliesTo(settings) && c.collectedBy(settings) {
-			ids = append(ids, c.ID)
-		}
-	}
-	return ids
-}
-
-// Documents lists, once each, the files that the collected checks want from every site.
-func Documents(settings evidence.Settings) []evidence.Document {
-	var documents []evidence.Document
-	for _, c := range all {
-		if !c.appliesTo(settings) || !c.collectedBy(settings) {
-			continue
-		}
-		for _, wanted := range c.documents {
-			if !slices.ContainsFunc(documents, func(d evidence.Document) bool { return d.Path == wanted.Path }) {
-				documents = append(documents, wanted)
-			}
-		}
-	}
-	return documents
-}
-
+// appliesTo reports whether the check runs in the wave's vertical.
 func (c check) appliesTo(settings evidence.Settings) bool {
 	return c.Vertical == "" || c.Vertical == settings.Vertical
 }
 
+// collectedBy reports whether one of the wave's collectors makes the requests that the check needs.
 func (c check) collectedBy(settings evidence.Settings) bool {
 	return slices.Contains(settings.Collectors, c.Collector) || slices.Contains(settings.Collectors, c.AlsoCollector)
+}
+
+// roles lists the roles in which the check gives findings.
+func (c check) roles() []finding.Role {
+	switch c.Scope {
+	case finding.EveryPage:
+		return []finding.Role{finding.RoleHome, finding.RoleSample}
+	case finding.SampledPage:
+		return []finding.Role{finding.RoleSample}
+	}
+	return []finding.Role{finding.RoleSite}
 }

@@ -11,9 +11,11 @@ import (
 )
 
 func ucpProfileWith(endpoint string) *evidence.Fetch {
-	return document(wellknown.UCPPath, 200, `{"ucp":{"version":"2026-04-08","services":{"dev.ucp.shopping":[{"transport":"mcp","endpoint":"`+endpoint+`"}]}}}`)
+	service := `{"transport":"mcp","endpoint":"` + endpoint + `"}`
+	return document(wellknown.UCPPath, 200, `{"ucp":{"version":"2026-04-08","services":{"dev.ucp.shopping":[`+service+`]}}}`)
 }
 
+// toolsReply is a fetch that asked an MCP endpoint for its tools.
 func toolsReply(endpoint string, status int, body string, headers ...string) *evidence.Fetch {
 	fetch := served(evidence.ForMCP, endpoint, mcp.StorefrontPath, status, body, headers...)
 	fetch.Last().RequestBody = new(mcp.Session).ListTools(nil).Body
@@ -25,6 +27,8 @@ func TestStorefrontServer(t *testing.T) {
 		return fetches{toolsReply(mcp.StorefrontEndpoint, status, body, headers...)}
 	}
 	const rpc = `{"jsonrpc":"2.0","id":1,`
+	forbidden := failed(evidence.ForMCP, mcp.StorefrontEndpoint, mcp.StorefrontPath, finding.Robots)
+
 	expectEach(t, "mcp.storefront", []verdictCase{
 		{"tools", "pass=1", answered(200, rpc+`"result":{"tools":[{"name":"search"}]}}`)},
 		{"no tools", "fail/empty=0", answered(200, rpc+`"result":{"tools":[]}}`)},
@@ -39,7 +43,7 @@ func TestStorefrontServer(t *testing.T) {
 		{"a page", "fail/soft_404", answered(200, "<!doctype html><p>Home")},
 		{"a redirect", "fail/soft_404", answered(302, "", "Location", "/")},
 		{"broken", "skip/server_error", answered(500, "")},
-		{"forbidden by robots.txt", "skip/robots", fetches{failed(evidence.ForMCP, mcp.StorefrontEndpoint, mcp.StorefrontPath, finding.Robots)}},
+		{"forbidden by robots.txt", "skip/robots", fetches{forbidden}},
 	})
 }
 
@@ -66,24 +70,10 @@ func TestWhatShopifyGrantsSaysSo(t *testing.T) {
 func TestSelfReportedACP(t *testing.T) {
 	visit := visitOf(finding.Ecommerce, document("/.well-known/acp.json", 404, ""))
 	expect(t, visit, "acp.supported", "fail/absent")
+
 	visit.Entry.SelfReported = []string{"acp"}
-	if f := findingOf(t, visit, "acp.supported"); f.Status != finding.Pass || f.Confidence != finding.Low || !strings.Contains(f.Detail, "self-reported") {
+	f := findingOf(t, visit, "acp.supported")
+	if f.Status != finding.Pass || f.Confidence != finding.Low || !strings.Contains(f.Detail, "self-reported") {
 		t.Errorf("got %+v", f)
 	}
-}
-
-func TestPolicyVerdicts(t *testing.T) {
-	home := homePage("<!doctype html><title>Home</title><p>Welcome")
-	place := func(outcome, path string) *evidence.Fetch {
-		return answeredWith(outcome, evidence.ForPolicy, "returns shipping", path)
-	}
-	expectEach(t, "policy.shipping", []verdictCase{
-		{"the second place", "pass", fetches{home, place("robots", "/a"), place("content", "/b")}},
-		{"nowhere", "fail/absent", fetches{home, place("gone", "/a"), place("block", "/b")}},
-		{"the likeliest place unseen", "skip/robots", fetches{home, place("robots", "/a"), place("gone", "/b")}},
-		{"a linked place unseen", "skip/refused", fetches{homePage(`<!doctype html><a href="/b">Delivery</a>`), place("gone", "/a"), place("block", "/b")}},
-		{"a shell", "fail/unreadable", fetches{home, place("gone", "/a"), place("shell", "/b")}},
-		{"links unseen", "skip/challenged", fetches{answeredWith("challenge", evidence.ForHome, "", "/"), place("gone", "/a")}},
-		{"the footer cut off", "skip/too_large", fetches{cut(homePage("<!doctype html><p>Welcome")), place("gone", "/a")}},
-	})
 }

@@ -12,14 +12,21 @@ import (
 
 const acceptJSON = "application/json, */*;q=0.5"
 
+var tdmrepPaths = []evidence.Document{{Path: "/.well-known/tdmrep.json", Accept: acceptJSON}}
+
 var discoveryChecks = []check{
 	linkedDocumentCheck(finding.Check{
-		ID: "mcp.discovery", Revision: 1, Class: finding.Deterministic, Collector: finding.Core, Scope: finding.OncePerSite,
-		Title:       "MCP server is announced",
-		PassesWhen:  "a server card, or a catalog with an MCP entry, of any generation is served",
-		Source:      "MCP Server Cards (SEP-2127, and the draft SEP-1649); Agentic Resource Discovery",
-		Severity:    finding.SeverityLow,
-		Remediation: "If you run an MCP server, list its server card in /.well-known/ai-catalog.json, and serve the card at /.well-known/mcp.json for older clients.",
+		ID:         "mcp.discovery",
+		Revision:   1,
+		Class:      finding.Deterministic,
+		Collector:  finding.Core,
+		Scope:      finding.OncePerSite,
+		Title:      "MCP server is announced",
+		PassesWhen: "a server card, or a catalog with an MCP entry, of any generation is served",
+		Source:     "MCP Server Cards (SEP-2127, and the draft SEP-1649); Agentic Resource Discovery",
+		Severity:   finding.SeverityLow,
+		Remediation: "If you run an MCP server, list its server card in /.well-known/ai-catalog.json, " +
+			"and serve the card at /.well-known/mcp.json for older clients.",
 	}, []evidence.Document{
 		{Path: "/.well-known/mcp.json", Accept: acceptJSON},
 		{Path: "/.well-known/mcp/server-card.json", Accept: acceptJSON},
@@ -31,7 +38,11 @@ var discoveryChecks = []check{
 	}, wellknown.LinkedCatalog, judgeMCPDiscovery),
 
 	documentCheck(finding.Check{
-		ID: "oauth.metadata", Revision: 1, Class: finding.Deterministic, Collector: finding.WellKnown, Scope: finding.OncePerSite,
+		ID:          "oauth.metadata",
+		Revision:    1,
+		Class:       finding.Deterministic,
+		Collector:   finding.WellKnown,
+		Scope:       finding.OncePerSite,
 		Title:       "OAuth metadata",
 		PassesWhen:  "valid metadata describes an authorization server, an OpenID provider or a protected resource",
 		Source:      "RFC 8414, RFC 9728, OpenID Connect Discovery 1.0",
@@ -44,18 +55,30 @@ var discoveryChecks = []check{
 	}, judgeOAuth),
 
 	documentCheck(finding.Check{
-		ID: "webbotauth.directory", Revision: 1, Class: finding.Deterministic, Collector: finding.WellKnown, Scope: finding.OncePerSite,
-		Title:       "Web Bot Auth key directory",
-		PassesWhen:  "the directory is a JWK Set with at least one public key",
-		Source:      "IETF draft: HTTP Message Signatures Directory",
-		Severity:    finding.SeverityLow,
-		Remediation: "If you run a bot that signs its requests, publish its keys at /.well-known/http-message-signatures-directory. Otherwise serve nothing there.",
+		ID:         "webbotauth.directory",
+		Revision:   1,
+		Class:      finding.Deterministic,
+		Collector:  finding.WellKnown,
+		Scope:      finding.OncePerSite,
+		Title:      "Web Bot Auth key directory",
+		PassesWhen: "the directory is a JWK Set with at least one public key",
+		Source:     "IETF draft: HTTP Message Signatures Directory",
+		Severity:   finding.SeverityLow,
+		Remediation: "If you run a bot that signs its requests, " +
+			"publish its keys at /.well-known/http-message-signatures-directory. Otherwise serve nothing there.",
 	}, []evidence.Document{
-		{Path: "/.well-known/http-message-signatures-directory", Accept: "application/http-message-signatures-directory+json, " + acceptJSON},
-	}, counting("public keys", wellknown.CountSigningKeys)),
+		{
+			Path:   "/.well-known/http-message-signatures-directory",
+			Accept: "application/http-message-signatures-directory+json, " + acceptJSON,
+		},
+	}, byCount("public keys", wellknown.CountSigningKeys)),
 
 	documentCheck(finding.Check{
-		ID: "api.catalog", Revision: 1, Class: finding.Deterministic, Collector: finding.WellKnown, Scope: finding.OncePerSite,
+		ID:          "api.catalog",
+		Revision:    1,
+		Class:       finding.Deterministic,
+		Collector:   finding.WellKnown,
+		Scope:       finding.OncePerSite,
 		Title:       "API catalog",
 		PassesWhen:  "the catalog is a linkset with a link to at least one API",
 		Source:      "RFC 9727",
@@ -63,25 +86,31 @@ var discoveryChecks = []check{
 		Remediation: "If you offer APIs, list them in a linkset at /.well-known/api-catalog, each with a service-desc link.",
 	}, []evidence.Document{
 		{Path: wellknown.APICatalogPath, Accept: "application/linkset+json, " + acceptJSON},
-	}, counting("links to APIs", func(body []byte) (int, error) {
-		catalog, err := wellknown.ReadAPICatalog(body)
-		return catalog.Links, err
-	})),
+	}, byCount("links to APIs", countAPILinks)),
 
 	linkedDocumentCheck(finding.Check{
-		ID: "api.openapi", Revision: 1, Class: finding.Deterministic, Collector: finding.WellKnown, Scope: finding.OncePerSite,
-		Title:       "OpenAPI description",
-		PassesWhen:  "a description with a title, a version and paths is linked as service-desc or has a recommended file name",
-		Source:      "OpenAPI Specification 2.0 to 3.2; RFC 8631",
-		Severity:    finding.SeverityLow,
-		Remediation: "If you offer an API, serve its description at /openapi.json, or link to it as service-desc from the API catalog.",
+		ID:         "api.openapi",
+		Revision:   1,
+		Class:      finding.Deterministic,
+		Collector:  finding.WellKnown,
+		Scope:      finding.OncePerSite,
+		Title:      "OpenAPI description",
+		PassesWhen: "a description with a title, a version and paths is linked as service-desc or has a recommended file name",
+		Source:     "OpenAPI Specification 2.0 to 3.2; RFC 8631",
+		Severity:   finding.SeverityLow,
+		Remediation: "If you offer an API, serve its description at /openapi.json, " +
+			"or link to it as service-desc from the API catalog.",
 	}, []evidence.Document{
 		{Path: "/openapi.json", Accept: acceptJSON},
 		{Path: "/openapi.yaml"},
-	}, wellknown.LinkedDescription, counting("paths", wellknown.CountOpenAPIPaths)),
+	}, wellknown.LinkedDescription, byCount("paths", wellknown.CountOpenAPIPaths)),
 
 	documentCheck(finding.Check{
-		ID: "a2a.card", Revision: 1, Class: finding.Deterministic, Collector: finding.WellKnown, Scope: finding.OncePerSite,
+		ID:          "a2a.card",
+		Revision:    1,
+		Class:       finding.Deterministic,
+		Collector:   finding.WellKnown,
+		Scope:       finding.OncePerSite,
 		Title:       "A2A agent card",
 		PassesWhen:  "the card has its required fields, an endpoint and at least one skill",
 		Source:      "Agent2Agent Protocol 0.2 to 1.0",
@@ -90,22 +119,31 @@ var discoveryChecks = []check{
 	}, []evidence.Document{
 		{Path: "/.well-known/agent-card.json", Accept: acceptJSON},
 		{Path: "/.well-known/agent.json", Accept: acceptJSON},
-	}, counting("skills", wellknown.CountA2ASkills)),
+	}, byCount("skills", wellknown.CountA2ASkills)),
 
 	documentCheck(finding.Check{
-		ID: "skills.index", Revision: 1, Class: finding.Deterministic, Collector: finding.WellKnown, Scope: finding.OncePerSite,
-		Title:       "Agent Skills index",
-		PassesWhen:  "the index lists at least one skill with its required fields",
-		Source:      "Agent Skills discovery 0.1.0 and 0.2.0",
-		Severity:    finding.SeverityLow,
-		Remediation: "List your skills at /.well-known/agent-skills/index.json, each with a name, type, description, url and digest.",
+		ID:         "skills.index",
+		Revision:   1,
+		Class:      finding.Deterministic,
+		Collector:  finding.WellKnown,
+		Scope:      finding.OncePerSite,
+		Title:      "Agent Skills index",
+		PassesWhen: "the index lists at least one skill with its required fields",
+		Source:     "Agent Skills discovery 0.1.0 and 0.2.0",
+		Severity:   finding.SeverityLow,
+		Remediation: "List your skills at /.well-known/agent-skills/index.json, each with a name, type, description, " +
+			"url and digest.",
 	}, []evidence.Document{
 		{Path: "/.well-known/agent-skills/index.json", Accept: acceptJSON},
 		{Path: "/.well-known/skills/index.json", Accept: acceptJSON},
-	}, counting("skills", wellknown.CountAgentSkills)),
+	}, byCount("skills", wellknown.CountAgentSkills)),
 
 	documentCheck(finding.Check{
-		ID: "agents.md", Revision: 1, Class: finding.Deterministic, Collector: finding.WellKnown, Scope: finding.OncePerSite,
+		ID:          "agents.md",
+		Revision:    1,
+		Class:       finding.Deterministic,
+		Collector:   finding.WellKnown,
+		Scope:       finding.OncePerSite,
 		Title:       "agents.md",
 		PassesWhen:  "/agents.md is non-empty text, not HTML",
 		Unit:        "bytes",
@@ -114,108 +152,111 @@ var discoveryChecks = []check{
 		Remediation: "Serve /agents.md: Markdown that tells an agent what it can do on your site, and through which endpoints.",
 	}, []evidence.Document{{Path: "/agents.md"}}, judgeTextDocument),
 
-	{Check: finding.Check{
-		ID: "licence.declared", Revision: 1, Class: finding.Deterministic, Collector: finding.WellKnown, Scope: finding.OncePerSite,
-		Title:       "Licence terms for machines",
-		PassesWhen:  "robots.txt has an RSL License line, or /.well-known/tdmrep.json is valid",
-		Source:      "Really Simple Licensing 1.0; W3C TDM Reservation Protocol",
-		Severity:    finding.SeverityLow,
-		Remediation: `Point to your terms with a "License: URL" line in robots.txt, or reserve text and data mining rights in /.well-known/tdmrep.json.`,
-	}, documents: tdmrepPaths, site: judgeLicence},
-}
-
-var tdmrepPaths = []evidence.Document{{Path: "/.well-known/tdmrep.json", Accept: acceptJSON}}
-
-// linkedDocumentCheck is a [documentCheck] on a file that may also stand wherever the site points to it.
-func linkedDocumentCheck(description finding.Check, paths []evidence.Document, kind string, judge func(*site, sight) verdict) check {
-	return check{Check: description, documents: paths, site: func(s *site) verdict {
-		places := s.documents(paths)
-		for _, fetch := range s.All(evidence.ForLinked) {
-			if fetch.Topic == kind {
-				places = append(places, s.look(fetch))
-			}
-		}
-		return s.judgeDocuments(places, judge)
-	}}
+	{
+		Check: finding.Check{
+			ID:         "licence.declared",
+			Revision:   1,
+			Class:      finding.Deterministic,
+			Collector:  finding.WellKnown,
+			Scope:      finding.OncePerSite,
+			Title:      "Licence terms for machines",
+			PassesWhen: "robots.txt has an RSL License line, or /.well-known/tdmrep.json is valid",
+			Source:     "Really Simple Licensing 1.0; W3C TDM Reservation Protocol",
+			Severity:   finding.SeverityLow,
+			Remediation: `Point to your terms with a "License: URL" line in robots.txt, ` +
+				`or reserve text and data mining rights in /.well-known/tdmrep.json.`,
+		},
+		documents: tdmrepPaths,
+		judgeSite: judgeLicence,
+	},
 }
 
 // unusable is the verdict on a document that its reader refused.
 func unusable(err error) verdict {
 	switch {
 	case errors.Is(err, wellknown.ErrOther):
-		return fail(finding.Soft404, "some other reply stands in its place").asRead()
+		return fail(finding.Soft404, "some other reply stands in its place").conclusive()
 	case errors.Is(err, wellknown.ErrNoMCPEntry):
 		return fail(finding.Absent, "%v", err)
 	case errors.Is(err, wellknown.ErrEmpty):
-		return fail("empty", "%v", err)
+		return fail(finding.Empty, "%v", err)
 	case errors.Is(err, wellknown.ErrTooLarge):
-		return skip(finding.TooLarge).saying("%v", err)
+		return skip(finding.TooLarge).withDetail("%v", err)
 	}
 	return fail(finding.Malformed, "%v", err)
 }
 
-// counting judges a document that is a list of things.
-func counting(things string, count func(body []byte) (int, error)) func(*site, sight) verdict {
-	return func(_ *site, seen sight) verdict {
-		n, err := count(seen.Text())
+// byCount makes the judge of a document that lists things. It passes unless count refuses the document.
+func byCount(things string, count func(body []byte) (int, error)) fetchJudge {
+	return func(_ *visitView, fetched fetchView) verdict {
+		n, err := count(fetched.Text())
 		if err != nil {
 			return unusable(err)
 		}
-		return pass("%s, %s: %d", placeOf(seen), things, n)
+		return pass("%s, %s: %d", placeOf(fetched), things, n)
 	}
 }
 
-// placeOf says where a document was found, in words that are ours.
-func placeOf(seen sight) string {
-	if seen.fetch.Purpose == evidence.ForDocument {
-		return "at " + seen.fetch.Topic
+func countAPILinks(body []byte) (int, error) {
+	catalog, err := wellknown.ReadAPICatalog(body)
+	return catalog.Links, err
+}
+
+// placeOf says where a document was found. A linked address is the site's own words, so a detail may not hold it.
+func placeOf(fetched fetchView) string {
+	if fetched.fetch.Purpose == evidence.ForDocument {
+		return "at " + fetched.fetch.Topic
 	}
 	return "at a linked address"
 }
 
-func judgeMCPDiscovery(_ *site, seen sight) verdict {
-	form, err := wellknown.ReadMCP(seen.Text())
+func judgeMCPDiscovery(_ *visitView, fetched fetchView) verdict {
+	form, err := wellknown.ReadMCP(fetched.Text())
 	if err != nil {
 		return unusable(err)
 	}
-	return pass("%s %s", form, placeOf(seen))
+	return pass("%s %s", form, placeOf(fetched))
 }
 
-func judgeOAuth(s *site, seen sight) verdict {
-	metadata, err := wellknown.ReadOAuth(seen.Text())
+func judgeOAuth(view *visitView, fetched fetchView) verdict {
+	metadata, err := wellknown.ReadOAuth(fetched.Text())
 	if err != nil {
 		return unusable(err)
 	}
-	v := pass("an authorization server %s", placeOf(seen))
+
+	v := pass("an authorization server %s", placeOf(fetched))
 	if metadata.Resource {
-		v = pass("a protected resource %s", placeOf(seen))
+		v = pass("a protected resource %s", placeOf(fetched))
 	}
 	// Hosted sign-in services publish their own issuer on each customer's domain.
-	if subject, err := url.Parse(metadata.Subject); err == nil && subject.Host != seen.URL.Host {
-		v = v.saying("%s, under another host's name, which strict clients refuse", v.detail)
+	subject, err := url.Parse(metadata.Subject)
+	if err == nil && subject.Host != fetched.URL.Host {
+		v = v.withDetail("%s, under another host's name, which strict clients refuse", v.detail)
 	}
-	return s.creditPlatform(v.quoting(metadata.Subject), metadata.Subject)
+	return view.creditPlatform(v.withQuote(metadata.Subject), metadata.Subject)
 }
 
-// judgeLicence fails only when both places were seen, since neither is the main one.
-func judgeLicence(s *site) verdict {
-	rsl := onRobots(func(file robotsFile) verdict {
-		for _, target := range file.Licenses {
-			if address.Resolve(nil, target) != nil {
-				return pass("an RSL License line in robots.txt").quoting(target)
-			}
-		}
-		if len(file.Licenses) > 0 {
-			return fail(finding.Malformed, "the License line in robots.txt gives no absolute URL").quoting(file.Licenses[0])
-		}
-		return fail(finding.Absent, "no License line")
-	})(s)
-	tdmrep := s.judgeDocuments(s.documents(tdmrepPaths), counting("rules", wellknown.CountTDMRules))
-	switch {
-	case rsl.status == finding.Pass:
+// judgeLicence fails only when both robots.txt and tdmrep.json were seen, since neither is the main place.
+func judgeLicence(view *visitView) verdict {
+	rsl := onRobots(judgeRSL)(view)
+	if rsl.status == finding.Pass {
 		return rsl
-	case tdmrep.status != finding.Fail, rsl.missing():
+	}
+	tdmrep := view.judgeDocuments(view.readDocuments(tdmrepPaths), byCount("rules", wellknown.CountTDMRules))
+	if tdmrep.status != finding.Fail || rsl.isMissing() {
 		return tdmrep
 	}
 	return rsl
+}
+
+func judgeRSL(file robotsFile) verdict {
+	if len(file.Licenses) == 0 {
+		return fail(finding.Absent, "no License line")
+	}
+	for _, target := range file.Licenses {
+		if address.Resolve(nil, target) != nil {
+			return pass("an RSL License line in robots.txt").withQuote(target)
+		}
+	}
+	return fail(finding.Malformed, "the License line in robots.txt gives no absolute URL").withQuote(file.Licenses[0])
 }

@@ -9,22 +9,6 @@ import (
 	"github.com/sitewave-project/sitewave/audit/internal/formats/wellknown"
 )
 
-// fetches is all that a visit made.
-type fetches = []*evidence.Fetch
-
-// verdictCase is a row of a table of one check's verdicts.
-type verdictCase struct {
-	name, want string
-	fetches    fetches
-}
-
-func expectEach(t *testing.T, id string, cases []verdictCase) {
-	t.Helper()
-	for _, c := range cases {
-		t.Run(c.name, func(t *testing.T) { expect(t, visitOf(finding.Ecommerce, c.fetches...), id, c.want) })
-	}
-}
-
 func TestMCPDiscovery(t *testing.T) {
 	const (
 		main    = "/.well-known/mcp.json"
@@ -32,10 +16,12 @@ func TestMCPDiscovery(t *testing.T) {
 		card    = `{"serverInfo":{"name":"desk"},"transport":{"endpoint":"/mcp"}}`
 		catalog = `{"entries":[{"type":"application/mcp-server-card+json","url":"/card"}]}`
 	)
+	linked := served(evidence.ForLinked, wellknown.LinkedCatalog, "/c.json", 200, catalog)
+
 	expectEach(t, "mcp.discovery", []verdictCase{
 		{"a card", "pass", fetches{document(main, 200, "\ufeff"+card, "Content-Type", "text/html")}},
 		{"a catalog, with the main path refused", "pass", fetches{document(main, 403, ""), document(other, 200, catalog)}},
-		{"a linked catalog", "pass", fetches{document(main, 404, ""), served(evidence.ForLinked, wellknown.LinkedCatalog, "/c.json", 200, catalog)}},
+		{"a linked catalog", "pass", fetches{document(main, 404, ""), linked}},
 		{"a catalog of other things", "fail/absent", fetches{document(main, 404, ""), document(other, 200, `{"entries":[]}`)}},
 		{"another path unseen", "fail/absent", fetches{document(main, 404, ""), document(other, 503, "")}},
 		{"the main path unseen", "skip/server_error", fetches{document(main, 503, ""), document(other, 404, "")}},
@@ -46,36 +32,36 @@ func TestMCPDiscovery(t *testing.T) {
 }
 
 func TestAnEmptyDocumentIsNotAMissingOne(t *testing.T) {
-	for id, served := range map[string]*evidence.Fetch{
+	for id, fetch := range map[string]*evidence.Fetch{
 		"webbotauth.directory": document("/.well-known/http-message-signatures-directory", 200, `{"keys":[]}`),
 		"api.catalog":          document("/.well-known/api-catalog", 200, `{"linkset":[]}`),
 		"api.openapi":          document("/openapi.json", 200, `{"openapi":"3.1.0","info":{"title":"A","version":"1"},"paths":{}}`),
 		"skills.index":         document("/.well-known/agent-skills/index.json", 200, `{"skills":[]}`),
 		"agents.md":            document("/agents.md", 200, "\n"),
 	} {
-		expect(t, visitOf(finding.Publisher, served), id, "fail/empty")
+		expect(t, visitOf(finding.Publisher, fetch), id, "fail/empty")
 	}
 }
 
 func TestOAuthOfAHostedIssuer(t *testing.T) {
-	visit := visitOf(finding.Ecommerce, document("/.well-known/oauth-authorization-server", 200,
-		`{"issuer":"https://shopify.com/authentication/1","authorization_endpoint":"https://a.test/a","token_endpoint":"https://a.test/t","response_types_supported":["code"]}`))
-	if f := findingOf(t, visit, "oauth.metadata"); f.Status != finding.Pass || !strings.Contains(f.Detail, "another host") || !strings.Contains(f.Detail, "via Shopify") {
+	const metadata = `{"issuer":"https://shopify.com/authentication/1","response_types_supported":["code"],
+		"authorization_endpoint":"https://a.test/a","token_endpoint":"https://a.test/t"}`
+	visit := visitOf(finding.Ecommerce, document("/.well-known/oauth-authorization-server", 200, metadata))
+
+	f := findingOf(t, visit, "oauth.metadata")
+	if f.Status != finding.Pass || !strings.Contains(f.Detail, "another host") || !strings.Contains(f.Detail, "via Shopify") {
 		t.Errorf("got %s: %s", f.Status, f.Detail)
 	}
 }
 
 func TestLicence(t *testing.T) {
 	const path = "/.well-known/tdmrep.json"
-	rules := func(status int, body string) *evidence.Fetch {
-		return served(evidence.ForRobots, origin, "/robots.txt", status, body)
-	}
 	expectEach(t, "licence.declared", []verdictCase{
-		{"RSL", "pass", fetches{rules(200, "License: https://a.test/license.xml"), document(path, 403, "")}},
-		{"TDMRep", "pass", fetches{rules(403, ""), document(path, 200, `[{"location":"/","tdm-reservation":1}]`)}},
-		{"a comment", "fail/absent", fetches{rules(200, "# License: https://a.test/license.xml"), document(path, 404, "")}},
-		{"a licence's name", "fail/malformed", fetches{rules(200, "License: CC-BY"), document(path, 404, "")}},
-		{"robots.txt unseen", "skip/refused", fetches{rules(403, ""), document(path, 404, "")}},
-		{"TDMRep unseen", "skip/server_error", fetches{rules(404, ""), document(path, 500, "")}},
+		{"RSL", "pass", fetches{robotsReply(200, "License: https://a.test/license.xml"), document(path, 403, "")}},
+		{"TDMRep", "pass", fetches{robotsReply(403, ""), document(path, 200, `[{"location":"/","tdm-reservation":1}]`)}},
+		{"a comment", "fail/absent", fetches{robotsReply(200, "# License: https://a.test/license.xml"), document(path, 404, "")}},
+		{"a licence's name", "fail/malformed", fetches{robotsReply(200, "License: CC-BY"), document(path, 404, "")}},
+		{"robots.txt unseen", "skip/refused", fetches{robotsReply(403, ""), document(path, 404, "")}},
+		{"TDMRep unseen", "skip/server_error", fetches{robotsReply(404, ""), document(path, 500, "")}},
 	})
 }

@@ -7,78 +7,113 @@ import (
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 )
 
-// documentCheck declares a check on a file that may stand at any of several paths, the main one first.
-// Its function sees only 2xx replies that are not plainly some other page.
-func documentCheck(description finding.Check, paths []evidence.Document, judge func(*site, sight) verdict) check {
-	return check{Check: description, documents: paths, site: func(s *site) verdict {
-		return s.judgeDocuments(s.documents(paths), judge)
-	}}
+// documentCheck declares a check on a file that may be at any of several paths, the main one first.
+// Its function is given only 2xx replies that are not plainly some other page.
+func documentCheck(description finding.Check, paths []evidence.Document, judge fetchJudge) check {
+	return check{
+		Check:     description,
+		documents: paths,
+		judgeSite: func(view *visitView) verdict {
+			return view.judgeDocuments(view.readDocuments(paths), judge)
+		},
+	}
 }
 
-// documents looks at what the site served at each path.
-func (s *site) documents(paths []evidence.Document) []sight {
-	sights := make([]sight, len(paths))
-	for i, document := range paths {
-		sights[i] = s.look(s.Find(evidence.ForDocument, document.Path))
+// linkedDocumentCheck is a [documentCheck] on a file that may also be wherever the site links to it.
+// The kind is the topic under which the crawler records such a link's fetch.
+func linkedDocumentCheck(description finding.Check, paths []evidence.Document, kind string, judge fetchJudge) check {
+	return check{
+		Check:     description,
+		documents: paths,
+		judgeSite: func(view *visitView) verdict {
+			places := view.readDocuments(paths)
+			for _, fetch := range view.All(evidence.ForLinked) {
+				if fetch.Topic == kind {
+					places = append(places, view.read(fetch))
+				}
+			}
+			return view.judgeDocuments(places, judge)
+		},
 	}
-	return sights
+}
+
+// readDocuments returns what the site served at each path.
+func (view *visitView) readDocuments(paths []evidence.Document) []fetchView {
+	places := make([]fetchView, len(paths))
+	for i, document := range paths {
+		places[i] = view.read(view.Find(evidence.ForDocument, document.Path))
+	}
+	return places
 }
 
 // judgeDocuments gives the best verdict among the places that may hold a document.
-// With no hit, it is a skip only if the first, the main place, could not be seen.
-func (s *site) judgeDocuments(places []sight, judge func(*site, sight) verdict) verdict {
-	best := s.judgeDocument(places[0], judge)
+// If none passes or warns, it is a skip only when the first, the main place, met an obstacle.
+func (view *visitView) judgeDocuments(places []fetchView, judge fetchJudge) verdict {
+	best := view.judgeDocument(places[0], judge)
 	for _, place := range places[1:] {
 		if best.status == finding.Pass {
 			break
 		}
-		other := s.judgeDocument(place, judge)
-		switch {
-		case other.status == finding.Pass, other.status == finding.Warn && best.status != finding.Warn:
+		other := view.judgeDocument(place, judge)
+		if other.supersedes(best) {
 			best = other
-		case other.status == finding.Fail && best.missing() && !other.missing():
-			best = other // a broken document says more than a missing one
 		}
 	}
 	return best
 }
 
-func (v verdict) missing() bool {
-	return v.status == finding.Fail && (v.reason == finding.Absent || v.reason == finding.Soft404)
-}
-
-func (s *site) judgeDocument(seen sight, judge func(*site, sight) verdict) verdict {
-	switch {
-	case seen.isDamagedArchive():
-		return fail(finding.Malformed, "it is a gzip file that cannot be unpacked").from(seen)
-	case seen.blind != "":
-		return seen.skipped()
-	case !seen.ok():
-		return fail(finding.Absent, "HTTP %d", seen.Status).from(seen)
-	case seen.IsHTML():
-		return fail(finding.Soft404, "an HTML page stands in its place").asRead().from(seen)
-	case s.answersAnyPathWith(seen):
-		return fail(finding.Soft404, "a made-up path gets the same reply").asRead().from(seen)
+// supersedes reports whether the verdict on a later place replaces the best so far.
+func (v verdict) supersedes(best verdict) bool {
+	switch v.status {
+	case finding.Pass:
+		return true
+	case finding.Warn:
+		return best.status != finding.Warn
+	case finding.Fail:
+		return best.isMissing() && !v.isMissing() // a broken document says more than a missing one
 	}
-	return judge(s, seen).from(seen)
+	return false
 }
 
-// isDamagedArchive holds when a file came whole and is itself broken. A broken Content-Encoding is the server's error.
-func (s sight) isDamagedArchive() bool {
-	return s.blind == finding.ServerError && s.Reply != nil && s.Status/100 == 2 && s.Header.Get("Content-Encoding") == ""
+// judgeDocument deals with obstacles, 404s, soft 404s and cut bodies, and leaves a real document to judge.
+func (view *visitView) judgeDocument(fetched fetchView, judge fetchJudge) verdict {
+	switch {
+	case fetched.isDamagedArchive():
+		return fail(finding.Malformed, "it is a gzip file that cannot be unpacked").basedOn(fetched)
+	case fetched.obstacle != "":
+		return fetched.skipped()
+	case !fetched.ok():
+		return fail(finding.Absent, "HTTP %d", fetched.Status).basedOn(fetched)
+	case fetched.IsHTML():
+		return fail(finding.Soft404, "an HTML page stands in its place").conclusive().basedOn(fetched)
+	case view.answersAnyPathWith(fetched):
+		return fail(finding.Soft404, "a made-up path gets the same reply").conclusive().basedOn(fetched)
+	}
+	return judge(view, fetched).basedOn(fetched)
 }
 
-// answersAnyPathWith reports whether the made-up path got this very reply, but for an echo of the path.
-func (s *site) answersAnyPathWith(seen sight) bool {
-	madeUp := s.look(s.Find(evidence.ForNotFound, ""))
+// isDamagedArchive reports whether a gzip file came whole and is itself broken.
+// A broken Content-Encoding is not that: it is the server's error.
+func (f fetchView) isDamagedArchive() bool {
+	if f.obstacle != finding.ServerError || f.Reply == nil {
+		return false
+	}
+	return f.Status/100 == 2 && f.Header.Get("Content-Encoding") == ""
+}
+
+// answersAnyPathWith reports whether the made-up path got the same body, apart from an echo of the path.
+func (view *visitView) answersAnyPathWith(fetched fetchView) bool {
+	madeUp := view.readMadeUpPath()
 	if !madeUp.ok() {
 		return false
 	}
-	withoutPath := func(r sight) []byte {
-		if len(r.URL.Path) <= 1 {
-			return r.Body()
-		}
-		return bytes.ReplaceAll(r.Body(), []byte(r.URL.Path[1:]), nil)
+	return bytes.Equal(madeUp.Body(), fetched.Body()) || bytes.Equal(madeUp.bodyWithoutPath(), fetched.bodyWithoutPath())
+}
+
+// bodyWithoutPath returns the body with every mention of its own path taken out.
+func (f fetchView) bodyWithoutPath() []byte {
+	if len(f.URL.Path) <= 1 {
+		return f.Body()
 	}
-	return bytes.Equal(madeUp.Body(), seen.Body()) || bytes.Equal(withoutPath(madeUp), withoutPath(seen))
+	return bytes.ReplaceAll(f.Body(), []byte(f.URL.Path[1:]), nil)
 }

@@ -1,37 +1,49 @@
 package checks
 
 import (
-	"fmt"
 	"net/http"
-	"strconv"
 	"strings"
-	"testing"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
-	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
 )
 
 const origin = "https://example.test"
 
+// fetches is all the requests of a visit.
+type fetches = []*evidence.Fetch
+
 // visitOf is a visit to an invented site, with every collector on, that made only these fetches.
-func visitOf(vertical finding.Vertical, fetches ...*evidence.Fetch) *evidence.Visit {
+func visitOf(vertical finding.Vertical, made ...*evidence.Fetch) *evidence.Visit {
 	return &evidence.Visit{
 		Entry:    evidence.Entry{Key: "example.test", Domain: "example.test"},
 		Settings: evidence.Settings{Vertical: vertical, Collectors: finding.Collectors()},
-		Outcome:  finding.Audited, Origin: origin, Fetches: fetches,
+		Outcome:  finding.Audited,
+		Origin:   origin,
+		Fetches:  made,
 	}
 }
 
 // served is a fetch of a path that got one reply. Headers come as pairs of name and value.
 func served(purpose evidence.Purpose, topic, path string, status int, body string, headers ...string) *evidence.Fetch {
-	header := http.Header{}
-	for i := 0; i < len(headers); i += 2 {
-		header.Add(headers[i], headers[i+1])
+	exchange := &evidence.Exchange{
+		ID:     "id:" + path,
+		Method: http.MethodGet,
+		URL:    origin + path,
+		Status: status,
+		Header: headerOf(headers...),
+		Body:   []byte(body),
+		Limit:  10 << 20,
 	}
-	return &evidence.Fetch{Purpose: purpose, Topic: topic, URL: origin + path, Hops: []*evidence.Exchange{
-		{ID: "id:" + path, Method: http.MethodGet, URL: origin + path, Status: status, Header: header, Body: []byte(body), Limit: 10 << 20},
-	}}
+	return &evidence.Fetch{Purpose: purpose, Topic: topic, URL: origin + path, Hops: []*evidence.Exchange{exchange}}
+}
+
+func headerOf(pairs ...string) http.Header {
+	header := http.Header{}
+	for i := 0; i < len(pairs); i += 2 {
+		header.Add(pairs[i], pairs[i+1])
+	}
+	return header
 }
 
 // failed is a fetch of a path that got no reply.
@@ -57,34 +69,37 @@ func sampledPage(path, body string, headers ...string) *evidence.Fetch {
 	return served(evidence.ForSample, "", path, http.StatusOK, body, headers...)
 }
 
-// findingOf returns a check's one finding on the site or its sample or, as "home:CHECK", on its home page.
-func findingOf(t *testing.T, visit *evidence.Visit, id string) finding.Finding {
-	t.Helper()
-	id, home := strings.CutPrefix(id, "home:")
-	var found []finding.Finding
-	for _, f := range Run(visit, &reply.Cache{}).Findings {
-		if f.Check == id && (f.Role == finding.RoleHome) == home {
-			found = append(found, f)
-		}
-	}
-	if len(found) != 1 {
-		t.Fatalf("%s has %d findings, want 1", id, len(found))
-	}
-	return found[0]
+func robotsReply(status int, body string) *evidence.Fetch {
+	return served(evidence.ForRobots, origin, "/robots.txt", status, body)
 }
 
-// expect judges a finding against "status", with "/reason" and "=value" where they matter.
-func expect(t *testing.T, visit *evidence.Visit, id, want string) {
-	t.Helper()
-	f := findingOf(t, visit, id)
-	got := string(f.Status)
-	if strings.Contains(want, "/") {
-		got += "/" + string(f.Reason)
+// answeredWith is a fetch that met a named outcome.
+func answeredWith(outcome string, purpose evidence.Purpose, topic, path string) *evidence.Fetch {
+	switch outcome {
+	case "content":
+		return served(purpose, topic, path, 200, "<!doctype html><p>"+strings.Repeat("A kettle for the camp fire. ", 20))
+	case "shell":
+		return served(purpose, topic, path, 200, `<!doctype html><script src="/app.js"></script><div id="root"></div>`)
+	case "line":
+		return served(purpose, topic, path, 200, "No robots, please.")
+	case "markdown":
+		return served(purpose, topic, path, 200, "# Kettle\n\n"+strings.Repeat("For the camp fire. ", 20))
+	case "home":
+		redirected := answeredWith("content", purpose, topic, "/")
+		redirected.URL = origin + path
+		return redirected
+	case "challenge":
+		return served(purpose, topic, path, 403, "", "Cf-Mitigated", "challenge")
+	case "timeout":
+		return failed(purpose, topic, path, finding.Timeout)
+	case "robots":
+		return failed(purpose, topic, path, finding.Robots)
 	}
-	if strings.Contains(want, "=") && f.Value != nil {
-		got += "=" + strconv.FormatFloat(*f.Value, 'f', -1, 64)
+
+	statuses := map[string]int{"block": 403, "pay": 402, "gone": 404, "busy": 429, "broken": 503}
+	status, ok := statuses[outcome]
+	if !ok {
+		panic("unknown outcome: " + outcome)
 	}
-	if got != want {
-		t.Errorf("%s is %s (%s), want %s", id, got, fmt.Sprint(f.Reason, ": ", f.Detail, " ", f.Quote), want)
-	}
+	return served(purpose, topic, path, status, "")
 }

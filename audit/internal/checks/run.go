@@ -2,137 +2,195 @@ package checks
 
 import (
 	"cmp"
-	"fmt"
+	"log/slog"
 	"math"
 	"slices"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
+	"github.com/sitewave-project/sitewave/internal/panics"
 	"github.com/sitewave-project/sitewave/internal/safetext"
 )
 
-// The most characters that a finding keeps of any text.
-const (
-	detailLimit = 300
-	urlLimit    = 2048
-)
+// detailLimit is the most characters that a finding keeps of a detail or a quote.
+const detailLimit = 300
 
 // Result is all that follows from one visit.
 type Result struct {
 	finding.Record          // the site's Attempt is left for the store to number
 	Sampled        []string // the addresses that would pin this sample
-	Transient      bool     // trouble that may have passed kept something from us
+	Transient      bool     // some request failed in a way that a retry may not repeat
 }
 
-// byID is the list of checks in the order of a record's findings.
-var byID = slices.SortedFunc(slices.Values(all), func(a, b check) int { return cmp.Compare(a.ID, b.ID) })
+// Run runs every check of the visit's vertical. The cache may hold replies that the crawler has already read.
+//
+// Run does not panic. A panic is logged with its stack, and what it kept from being judged is given the
+// reason [finding.CheckError]. A nil log discards.
+func (s Set) Run(visit *evidence.Visit, replies *reply.Cache, log *slog.Logger) Result {
+	r := runner{view: newVisitView(visit, replies), log: log}
+	r.pagesErr = r.contain(r.view.readPages)
 
-// Run runs every check of the wave's vertical. The cache may hold replies that the crawler has already read.
-func Run(visit *evidence.Visit, replies *reply.Cache) Result {
-	s := newSite(visit, replies)
-	result := Result{Transient: s.metTransientTrouble()}
-	result.Site = s.describe()
-	result.Findings = make([]finding.Finding, 0, 2*len(byID))
-	for _, c := range byID {
+	var result Result
+	result.Site = r.siteRow()
+	result.Bots = r.botPolicies()
+	result.Findings = make([]finding.Finding, 0, 2*len(s.byID))
+	for _, c := range s.byID {
 		if c.appliesTo(visit.Settings) {
-			findings := c.run(s)
-			slices.SortStableFunc(findings, func(a, b finding.Finding) int {
-				return cmp.Or(cmp.Compare(a.Role, b.Role), cmp.Compare(a.Page, b.Page))
-			})
-			result.Findings = append(result.Findings, findings...)
+			result.Findings = append(result.Findings, r.findings(c)...)
 		}
 	}
-	if visit.Outcome == finding.Audited {
-		result.Bots = s.botPolicies()
-		for i := range result.Bots {
-			result.Bots[i].Enforced = s.treatmentOf(result.Bots[i].Bot)
-		}
-	}
-	for _, sampled := range s.sample {
-		result.Sampled = append(result.Sampled, sampled.fetch.URL)
-	}
+
+	// After a panic here the site is not retried, since the same evidence would set it off again.
+	_ = r.contain(func() {
+		result.Sampled = r.view.sampledAddresses()
+		result.Transient = r.view.hadTransientFailure()
+	})
 	return result
 }
 
-func (c check) run(s *site) []finding.Finding {
-	if v, applies := c.verdictUnseen(s); applies {
+// runner judges one visit, and contains the panics that judging it sets off.
+type runner struct {
+	view     *visitView
+	log      *slog.Logger
+	pagesErr error // the panic that kept the pages from being read, after which no check can be trusted
+}
+
+// contain calls work. If work panics, contain logs the stack and returns the cause as an error.
+func (r runner) contain(work func()) error {
+	return panics.Contain(r.log, r.view.Entry.Key, func() error {
+		work()
+		return nil
+	})
+}
+
+// siteRow describes the site. After a panic it has only what the visit states outright, at low confidence.
+func (r runner) siteRow() finding.Site {
+	var row finding.Site
+	err := r.pagesErr
+	if err == nil {
+		err = r.contain(func() { row = r.view.describe() })
+	}
+	if err != nil {
+		row = r.view.identify()
+		row.Confidence = finding.Low
+		row.Reason = finding.CheckError
+	}
+	return row
+}
+
+// botPolicies gives a policy for every listed bot, or none for a site that was not audited.
+func (r runner) botPolicies() []finding.BotPolicy {
+	if r.view.Outcome != finding.Audited {
+		return nil
+	}
+	if r.pagesErr != nil {
+		return unknownBotPolicies()
+	}
+
+	var policies []finding.BotPolicy
+	if err := r.contain(func() { policies = r.view.botPolicies() }); err != nil {
+		return unknownBotPolicies()
+	}
+	return policies
+}
+
+// findings runs one check, and returns its findings in the order of role and page.
+func (r runner) findings(c check) []finding.Finding {
+	if v, found := r.verdictWithoutEvidence(c); found {
 		var findings []finding.Finding
 		for _, role := range c.roles() {
-			findings = append(findings, c.finding(s, role, "", v))
+			findings = append(findings, r.newFinding(c, role, "", v))
 		}
 		return findings
 	}
+
 	if c.Scope == finding.OncePerSite {
-		return []finding.Finding{c.finding(s, finding.RoleSite, "", contained(func() verdict { return c.site(s) }))}
+		v := r.judge(func() verdict { return c.judgeSite(r.view) })
+		return []finding.Finding{r.newFinding(c, finding.RoleSite, "", v)}
 	}
-	var findings []finding.Finding
-	if c.Scope == finding.EveryPage {
-		findings = append(findings, c.onPage(s, finding.RoleHome, s.home))
+	if c.Scope == finding.SampledPage {
+		return r.sampleFindings(c)
 	}
-	if s.pagesRead() == 0 {
-		return append(findings, c.finding(s, finding.RoleSample, "", skip(finding.NoPage)))
-	}
-	for _, sampled := range s.sample {
-		findings = append(findings, c.onPage(s, finding.RoleSample, sampled))
-	}
-	return findings
+	home := r.pageFinding(c, finding.RoleHome, r.view.home)
+	return append([]finding.Finding{home}, r.sampleFindings(c)...)
 }
 
-// verdictUnseen is the verdict when the check's requests were never made.
-func (c check) verdictUnseen(s *site) (v verdict, applies bool) {
+// verdictWithoutEvidence returns the verdict of a check that has nothing to judge, and false if it has something.
+func (r runner) verdictWithoutEvidence(c check) (verdict, bool) {
 	switch {
-	case s.Outcome == finding.OptedOut:
-		return verdict{status: finding.Blocked, reason: finding.Robots, confidence: finding.Low, detail: "the site opted out"}, true
-	case !c.collectedBy(s.Settings):
+	case r.view.Outcome == finding.OptedOut:
+		return optedOut(), true
+	case !c.collectedBy(r.view.Settings):
 		return skip(finding.NotCollected), true
-	case s.Outcome != finding.Audited:
-		return skip(s.whyNoPage()), true
+	case r.pagesErr != nil:
+		return panicked(r.pagesErr), true
+	case r.view.Outcome != finding.Audited:
+		return r.judge(func() verdict { return skip(r.view.whyNoPage()) }), true
 	}
 	return verdict{}, false
 }
 
-func (c check) roles() []finding.Role {
-	switch c.Scope {
-	case finding.EveryPage:
-		return []finding.Role{finding.RoleHome, finding.RoleSample}
-	case finding.SampledPage:
-		return []finding.Role{finding.RoleSample}
+// sampleFindings gives a finding for each sampled page, or a single skip if none of them was read.
+func (r runner) sampleFindings(c check) []finding.Finding {
+	if r.view.pagesRead() == 0 {
+		return []finding.Finding{r.newFinding(c, finding.RoleSample, "", skip(finding.NoPage))}
 	}
-	return []finding.Role{finding.RoleSite}
+
+	findings := make([]finding.Finding, len(r.view.sample))
+	for i, sampled := range r.view.sample {
+		findings[i] = r.pageFinding(c, finding.RoleSample, sampled)
+	}
+	slices.SortStableFunc(findings, func(a, b finding.Finding) int { return cmp.Compare(a.Page, b.Page) })
+	return findings
 }
 
-func (c check) onPage(s *site, role finding.Role, seen sight) finding.Finding {
-	var address string
-	if seen.fetch != nil {
-		address = seen.fetch.URL
+// pageFinding judges one page. A sampled page is named by the address that was requested, which is
+// the one that pins it, and the home page by the address at which its redirects ended.
+func (r runner) pageFinding(c check, role finding.Role, fetched fetchView) finding.Finding {
+	var pageURL string
+	switch {
+	case role == finding.RoleHome && fetched.Reply != nil:
+		pageURL = fetched.URL.String()
+	case fetched.fetch != nil:
+		pageURL = fetched.fetch.URL
 	}
-	if role == finding.RoleHome && seen.Reply != nil {
-		address = seen.URL.String()
-	}
-	if seen.blind != "" {
-		return c.finding(s, role, address, seen.skipped())
-	}
-	return c.finding(s, role, address, contained(func() verdict { return c.page(s, seen).from(seen) }))
-}
 
-// contained keeps one check's panic from costing the site its other findings.
-func contained(judge func() verdict) (v verdict) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			v = skip(finding.CheckError).quoting(fmt.Sprint(cause))
+	v := r.judge(func() verdict {
+		if fetched.obstacle != "" {
+			return fetched.skipped()
 		}
-	}()
-	return judge()
+		return c.judgePage(r.view, fetched).basedOn(fetched)
+	})
+	return r.newFinding(c, role, pageURL, v)
 }
 
-func (c check) finding(s *site, role finding.Role, address string, v verdict) finding.Finding {
+// judge returns what decide does, or a skip if it panics.
+func (r runner) judge(decide func() verdict) verdict {
+	var v verdict
+	if err := r.contain(func() { v = decide() }); err != nil {
+		return panicked(err)
+	}
+	return v
+}
+
+// newFinding makes a finding of a verdict. It clips the texts, and drops a value that is not a finite number.
+func (r runner) newFinding(c check, role finding.Role, pageURL string, v verdict) finding.Finding {
 	if v.value != nil && (math.IsNaN(*v.value) || math.IsInf(*v.value, 0)) {
 		v.value = nil
 	}
 	return finding.Finding{
-		Site: s.Entry.Key, Check: c.ID, Revision: c.Revision, Role: role, Page: safetext.Clip(address, urlLimit),
-		Status: v.status, Value: v.value, Reason: v.reason, Confidence: v.confidence,
-		Detail: safetext.Clip(v.detail, detailLimit), Quote: safetext.Clip(v.quote, detailLimit), Evidence: v.evidence,
+		Site:       r.view.Entry.Key,
+		Check:      c.ID,
+		Revision:   c.Revision,
+		Role:       role,
+		Page:       safetext.Clip(pageURL, safetext.URLLimit),
+		Status:     v.status,
+		Value:      v.value,
+		Reason:     v.reason,
+		Confidence: v.confidence,
+		Detail:     safetext.Clip(v.detail, detailLimit),
+		Quote:      safetext.Clip(v.quote, detailLimit),
+		Evidence:   v.evidence,
 	}
 }

@@ -1,107 +1,150 @@
 package checks
 
 import (
+	"log/slog"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
-	"github.com/sitewave-project/sitewave/rubrics"
 )
 
-func TestTheListIsWhole(t *testing.T) {
-	seen := map[string]bool{}
-	for _, c := range all {
-		described := []string{c.ID, string(c.Class), string(c.Collector), c.Title, c.PassesWhen, c.Source, string(c.Severity), c.Remediation}
-		if seen[c.ID] || c.Revision < 1 || slices.Contains(described, "") || (c.site != nil) != (c.Scope == finding.OncePerSite) || (c.page != nil) == (c.site != nil) {
-			t.Errorf("%s is repeated, lacks part of its description, or has the wrong function for its scope", c.ID)
-		}
-		seen[c.ID] = true
-	}
-	for _, rubric := range rubrics.Builtin() {
-		if _, err := rubric.Validate(Catalogue()); err != nil {
-			t.Error(err)
-		}
-	}
-}
-
-// everyFetch is a visit in which each kind of request got what answer makes of it.
-func everyFetch(vertical finding.Vertical, answer func(evidence.Purpose, string, string) *evidence.Fetch) *evidence.Visit {
-	visit := visitOf(vertical, answer(evidence.ForRobots, origin, "/robots.txt"), answer(evidence.ForHome, "", "/"),
-		answer(evidence.ForNotFound, "", "/made-up"), answer(evidence.ForSample, "", "/page"), answer(evidence.ForMarkdown, "", "/"))
-	for _, d := range Documents(visit.Settings) {
-		visit.Fetches = append(visit.Fetches, answer(evidence.ForDocument, d.Path, d.Path))
-	}
-	return visit
-}
-
-func TestCouldNotLookIsNeverAFail(t *testing.T) {
-	for status, reason := range map[int]finding.Reason{0: finding.Timeout, 402: finding.PaymentRequired, 403: finding.Refused, 430: finding.RateLimited, 503: finding.ServerError} {
-		for _, vertical := range []finding.Vertical{finding.Publisher, finding.Ecommerce} {
-			result := Run(everyFetch(vertical, func(purpose evidence.Purpose, topic, path string) *evidence.Fetch {
-				if status == 0 {
-					return failed(purpose, topic, path, finding.Timeout)
-				}
-				return served(purpose, topic, path, status, "no")
-			}), &reply.Cache{})
-			for _, f := range result.Findings {
-				if f.Status != finding.Skip && f.Check != "access.no_challenge" || f.Reason == finding.CheckError {
-					t.Errorf("HTTP %d: %s is %s/%s", status, f.Check, f.Status, f.Reason)
-				}
-			}
-			if site := result.Site; site.Reason != reason || site.Confidence != finding.Low || result.Transient != slices.Contains(transientReasons, reason) {
-				t.Errorf("HTTP %d: reason %s, confidence %s, transient %v", status, site.Reason, site.Confidence, result.Transient)
-			}
-		}
-	}
-}
-
 func TestNoReplyMakesACheckPanic(t *testing.T) {
+	statuses := []int{200, 200, 204, 301, 404, 503}
+	bodies := []string{
+		"", "null", "[]", "{}", "# Title", "\xff\xfe<\x00", "\x1f\x8b\x08",
+		`{"ucp":{"services":7},"entries":[null],"linkset":[0]}`,
+		`<html><script type="application/ld+json">[[{"@type":[null]}]]</script>`,
+	}
 	draw := rand.New(rand.NewPCG(1, 2))
-	bodies := []string{"", "null", "[]", "{}", `{"ucp":{"services":7},"entries":[null],"linkset":[0]}`, "\xff\xfe<\x00", "# Title", "\x1f\x8b\x08", `<html><script type="application/ld+json">[[{"@type":[null]}]]</script>`}
-	for range 300 {
-		visit := everyFetch(finding.Ecommerce, func(purpose evidence.Purpose, topic, path string) *evidence.Fetch {
-			fetch := served(purpose, topic, path, []int{200, 200, 204, 301, 404}[draw.IntN(5)], bodies[draw.IntN(len(bodies))])
-			if draw.IntN(4) == 0 {
-				return cut(fetch)
+	for _, vertical := range finding.Verticals() {
+		for range 150 {
+			// Some replies stay whole, so that the checks which depend on them are reached.
+			visit := passingVisit(vertical)
+			for _, fetch := range visit.Fetches {
+				if draw.IntN(3) > 0 {
+					fetch.Last().Status = statuses[draw.IntN(len(statuses))]
+					fetch.Last().Body = []byte(bodies[draw.IntN(len(bodies))])
+				}
+				if draw.IntN(4) == 0 {
+					cut(fetch)
+				}
 			}
-			return fetch
-		})
-		for _, f := range Run(visit, &reply.Cache{}).Findings {
-			if f.Reason == finding.CheckError || f.Confidence == "" || f.Status != finding.Pass && f.Reason == "" {
-				t.Fatalf("%+v", f)
-			}
+			run(t, visit) // fails the test on a panic
 		}
 	}
 }
 
-func TestAPanicCostsOneFinding(t *testing.T) {
-	broken := check{Check: finding.Check{Collector: finding.Core, Scope: finding.OncePerSite}, site: func(*site) verdict { panic("broken") }}
-	if got := broken.run(newSite(visitOf(finding.Publisher), &reply.Cache{})); got[0].Status != finding.Skip || got[0].Reason != finding.CheckError {
-		t.Errorf("got %+v", got)
+// runLogged runs some checks, and returns the log with the result.
+func runLogged(visit *evidence.Visit, checks ...check) (Result, string) {
+	var logged strings.Builder
+	result := newSet(checks).Run(visit, &reply.Cache{}, slog.New(slog.NewTextHandler(&logged, nil)))
+	return result, logged.String()
+}
+
+func panickingJudge(*visitView) verdict { panic("broken") }
+
+func TestAPanicInACheckCostsOneFindingAndIsLogged(t *testing.T) {
+	result, logged := runLogged(passingVisit(finding.Publisher), siteCheck("a", panickingJudge), siteCheck("b", alwaysPass))
+
+	got := summaries(result.Findings)
+	if !slices.Equal(got, []string{"a:skip/check_error", "b:pass/"}) {
+		t.Fatalf("the findings are %v", got)
+	}
+	if result.Findings[0].Quote != "broken" || result.Site.Reason != "" {
+		t.Errorf("the quote is %q, and the site's reason %q", result.Findings[0].Quote, result.Site.Reason)
+	}
+	for _, want := range []string{"level=ERROR", "site=example.test", "panic=broken", "checks.panickingJudge"} {
+		if !strings.Contains(logged, want) {
+			t.Errorf("the log lacks %q:\n%s", want, logged)
+		}
+	}
+}
+
+func TestAPanicOnOnePageSparesTheOthers(t *testing.T) {
+	failsAtHome := check{
+		Check: finding.Check{ID: "a", Collector: finding.Core, Scope: finding.EveryPage},
+		judgePage: func(view *visitView, fetched fetchView) verdict {
+			if view.isHomeFetch(fetched) {
+				panic("broken")
+			}
+			return pass("")
+		},
+	}
+	result, _ := runLogged(passingVisit(finding.Publisher), failsAtHome)
+
+	got := summaries(result.Findings)
+	if !slices.Equal(got, []string{"a:skip/check_error", "a:pass/", "a:pass/"}) {
+		t.Errorf("the findings are %v", got)
+	}
+}
+
+func TestAPanicInASharedReadingSkipsEveryCheckThatNeedsIt(t *testing.T) {
+	shared := perVisit(panickingJudge)
+	result, _ := runLogged(passingVisit(finding.Publisher), siteCheck("a", shared), siteCheck("b", shared), siteCheck("c", alwaysPass))
+
+	got := summaries(result.Findings)
+	if !slices.Equal(got, []string{"a:skip/check_error", "b:skip/check_error", "c:pass/"}) {
+		t.Errorf("the findings are %v", got)
+	}
+}
+
+// No real evidence is known to set these panics off, so the test corrupts a visit, and breaks a shared reading.
+func TestAPanicOutsideTheChecksIsContained(t *testing.T) {
+	t.Run("reading the pages", func(t *testing.T) {
+		visit := passingVisit(finding.Publisher)
+		visit.Fetches = append(visit.Fetches, nil)
+		result, logged := runLogged(visit, siteCheck("a", alwaysPass))
+
+		if got := summaries(result.Findings); !slices.Equal(got, []string{"a:skip/check_error"}) {
+			t.Errorf("the findings are %v", got)
+		}
+		expectSiteAfterPanic(t, result, logged)
+		expectUnknownPolicies(t, result.Bots)
+	})
+
+	t.Run("describing the site and its bots", func(t *testing.T) {
+		original := accessResultsOf
+		t.Cleanup(func() { accessResultsOf = original })
+		accessResultsOf = func(*visitView) map[string]accessResult { panic("broken") }
+		result, logged := runLogged(passingVisit(finding.Publisher), siteCheck("a", alwaysPass))
+
+		if got := summaries(result.Findings); !slices.Equal(got, []string{"a:pass/"}) {
+			t.Errorf("the findings are %v", got)
+		}
+		if len(result.Sampled) != 2 {
+			t.Errorf("the sample is %v", result.Sampled)
+		}
+		expectSiteAfterPanic(t, result, logged)
+		expectUnknownPolicies(t, result.Bots)
+	})
+}
+
+func expectSiteAfterPanic(t *testing.T, result Result, logged string) {
+	t.Helper()
+	row := result.Site
+	if row.Key != "example.test" || row.State != finding.Audited || row.Reason != finding.CheckError || row.Confidence != finding.Low {
+		t.Errorf("the site is %+v", row)
+	}
+	if !strings.Contains(logged, "stack=") {
+		t.Errorf("the log has no stack:\n%s", logged)
 	}
 }
 
 func TestAnOptedOutSiteIsBlockedThroughout(t *testing.T) {
-	visit := visitOf(finding.Publisher)
+	visit := passingVisit(finding.Publisher)
 	visit.Outcome = finding.OptedOut
-	result := Run(visit, &reply.Cache{})
-	if len(result.Findings) == 0 || result.Bots != nil || slices.ContainsFunc(result.Findings, func(f finding.Finding) bool { return f.Status != finding.Blocked }) {
-		t.Errorf("got %+v", result)
-	}
-}
+	result := run(t, visit)
 
-func TestOnlySilenceAtAnotherDoorIsNoReasonToRetry(t *testing.T) {
-	const twin = "https://www.example.test"
-	for fetch, want := range map[*evidence.Fetch]bool{
-		failed(evidence.ForRobots, twin, "/robots.txt", finding.Network):               false,
-		served(evidence.ForRobots, twin, "/robots.txt", 503, ""):                       true,
-		failed(evidence.ForRobots, "https://cdn.test", "/robots.txt", finding.Network): true,
-	} {
-		if got := Run(visitOf(finding.Publisher, fetch), &reply.Cache{}).Transient; got != want {
-			t.Errorf("%s with failure %q: transient is %v", fetch.Topic, fetch.Failure, got)
+	if len(result.Findings) == 0 || result.Bots != nil {
+		t.Errorf("got %d findings and %d bots", len(result.Findings), len(result.Bots))
+	}
+	for _, f := range result.Findings {
+		if f.Status != finding.Blocked {
+			t.Errorf("%s is %s", f.Check, f.Status)
 		}
 	}
 }

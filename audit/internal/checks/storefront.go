@@ -1,7 +1,6 @@
 package checks
 
 import (
-	"net/url"
 	"slices"
 	"strings"
 
@@ -11,108 +10,132 @@ import (
 )
 
 var storefrontChecks = []check{
-	{Check: finding.Check{
-		ID: "listing.reachable", Revision: 1, Class: finding.Heuristic, Collector: finding.Commerce, Scope: finding.OncePerSite,
-		Title:       "Products can be browsed",
-		PassesWhen:  "a listing or search page gives product links, outside its menus, without JavaScript",
-		Source:      "Agent Usability Rating methodology",
-		Severity:    finding.SeverityHigh,
-		Remediation: "Link to a category from the home page, and render its product grid on the server, as ordinary links.",
-	}, site: judgeListing},
+	{
+		Check: finding.Check{
+			ID:          "listing.reachable",
+			Revision:    1,
+			Class:       finding.Heuristic,
+			Collector:   finding.Commerce,
+			Scope:       finding.OncePerSite,
+			Title:       "Products can be browsed",
+			PassesWhen:  "a listing or search page gives product links, outside its menus, without JavaScript",
+			Source:      "Agent Usability Rating methodology",
+			Severity:    finding.SeverityHigh,
+			Remediation: "Link to a category from the home page, and render its product grid on the server, as ordinary links.",
+		},
+		judgeSite: judgeListing,
+	},
 	policyCheck(storefront.Returns, "Returns policy", finding.SeverityHigh),
 	policyCheck(storefront.Shipping, "Shipping policy", finding.SeverityMedium),
 	policyCheck(storefront.Privacy, "Privacy policy", finding.SeverityLow),
 	policyCheck(storefront.Terms, "Terms of sale or service", finding.SeverityLow),
 }
 
+// policyCheck declares the check on one of a store's policy pages.
 func policyCheck(policy storefront.Policy, title string, severity finding.Severity) check {
-	return check{Check: finding.Check{
-		ID: "policy." + string(policy), Revision: 1, Class: finding.Heuristic, Collector: finding.Commerce, Scope: finding.OncePerSite,
-		Title:       title,
-		PassesWhen:  "the page is linked or at a platform's usual path, and has readable text",
-		Source:      "Agent Usability Rating methodology",
-		Severity:    severity,
-		Remediation: "Publish your " + strings.ToLower(title) + " as an HTML page that needs no JavaScript, link to it by name from the footer, and allow it in robots.txt.",
-	}, site: func(s *site) verdict { return s.judgePolicy(policy) }}
+	return check{
+		Check: finding.Check{
+			ID:         "policy." + string(policy),
+			Revision:   1,
+			Class:      finding.Heuristic,
+			Collector:  finding.Commerce,
+			Scope:      finding.OncePerSite,
+			Title:      title,
+			PassesWhen: "the page is linked or at a platform's usual path, and has readable text",
+			Source:     "Agent Usability Rating methodology",
+			Severity:   severity,
+			Remediation: "Publish your " + strings.ToLower(title) + " as an HTML page that needs no JavaScript, " +
+				"link to it by name from the footer, and allow it in robots.txt.",
+		},
+		judgeSite: func(view *visitView) verdict { return judgePolicy(view, policy) },
+	}
 }
 
-var storeOf = once(func(s *site) storefront.Store {
-	store := storefront.Store{Origin: &url.URL{}}
-	if origin, err := url.Parse(s.Origin); err == nil {
-		store.Origin = origin
-	}
-	if s.home.ok() {
-		store.Home = s.home.Reply
-	}
-	if madeUp := s.look(s.Find(evidence.ForNotFound, "")); madeUp.ok() {
-		store.MadeUp = madeUp.Reply
-	}
-	for _, sampled := range s.sample {
-		if sampled.ok() {
-			store.Products = append(store.Products, sampled.Reply)
-		}
-	}
-	return store
+// storeOf is the store as the crawler saw it, less the pages that are too large to parse.
+var storeOf = perVisit(func(view *visitView) storefront.Store {
+	return storefront.StoreOf(view.Visit, view.replies).WithoutOversizedPages()
 })
 
-func judgeListing(s *site) verdict {
-	return s.judgePlaces(s.All(evidence.ForListing), func(seen sight) verdict {
-		outcome, products := storeOf(s).ReadListing(seen.Reply)
-		if outcome == storefront.Unreadable {
-			return fail("no_links", "the page has no product links without JavaScript")
+func judgeListing(view *visitView) verdict {
+	return view.judgeStorePages(view.All(evidence.ForListing), func(fetched fetchView) verdict {
+		outcome, products := storeOf(view).ReadListing(fetched.Reply)
+		switch outcome {
+		case storefront.Found:
+			return pass("product links: %d", products)
+		case storefront.Unreadable:
+			return fail(finding.NoLinks, "the page has no product links without JavaScript")
 		}
-		return ifFound(outcome, pass("product links: %d", products))
+		return notAStorePage(outcome)
 	})
 }
 
-func (s *site) judgePolicy(policy storefront.Policy) verdict {
-	places := slices.DeleteFunc(s.All(evidence.ForPolicy), func(f *evidence.Fetch) bool {
+func judgePolicy(view *visitView, policy storefront.Policy) verdict {
+	// A fetch's topic lists all the policies that its page may hold.
+	places := slices.DeleteFunc(view.All(evidence.ForPolicy), func(f *evidence.Fetch) bool {
 		return !slices.Contains(strings.Fields(f.Topic), string(policy))
 	})
-	return s.judgePlaces(places, func(seen sight) verdict {
-		outcome, characters := storeOf(s).ReadPolicy(policy, seen.fetch.URL, seen.Reply)
-		if outcome == storefront.Unreadable {
-			return fail("unreadable", "the page has next to no text without JavaScript, or is a file such as a PDF")
+	return view.judgeStorePages(places, func(fetched fetchView) verdict {
+		outcome, characters := storeOf(view).ReadPolicy(policy, fetched.fetch.URL, fetched.Reply)
+		switch outcome {
+		case storefront.Found:
+			return pass("%d characters of text", characters)
+		case storefront.Unreadable:
+			return fail(finding.Unreadable, "the page has next to no text without JavaScript, or is a file such as a PDF")
 		}
-		return ifFound(outcome, pass("%d characters of text", characters))
+		return notAStorePage(outcome)
 	})
 }
 
-func ifFound(outcome storefront.Outcome, found verdict) verdict {
-	switch outcome {
-	case storefront.Found:
-		return found
-	case storefront.TooLarge:
+// notAStorePage is the verdict on a reply that is too large to parse, or is some other page than the one wanted.
+func notAStorePage(outcome storefront.Outcome) verdict {
+	if outcome == storefront.TooLarge {
 		return skip(finding.TooLarge)
 	}
-	return fail(finding.Soft404, "the home page or a page for unknown addresses stands in its place").asRead()
+	return fail(finding.Soft404, "the home page or a page for unknown addresses stands in its place").conclusive()
 }
 
-// judgePlaces passes on the first page that does. Otherwise the first place, which was the likeliest, decides;
-// but a page is missing only if we saw all of the home page, and each place that it linked to.
-func (s *site) judgePlaces(places []*evidence.Fetch, judge func(sight) verdict) verdict {
+// judgeStorePages passes on the first place that does. Otherwise the first place, which was the likeliest, decides.
+// The page is called missing only if we saw all of the home page, and each place that it linked to.
+func (view *visitView) judgeStorePages(places []*evidence.Fetch, judge func(fetchView) verdict) verdict {
 	best := skip(finding.NotCollected)
 	for i, fetch := range places {
-		seen := s.look(fetch)
-		v := seen.skipped()
-		if seen.ok() {
-			v = judge(seen).quoting(fetch.URL).from(seen)
-		} else if seen.blind == "" {
-			v = fail(finding.Absent, "neither linked nor at a usual path (HTTP %d)", seen.Status).quoting(fetch.URL).from(seen)
-		}
-		if v.status == finding.Pass {
+		v := judgeStorePage(view.read(fetch), judge)
+		switch {
+		case v.status == finding.Pass:
 			return v
-		}
-		if i == 0 || best.missing() && !v.missing() && (v.status == finding.Fail || storeOf(s).Links(fetch.URL)) {
+		case i == 0:
 			best = v
+		case best.isMissing() && !v.isMissing():
+			// A broken page says more than a missing one. So does an obstacle, unless the address was only our guess.
+			if v.status == finding.Fail || storeOf(view).Links(fetch.URL) {
+				best = v
+			}
 		}
 	}
+	if !best.isMissing() {
+		return best
+	}
+
 	switch {
-	case !best.missing():
-	case s.home.blind != "":
-		return s.home.skipped()
-	case s.home.Cut():
-		return skip(finding.TooLarge).saying("not linked in the part of the home page that was read").from(s.home)
+	case view.home.obstacle != "":
+		return view.home.skipped()
+	case view.home.Cut():
+		return skip(finding.TooLarge).withDetail("not linked in the part of the home page that was read").basedOn(view.home)
 	}
 	return best
+}
+
+// judgeStorePage deals with obstacles, 404s and cut bodies, and leaves a 2xx reply to judge.
+func judgeStorePage(fetched fetchView, judge func(fetchView) verdict) verdict {
+	if fetched.obstacle != "" {
+		return fetched.skipped()
+	}
+
+	var v verdict
+	if fetched.ok() {
+		v = judge(fetched)
+	} else {
+		v = fail(finding.Absent, "neither linked nor at a usual path (HTTP %d)", fetched.Status)
+	}
+	return v.withQuote(fetched.fetch.URL).basedOn(fetched)
 }

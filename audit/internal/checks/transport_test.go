@@ -12,7 +12,10 @@ func TestMadeUpPath(t *testing.T) {
 		return fetches{served(evidence.ForNotFound, "", "/made-up", status, "Sorry")}
 	}
 	expectEach(t, "http.not_found", []verdictCase{
-		{"404", "pass", answered(404)}, {"410", "pass", answered(410)}, {"200", "fail/soft_404", answered(200)}, {"403", "skip/refused", answered(403)},
+		{"404", "pass", answered(404)},
+		{"410", "pass", answered(410)},
+		{"200", "fail/soft_404", answered(200)},
+		{"403", "skip/refused", answered(403)},
 	})
 }
 
@@ -33,30 +36,30 @@ func TestMarkdownNegotiation(t *testing.T) {
 
 func TestHTTPSEnforced(t *testing.T) {
 	const plainOrigin = "http://example.test"
-	knocked := func(status int, location string) *evidence.Fetch {
+	otherScheme := func(status int, location string) *evidence.Fetch {
 		return served(evidence.ForPlainHTTP, "", "/", status, "Home", "Location", location)
 	}
 	closed := func(origin string) *evidence.Fetch {
-		knock := failed(evidence.ForRobots, origin, "/robots.txt", finding.Network)
-		knock.NoConnection = true
-		return knock
+		request := failed(evidence.ForRobots, origin, "/robots.txt", finding.Network)
+		request.NoConnection = true
+		return request
 	}
 	for _, c := range []struct {
 		origin string
 		fetch  *evidence.Fetch
 		want   string
 	}{
-		{origin, knocked(301, origin+"/"), "pass"},
+		{origin, otherScheme(301, origin+"/"), "pass"},
 		{origin, closed(plainOrigin), "pass"},
-		{origin, knocked(404, ""), "pass"},
-		{origin, knocked(200, ""), "warn/both_serve"},
-		{origin, knocked(503, ""), "skip/server_error"},
-		{origin, knocked(301, plainOrigin+"/"), "skip/redirects"},
+		{origin, otherScheme(404, ""), "pass"},
+		{origin, otherScheme(200, ""), "warn/both_serve"},
+		{origin, otherScheme(503, ""), "skip/server_error"},
+		{origin, otherScheme(301, plainOrigin+"/"), "skip/redirects"},
 		{origin, failed(evidence.ForPlainHTTP, "", "/", finding.Timeout), "skip/timeout"},
 		{origin + ":8443", homePage(""), "pass"},
 		{plainOrigin, closed(origin), "fail/absent"},
-		{plainOrigin, knocked(302, plainOrigin+"/"), "fail/absent"},
-		{plainOrigin, knocked(200, ""), "warn/both_serve"},
+		{plainOrigin, otherScheme(302, plainOrigin+"/"), "fail/absent"},
+		{plainOrigin, otherScheme(200, ""), "warn/both_serve"},
 		{plainOrigin + ":8080", homePage(""), "fail/absent"},
 	} {
 		visit := visitOf(finding.Publisher, c.fetch)

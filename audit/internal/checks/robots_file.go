@@ -1,0 +1,105 @@
+package checks
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/audit/internal/evidence"
+	"github.com/sitewave-project/sitewave/audit/robots"
+)
+
+// robotsFile is the robots.txt of the site's origin. A missing file, or HTML in its place, reads as an empty one.
+type robotsFile struct {
+	*robots.File
+	fetched fetchView
+	body    []byte
+	counted botRules // for the bots that the checks count
+}
+
+var robotsOf = perVisit(func(view *visitView) robotsFile {
+	file := robotsFile{fetched: view.read(view.Find(evidence.ForRobots, view.Origin))}
+	if file.fetched.ok() && !file.fetched.IsHTML() {
+		file.body = file.fetched.Body()
+	}
+	file.File = robots.Parse(file.body)
+
+	for _, bot := range robots.Bots() {
+		if bot.Counted {
+			file.counted = append(file.counted, botRule{Bot: bot, Verdict: file.Check(bot.Token, "/")})
+		}
+	}
+	return file
+})
+
+// onRobots makes a site's judge of a function that reads robots.txt. A file that is longer than
+// the parser reads is treated as a cut body is.
+func onRobots(judge func(robotsFile) verdict) siteJudge {
+	return func(view *visitView) verdict {
+		file := robotsOf(view)
+		if file.fetched.obstacle != "" {
+			return file.fetched.skipped()
+		}
+
+		v := judge(file)
+		if file.Truncated {
+			if v.status != finding.Pass && !v.isConclusive {
+				v = beyondCut()
+			}
+			v = v.capConfidence(finding.Medium)
+		}
+		return v.basedOn(file.fetched)
+	}
+}
+
+// botRule is a bot, and what robots.txt says to it about "/".
+type botRule struct {
+	robots.Bot
+	robots.Verdict
+}
+
+func isNamed(rule botRule) bool { return rule.Named }
+
+func isDisallowed(rule botRule) bool { return !rule.Allowed }
+
+// withRule adds to a verdict the line of robots.txt that decided for a bot.
+func (v verdict) withRule(rule botRule) verdict {
+	return v.withDetail("%s (line %d)", v.detail, rule.Line).withQuote(rule.Rule).conclusive()
+}
+
+// botRules holds the rules of several bots, in the order of the bot list.
+type botRules []botRule
+
+func (rules botRules) where(holds func(botRule) bool) botRules {
+	var kept botRules
+	for _, rule := range rules {
+		if holds(rule) {
+			kept = append(kept, rule)
+		}
+	}
+	return kept
+}
+
+func (rules botRules) ofClass(classes ...robots.Class) botRules {
+	return rules.where(func(rule botRule) bool { return slices.Contains(classes, rule.Class) })
+}
+
+// summary says whether all, some or none of the bots are allowed.
+func (rules botRules) summary() string {
+	switch len(rules.where(isDisallowed)) {
+	case 0:
+		return "allowed"
+	case len(rules):
+		return "shut out"
+	}
+	return "partly shut out"
+}
+
+// String lists the bots' tokens.
+func (rules botRules) String() string {
+	tokens := make([]string, len(rules))
+	for i, rule := range rules {
+		tokens[i] = rule.Token
+	}
+	return strings.Join(tokens, ", ")
+}

@@ -1,0 +1,137 @@
+package checks
+
+import (
+	"net/url"
+	"slices"
+
+	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/audit/internal/evidence"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/address"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/sitemap"
+)
+
+// sitemaps is all that a visit saw of a site's sitemaps.
+type sitemaps struct {
+	present    verdict // of sitemap.present
+	files      []sitemapFile
+	obstructed []fetchView // those that the site named, and that met an obstacle
+	pages      int         // how many the files list
+}
+
+// sitemapFile is a sitemap or an index that was read.
+type sitemapFile struct {
+	*sitemap.Sitemap
+	fetched fetchView
+}
+
+var sitemapsOf = perVisit(func(view *visitView) sitemaps {
+	var all sitemaps
+	var roots []fetchView // the declared and conventional paths, as opposed to an index's children
+	for _, fetch := range view.All(evidence.ForSitemap) {
+		fetched := view.read(fetch)
+		all.add(fetched)
+		switch {
+		case fetch.Topic == sitemap.Declared && fetched.obstacle != "":
+			// It becomes the main place, so that the sitemap is not called absent while a declared one is unseen.
+			roots = slices.Insert(roots, 0, fetched)
+		case fetch.Topic == sitemap.Declared, fetch.Topic == sitemap.Conventional:
+			roots = append(roots, fetched)
+		}
+	}
+
+	if len(roots) == 0 {
+		all.present = skip(finding.NotCollected)
+	} else {
+		all.present = view.judgeDocuments(roots, judgeSitemap)
+	}
+	return all
+})
+
+// add records what came of one request for a sitemap.
+func (all *sitemaps) add(fetched fetchView) {
+	isGuess := fetched.fetch.Topic == sitemap.Conventional
+	if fetched.obstacle != "" && !isGuess && !fetched.isDamagedArchive() {
+		all.obstructed = append(all.obstructed, fetched)
+	}
+	if !fetched.ok() {
+		return
+	}
+
+	// Two addresses may redirect to one file, which counts once.
+	file := sitemapFile{Sitemap: sitemap.Read(fetched.Reply), fetched: fetched}
+	if file.Form != "" && !all.hasRead(fetched.URL) {
+		all.files = append(all.files, file)
+		all.pages += len(file.Pages())
+	}
+}
+
+func (all sitemaps) hasRead(u *url.URL) bool {
+	return slices.ContainsFunc(all.files, func(file sitemapFile) bool { return address.SamePage(u, file.fetched.URL) })
+}
+
+// obstacles lists the obstacles at the sitemaps that might have listed pages to sample.
+func (all sitemaps) obstacles() []finding.Reason {
+	if all.present.status == finding.Skip && all.present.reason != finding.NotCollected {
+		return []finding.Reason{all.present.reason}
+	}
+
+	mightListContent := func(subject sitemap.Subject) bool { return subject != sitemap.Sections && subject != sitemap.Media }
+	var reasons []finding.Reason
+	for _, fetched := range all.obstructed {
+		if hasSubject(fetched.fetch.URL, mightListContent) {
+			reasons = append(reasons, fetched.obstacle)
+		}
+	}
+	return reasons
+}
+
+// hasSubject reports whether a sitemap's address is valid, and suggests a subject that is wanted.
+func hasSubject(loc string, wanted func(sitemap.Subject) bool) bool {
+	u := address.Resolve(nil, loc)
+	return u != nil && wanted(sitemap.SubjectOf(u))
+}
+
+// notFound is the verdict when the files that were read lack what a check looks for. It is a fail, with
+// the detail, only if no sitemap that might hold it was obstructed, cut or left unrequested.
+func (all sitemaps) notFound(view *visitView, mightHold func(sitemap.Subject) bool, detail string) verdict {
+	for _, fetched := range all.obstructed {
+		if hasSubject(fetched.fetch.URL, mightHold) {
+			return fetched.skipped()
+		}
+	}
+	for _, file := range all.files {
+		if file.Cut && hasSubject(file.fetched.fetch.URL, mightHold) {
+			return beyondCut().basedOn(file.fetched)
+		}
+	}
+
+	requested := view.All(evidence.ForSitemap)
+	for _, loc := range all.named(view) {
+		if hasSubject(loc, mightHold) && !wasRequested(loc, requested) {
+			return skip(finding.Budget).withDetail("not in the sitemaps that were read")
+		}
+	}
+	return fail(finding.Absent, "%s", detail)
+}
+
+// noPagesFound is the verdict when the files that were read list no page at all.
+func (all sitemaps) noPagesFound(view *visitView) verdict {
+	anySubject := func(sitemap.Subject) bool { return true }
+	return all.notFound(view, anySubject, "no sitemap lists a page")
+}
+
+// named lists the addresses of the sitemaps that robots.txt and the indexes name.
+func (all sitemaps) named(view *visitView) []string {
+	named := slices.Clone(robotsOf(view).Sitemaps)
+	for _, file := range all.files {
+		for _, child := range file.Children() {
+			named = append(named, child.Loc)
+		}
+	}
+	return named
+}
+
+func wasRequested(loc string, fetches []*evidence.Fetch) bool {
+	u := address.Resolve(nil, loc)
+	return slices.ContainsFunc(fetches, func(f *evidence.Fetch) bool { return address.SamePage(u, address.Resolve(nil, f.URL)) })
+}
