@@ -12,45 +12,63 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
+// The test runs itself as a child process, which starts Chromium and is then killed.
 func TestChromiumDiesWithUs(t *testing.T) {
 	t.Parallel()
 	path := chromium(t)
 	if os.Getenv("BROWSER_TEST_CHILD") != "" {
-		b, err := Start(path, testAgent, &inventedWeb{}, nil)
-		if err != nil {
-			t.Fatal(err)
-		}
-		defer b.Close()
-		fmt.Println(chromedp.FromContext(b.current.ctx).Browser.Process().Pid)
-		time.Sleep(time.Minute)
+		startAndWaitToBeKilled(t, path)
 		return
 	}
+
 	child := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
 	child.Env = append(os.Environ(), "BROWSER_TEST_CHILD=1", "TMPDIR="+shortTempDir(t))
 	out, err := child.StdoutPipe()
-	if err == nil {
-		err = child.Start()
-	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	pid, _ := bufio.NewReader(out).ReadString('\n')
-	commandLine := func() string {
-		text, _ := os.ReadFile("/proc/" + strings.TrimSpace(pid) + "/cmdline") // empty once it has ended
-		return string(text)
+	if err := child.Start(); err != nil {
+		t.Fatal(err)
 	}
-	if before := commandLine(); before == "" || strings.Contains(before, "--no-sandbox") != (os.Getuid() == 0) {
-		t.Errorf("as user %d, process %q runs %q", os.Getuid(), pid, before)
+
+	line, _ := bufio.NewReader(out).ReadString('\n')
+	pid := strings.TrimSpace(line)
+	running := commandLineOf(pid)
+	isRoot := os.Getuid() == 0
+	if running == "" || strings.Contains(running, "--no-sandbox") != isRoot {
+		t.Errorf("as user %d, process %q runs %q", os.Getuid(), pid, running)
 	}
+
 	if err := child.Process.Kill(); err != nil {
 		t.Fatal(err)
 	}
 	_ = child.Wait() // it was killed
-	for deadline := time.Now().Add(30 * time.Second); commandLine() != ""; time.Sleep(20 * time.Millisecond) {
+
+	deadline := time.Now().Add(30 * time.Second)
+	for commandLineOf(pid) != "" {
 		if time.Now().After(deadline) {
 			t.Fatal("Chromium outlived the process that started it")
 		}
+		time.Sleep(20 * time.Millisecond)
 	}
+}
+
+// startAndWaitToBeKilled is the child's part. It prints Chromium's process id.
+func startAndWaitToBeKilled(t *testing.T, path string) {
+	b, err := Start(path, testAgent, &inventedWeb{}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer b.Close()
+
+	fmt.Println(chromedp.FromContext(b.current.ctx).Browser.Process().Pid)
+	time.Sleep(time.Minute)
+}
+
+// commandLineOf returns "" for a process that has ended.
+func commandLineOf(pid string) string {
+	text, _ := os.ReadFile("/proc/" + pid + "/cmdline")
+	return string(text)
 }
 
 // shortTempDir leaves room for Chromium's socket, whose path may have only 108 bytes.

@@ -52,15 +52,20 @@ func (w *inventedWeb) Tunnel(ctx context.Context, hostPort string) (net.Conn, er
 }
 
 func (w *inventedWeb) Transport() http.RoundTripper {
-	return &http.Transport{DisableKeepAlives: true, DisableCompression: true,
-		DialContext: func(ctx context.Context, _, address string) (net.Conn, error) { return w.Tunnel(ctx, address) }}
+	return &http.Transport{
+		DisableKeepAlives:  true,
+		DisableCompression: true,
+		DialContext:        func(ctx context.Context, _, address string) (net.Conn, error) { return w.Tunnel(ctx, address) },
+	}
 }
 
+// add puts a server at an address, and forgets the refusals of earlier cases.
 func (w *inventedWeb) add(t *testing.T, hostPort string, server *httptest.Server) {
 	t.Cleanup(server.Close)
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.servers[hostPort], w.refused = server.Listener.Addr().String(), nil
+	w.servers[hostPort] = server.Listener.Addr().String()
+	w.refused = nil
 }
 
 func (w *inventedWeb) refusals() []string {
@@ -74,7 +79,8 @@ func chromium(t *testing.T) string {
 	path, err := exec.LookPath("chromium")
 	if err != nil && os.Getenv("CI") != "" {
 		t.Fatal(err)
-	} else if err != nil {
+	}
+	if err != nil {
 		t.Skip("chromium is not installed")
 	}
 	return path
@@ -93,8 +99,8 @@ func (p pages) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	fmt.Fprint(w, body)
 }
 
-// rig is one Chromium for all cases, since starting it takes longer than most of them.
-type rig struct {
+// sharedBrowser is one Chromium for all cases, since starting it takes longer than most of them.
+type sharedBrowser struct {
 	*Browser
 	web *inventedWeb
 }
@@ -103,7 +109,8 @@ func homePage() Page {
 	return Page{URL: "http://site.test/", MaxRedirects: 2, Timeout: time.Minute, Admit: func(*url.URL) error { return nil }}
 }
 
-func (r rig) load(t *testing.T, site http.Handler, p Page) *evidence.Render {
+// renderSite serves a site as site.test, and renders a page.
+func (r sharedBrowser) renderSite(t *testing.T, site http.Handler, p Page) *evidence.Render {
 	t.Helper()
 	r.web.add(t, "site.test:80", httptest.NewServer(site))
 	render, err := r.Render(t.Context(), p)
@@ -137,33 +144,38 @@ func TestRender(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer b.Close()
-	r := rig{b, web}
+	r := sharedBrowser{Browser: b, web: web}
 	t.Run("reads what a visitor sees", r.readsWhatAVisitorSees)
 	t.Run("has no way around the policy", r.hasNoWayAroundThePolicy)
-	b.quiet = 0 // the other pages are whole at their load event
+	b.quietPeriod = 0 // the other pages are whole at their load event
 	t.Run("asks before each redirect", r.asksBeforeEachRedirect)
 	t.Run("stays at a wall", r.staysAtAWall)
 	t.Run("gives up on a hung page", r.givesUpOnAHungPage)
 	t.Run("cuts an endless page", r.cutsAnEndlessPage)
-	t.Run("takes the crawler's word for a certificate", r.takesTheCrawlersWordForACertificate)
+	t.Run("trusts the crawler's authorities", r.trustsTheCrawlersAuthorities)
 	t.Run("tells our trouble from the page's", r.tellsOurTroubleFromThePages)
 	t.Run("survives crashes", r.survivesCrashes)
 }
 
-func (r rig) readsWhatAVisitorSees(t *testing.T) {
+func (r sharedBrowser) readsWhatAVisitorSees(t *testing.T) {
 	r.web.add(t, "frames.test:80", httptest.NewServer(pages{"/": strings.Repeat("x", 300_000)}))
-	render := r.load(t, pages{"/late": "fetched after load", "/": `<body><p id=a></p><p id=b></p><div id=c></div>
-		<form><input name=email type=email><input name=name><input type=password></form><iframe src="http://frames.test/"></iframe><script>
+	// The form is there because Chromium would ask Google how to fill it in.
+	const home = `<body><p id=a></p><p id=b></p><div id=c></div>
+		<form><input name=email type=email><input name=name><input type=password></form>
+		<iframe src="http://frames.test/"></iframe><script>
 		alert("a dialog"); document.cookie = "seen=1"
 		a.textContent = [navigator.userAgent, innerWidth + "x" + innerHeight, window.open("/late")].map(String).join(" ")
 		c.attachShadow({mode: "open"}).innerHTML = ["in", "shadow"].join(" the ")
 		onload = async () => b.textContent = await (await fetch("/late")).text()
-		</script>`}, homePage())
+		</script>`
+	render := r.renderSite(t, pages{"/": home, "/late": "fetched after load"}, homePage())
+
 	wantText(t, render, testAgent+" 1280x800 null", "fetched after load", "in the shadow")
 	if render.Status != 200 || render.Load <= 0 || render.Cut || render.Relayed || render.Bytes < 300_000 || render.Bytes > 310_000 {
 		t.Errorf("status %d, load %v, cut %v, relayed %v, %d bytes", render.Status, render.Load, render.Cut, render.Relayed, render.Bytes)
 	}
-	if first := render.Waterfall[0]; first.URL != "http://site.test/" || first.Type != "Document" || first.Status != 200 || first.Bytes == 0 {
+	first := render.Waterfall[0]
+	if first.URL != "http://site.test/" || first.Type != "Document" || first.Status != 200 || first.Bytes == 0 {
 		t.Errorf("the waterfall begins with %+v", first)
 	}
 	if refused := r.web.refusals(); len(refused) > 0 {
@@ -171,21 +183,26 @@ func (r rig) readsWhatAVisitorSees(t *testing.T) {
 	}
 }
 
-func (r rig) hasNoWayAroundThePolicy(t *testing.T) {
-	private := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { t.Errorf("%s reached the private server", r.URL) }))
+func (r sharedBrowser) hasNoWayAroundThePolicy(t *testing.T) {
+	private := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		t.Errorf("%s reached the private server", r.URL)
+	}))
 	defer private.Close()
 	address := private.Listener.Addr().String()
-	render := r.load(t, pages{"/": strings.ReplaceAll(`<img src="http://HOST/image"><iframe src="http://HOST/frame"></iframe><script>
+
+	const home = `<img src="http://HOST/image"><iframe src="http://HOST/frame"></iframe><script>
 		fetch("http://HOST/fetch"); navigator.sendBeacon("http://HOST/beacon"); new WebSocket("ws://HOST/socket")
 		new Worker(URL.createObjectURL(new Blob(['fetch("http://HOST/worker")'])))
-		document.write("cookies:" + document.cookie + ".")</script>`, "HOST", address)}, homePage())
+		document.write("cookies:" + document.cookie + ".")</script>`
+	render := r.renderSite(t, pages{"/": strings.ReplaceAll(home, "HOST", address)}, homePage())
+
 	wantText(t, render, "cookies:.") // the page before set one
 	if refused := r.web.refusals(); !slices.Equal(refused, []string{address}) || render.RefusedHosts != 1 || render.Failure != "" {
 		t.Errorf("refused %v, counted %d, failure %q", refused, render.RefusedHosts, render.Failure)
 	}
 }
 
-func (r rig) asksBeforeEachRedirect(t *testing.T) {
+func (r sharedBrowser) asksBeforeEachRedirect(t *testing.T) {
 	site := http.NewServeMux()
 	site.Handle("/{$}", http.RedirectHandler("/script", http.StatusFound))
 	site.Handle("/", pages{"/script": `<script>location = "/end"</script>`, "/end": "the end"})
@@ -197,7 +214,7 @@ func (r rig) asksBeforeEachRedirect(t *testing.T) {
 		time.Sleep(pause)
 		return nil
 	}
-	render := r.load(t, site, p)
+	render := r.renderSite(t, site, p)
 	wantText(t, render, "the end")
 	if !slices.Equal(asked, []string{"/", "/script", "/end"}) || render.URL != "http://site.test/end" {
 		t.Errorf("asked about %v and ended at %s", asked, render.URL)
@@ -208,15 +225,21 @@ func (r rig) asksBeforeEachRedirect(t *testing.T) {
 
 	p = homePage()
 	p.MaxRedirects = 1
-	wantFailure(t, r.load(t, site, p), finding.Redirects)
+	wantFailure(t, r.renderSite(t, site, p), finding.Redirects)
+
 	p = homePage()
-	p.Admit = func(target *url.URL) error { return map[string]error{"/end": fetch.ErrPolicy}[target.Path] }
-	wantFailure(t, r.load(t, site, p), finding.Policy)
+	p.Admit = func(target *url.URL) error {
+		if target.Path == "/end" {
+			return fetch.ErrPolicy
+		}
+		return nil
+	}
+	wantFailure(t, r.renderSite(t, site, p), finding.Policy)
 }
 
-func (r rig) staysAtAWall(t *testing.T) {
+func (r sharedBrowser) staysAtAWall(t *testing.T) {
 	for _, body := range []string{`A challenge <script>location = "/solved"</script>`, ""} {
-		render := r.load(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		render := r.renderSite(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if r.URL.Path == "/solved" {
 				t.Error("the browser went past the challenge")
 			}
@@ -231,28 +254,33 @@ func (r rig) staysAtAWall(t *testing.T) {
 	}
 }
 
-func (r rig) givesUpOnAHungPage(t *testing.T) {
+func (r sharedBrowser) givesUpOnAHungPage(t *testing.T) {
 	p := homePage()
 	p.Timeout = time.Second / 2
-	wantFailure(t, r.load(t, pages{"/": "<script>for (;;);</script>"}, p), finding.Timeout)
-	wantFailure(t, r.load(t, pages{"/": "<script>onpageshow = () => { for (;;); }</script>"}, p), finding.Timeout)
+	wantFailure(t, r.renderSite(t, pages{"/": "<script>for (;;);</script>"}, p), finding.Timeout)
+	wantFailure(t, r.renderSite(t, pages{"/": "<script>onpageshow = () => { for (;;); }</script>"}, p), finding.Timeout)
 }
 
-func (r rig) cutsAnEndlessPage(t *testing.T) {
+func (r sharedBrowser) cutsAnEndlessPage(t *testing.T) {
 	site := http.NewServeMux()
 	site.Handle("/", pages{"/": `<p>text</p><script src="/endless"></script>`})
 	site.HandleFunc("/endless", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/javascript")
-		for chunk, err := []byte(strings.Repeat(" ", 1<<16)), error(nil); err == nil; {
-			_, err = w.Write(chunk)
+		chunk := []byte(strings.Repeat(" ", 1<<16))
+		for {
+			if _, err := w.Write(chunk); err != nil {
+				return
+			}
 		}
 	})
-	if render := r.load(t, site, homePage()); !render.Cut || render.Bytes < maxBytes || render.Bytes > maxBytes+1<<20 || render.Failure != "" {
+
+	render := r.renderSite(t, site, homePage())
+	if !render.Cut || render.Bytes < maxBytes || render.Bytes > maxBytes+1<<20 || render.Failure != "" {
 		t.Errorf("cut %v at %d bytes, failure %q", render.Cut, render.Bytes, render.Failure)
 	}
 }
 
-func (r rig) takesTheCrawlersWordForACertificate(t *testing.T) {
+func (r sharedBrowser) trustsTheCrawlersAuthorities(t *testing.T) {
 	// The test servers' certificate is for example.com and its subdomains.
 	for host, site := range map[string]pages{
 		"example.com":     {"/": `<body><script src="https://cdn.example.com/"></script><script src="https://impostor.test/"></script>`},
@@ -260,21 +288,26 @@ func (r rig) takesTheCrawlersWordForACertificate(t *testing.T) {
 		"impostor.test":   {"/": `document.body.append("from an impostor")`},
 	} {
 		server := httptest.NewUnstartedServer(site)
-		server.Config.ErrorLog, server.EnableHTTP2 = log.New(io.Discard, "", 0), host == "example.com"
+		server.Config.ErrorLog = log.New(io.Discard, "", 0)
+		server.EnableHTTP2 = host == "example.com"
 		server.StartTLS()
 		r.relay.roots.AddCert(server.Certificate())
 		r.web.add(t, host+":443", server)
 	}
 	p := homePage()
 	p.URL = "https://example.com/"
-	render := r.load(t, pages{}, p)
-	if wantText(t, render, "from a trusted host"); !render.Relayed || strings.Contains(string(render.DOM), "from an impostor") {
+	render := r.renderSite(t, pages{}, p)
+
+	wantText(t, render, "from a trusted host")
+	if !render.Relayed || strings.Contains(string(render.DOM), "from an impostor") {
 		t.Errorf("relayed is %v, and the DOM is %s", render.Relayed, render.DOM)
 	}
 }
 
-func (r rig) tellsOurTroubleFromThePages(t *testing.T) {
-	wantFailure(t, r.load(t, http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }), homePage()), finding.Network)
+func (r sharedBrowser) tellsOurTroubleFromThePages(t *testing.T) {
+	hangsUp := http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
+	wantFailure(t, r.renderSite(t, hangsUp, homePage()), finding.Network)
+
 	p := homePage()
 	p.URL = "http://outage.test/"
 	if _, err := r.Render(t.Context(), p); !errors.Is(err, fetch.ErrOurTrouble) {
@@ -282,7 +315,7 @@ func (r rig) tellsOurTroubleFromThePages(t *testing.T) {
 	}
 }
 
-func (r rig) survivesCrashes(t *testing.T) {
+func (r sharedBrowser) survivesCrashes(t *testing.T) {
 	tab, err := r.current.openTab(t.Context(), r.web, nil)
 	if err != nil {
 		t.Fatal(err)
@@ -290,7 +323,7 @@ func (r rig) survivesCrashes(t *testing.T) {
 	site := http.NewServeMux()
 	site.Handle("/", pages{"/": `<img src="/crash">`})
 	site.HandleFunc("/crash", func(_ http.ResponseWriter, r *http.Request) {
-		tell(tab, page.Crash, cdp.Empty{})
+		sendAsync(tab, page.Crash, cdp.Empty{})
 		<-r.Context().Done()
 	})
 	r.web.add(t, "site.test:80", httptest.NewServer(site))
@@ -299,8 +332,9 @@ func (r rig) survivesCrashes(t *testing.T) {
 	tab.close()
 	wantFailure(t, l.render, finding.CheckError)
 
+	// The first request for the page kills the whole browser.
 	p := homePage()
 	kill := sync.OnceValue(chromedp.FromContext(r.current.ctx).Browser.Process().Kill)
 	p.Admit = func(*url.URL) error { return kill() }
-	wantText(t, r.load(t, pages{"/": "in a new browser"}, p), "in a new browser")
+	wantText(t, r.renderSite(t, pages{"/": "in a new browser"}, p), "in a new browser")
 }

@@ -2,16 +2,23 @@
 // open shadow root inside its host: that is text which a visitor sees.
 (limit) => {
   const inert = document.implementation.createHTMLDocument(); // loads and runs nothing
-  const copy = (element) => {
-    const clone = inert.importNode(element, true);
-    const clones = [clone, ...clone.querySelectorAll("*")];
-    [element, ...element.querySelectorAll("*")].forEach((host, i) => {
-      for (const child of [...(host.shadowRoot?.childNodes ?? [])].reverse()) {
-        clones[i].prepend(child instanceof Element ? copy(child) : inert.importNode(child));
+
+  const copyWithShadows = (element) => {
+    const copy = inert.importNode(element, true);
+
+    // The two trees have the same shape, so each element has its copy at the same index.
+    const originals = [element, ...element.querySelectorAll("*")];
+    const copies = [copy, ...copy.querySelectorAll("*")];
+    originals.forEach((host, i) => {
+      const shadowChildren = [...(host.shadowRoot?.childNodes ?? [])];
+      for (const child of shadowChildren.reverse()) {
+        copies[i].prepend(child instanceof Element ? copyWithShadows(child) : inert.importNode(child));
       }
     });
-    return clone;
+    return copy;
   };
+
   const root = document.documentElement;
-  return ("<!DOCTYPE html>" + (root ? copy(root).outerHTML : "")).slice(0, limit).toWellFormed();
+  const html = "<!DOCTYPE html>" + (root ? copyWithShadows(root).outerHTML : "");
+  return html.slice(0, limit).toWellFormed(); // the cut may split a surrogate pair
 }

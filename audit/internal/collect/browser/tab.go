@@ -36,20 +36,30 @@ type tab struct {
 	proxy  *proxy
 }
 
+// openTab opens an empty tab, which is closed when ctx ends. The relay is nil unless it is to check certificates.
 func (p *process) openTab(ctx context.Context, network Network, relay *relay) (*tab, error) {
 	proxy, err := startProxy(ctx, network, relay)
 	if err != nil {
 		return nil, err
 	}
+
 	t := &tab{events: make(chan any, eventsQueued), proxy: proxy}
-	tabCtx, cancel := chromedp.NewContext(p.ctx, chromedp.WithListener(t.queue), chromedp.WithRuntimeDisabled(),
-		chromedp.WithNewBrowserContext(func(profile *target.CreateBrowserContextParams) {
-			profile.ProxyServer, profile.ProxyBypassList = proxy.Addr().String(), noBypass
-		}))
-	t.ctx, t.close = tabCtx, sync.OnceFunc(func() { proxy.close(); cancel() })
+	ownProfile := chromedp.WithNewBrowserContext(func(profile *target.CreateBrowserContextParams) {
+		profile.ProxyServer = proxy.Addr().String()
+		profile.ProxyBypassList = noBypass
+	})
+	tabCtx, cancel := chromedp.NewContext(p.ctx, chromedp.WithListener(t.enqueue), chromedp.WithRuntimeDisabled(), ownProfile)
+	t.ctx = tabCtx
+	t.close = sync.OnceFunc(func() {
+		proxy.close()
+		cancel()
+	})
 	context.AfterFunc(proxy.ctx, t.close)
 
-	defer time.AfterFunc(patience, p.stop).Stop() // a Chromium that hangs is started again
+	// A Chromium that hangs here is stopped, and so is started again.
+	watchdog := time.AfterFunc(startupTimeout, p.stop)
+	defer watchdog.Stop()
+
 	if err := t.prepare(); err != nil {
 		t.close()
 		return nil, fmt.Errorf("opening a tab: %w", err)
@@ -57,20 +67,32 @@ func (p *process) openTab(ctx context.Context, network Network, relay *relay) (*
 	return t, nil
 }
 
+// prepare sets the viewport, forbids downloads, and has Chromium ask us before it requests a document.
 func (t *tab) prepare() error {
-	if err := send(t.ctx, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{Width: viewportWidth, Height: viewportHeight, DeviceScaleFactor: 1}); err != nil {
+	viewport := emulation.SetDeviceMetricsOverrideParams{Width: viewportWidth, Height: viewportHeight, DeviceScaleFactor: 1}
+	if err := send(t.ctx, emulation.SetDeviceMetricsOverride, viewport); err != nil {
 		return err
 	}
+
+	// The tab has its ids only after its first command.
 	opened := chromedp.FromContext(t.ctx)
 	t.frame = cdp.FrameID(opened.Target.TargetID)
-	_, err := chromedp.CallBrowser(t.ctx, cdpbrowser.SetDownloadBehavior,
-		cdpbrowser.SetDownloadBehaviorParams{Behavior: cdpbrowser.SetDownloadBehaviorBehaviorDeny, BrowserContextID: opened.BrowserContextID})
+
+	noDownloads := cdpbrowser.SetDownloadBehaviorParams{
+		Behavior:         cdpbrowser.SetDownloadBehaviorBehaviorDeny,
+		BrowserContextID: opened.BrowserContextID,
+	}
+	if _, err := chromedp.CallBrowser(t.ctx, cdpbrowser.SetDownloadBehavior, noDownloads); err != nil {
+		return err
+	}
+
 	documents := []*cdpfetch.RequestPattern{{ResourceType: network.ResourceTypeDocument}}
-	return errors.Join(err, send(t.ctx, cdpfetch.Enable, cdpfetch.EnableParams{Patterns: documents}))
+	return send(t.ctx, cdpfetch.Enable, cdpfetch.EnableParams{Patterns: documents})
 }
 
-// queue runs where Chromium's messages are read, so it may not wait.
-func (t *tab) queue(event any) {
+// enqueue keeps the events that a load needs. It runs on the goroutine that reads
+// Chromium's messages and so must not block: a page that fills the queue is cut off.
+func (t *tab) enqueue(event any) {
 	switch event.(type) {
 	case *network.EventRequestWillBeSent, *network.EventResponseReceived, *network.EventLoadingFinished, *network.EventLoadingFailed,
 		*cdpfetch.EventRequestPaused, *page.EventLoadEventFired, *page.EventJavascriptDialogOpening, *inspector.EventTargetCrashed:
@@ -82,11 +104,12 @@ func (t *tab) queue(event any) {
 	}
 }
 
-// tell sends a command without waiting: a page that hangs would never answer, and shows as a timeout anyway.
-func tell[P, R any](t *tab, command cdp.Command[P, R], params P) {
+// sendAsync sends a command without waiting: a page that hangs would never answer, and shows as a timeout anyway.
+func sendAsync[P, R any](t *tab, command cdp.Command[P, R], params P) {
 	go func() { _ = send(t.ctx, command, params) }()
 }
 
+// send sends a command whose result is not needed, and waits for it.
 func send[P, R any](ctx context.Context, command cdp.Command[P, R], params P) error {
 	_, err := chromedp.Call(ctx, command, params)
 	return err
@@ -95,16 +118,20 @@ func send[P, R any](ctx context.Context, command cdp.Command[P, R], params P) er
 //go:embed snapshot.js
 var snapshotScript string
 
-// snapshot reads the DOM from a world of its own, where the page's scripts cannot have redefined anything.
+// snapshot returns the DOM as HTML, and whether it was cut at our limit. The script
+// runs in an isolated world, where the page's scripts cannot have redefined anything.
 func (t *tab) snapshot(timeout time.Duration) (dom []byte, cut bool, err error) {
 	ctx, cancel := context.WithTimeout(t.ctx, timeout)
 	defer cancel()
+
 	world, err := chromedp.Call(ctx, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: t.frame})
 	if err != nil {
 		return nil, false, err
 	}
 	result, err := chromedp.Call(ctx, runtime.Evaluate, runtime.EvaluateParams{
-		Expression: fmt.Sprintf("(%s)(%d)", snapshotScript, maxDOM+1), ContextID: world.ExecutionContextID, ReturnByValue: new(true),
+		Expression:    fmt.Sprintf("(%s)(%d)", snapshotScript, maxDOM+1), // one more, to show whether there was more
+		ContextID:     world.ExecutionContextID,
+		ReturnByValue: new(true),
 	})
 	if err != nil {
 		return nil, false, err
@@ -112,9 +139,13 @@ func (t *tab) snapshot(timeout time.Duration) (dom []byte, cut bool, err error) 
 	if result.ExceptionDetails != nil {
 		return nil, false, errors.New("the DOM could not be read: " + result.ExceptionDetails.Text)
 	}
+
 	var html string
 	if err := json.Unmarshal(result.Result.Value, &html); err != nil {
 		return nil, false, err
 	}
-	return []byte(html[:min(len(html), maxDOM)]), len(html) > maxDOM, nil
+	if len(html) > maxDOM {
+		return []byte(html[:maxDOM]), true, nil
+	}
+	return []byte(html), false, nil
 }
