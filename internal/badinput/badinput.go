@@ -37,10 +37,12 @@ func Hint(word string, known []string) string {
 	if len(word) > longest {
 		return ""
 	}
-	nearest, least := "", max(2, len(word)/2)+1
+	nearest := ""
+	least := max(2, len(word)/2) + 1 // a word that differs by more than half is no slip of the hand
 	for _, candidate := range known {
 		if distance := levenshtein.ComputeDistance(word, strings.ToLower(candidate)); distance < least {
-			nearest, least = candidate, distance
+			nearest = candidate
+			least = distance
 		}
 	}
 	if nearest == "" {

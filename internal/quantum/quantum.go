@@ -8,8 +8,9 @@ const PerPoint = 1e9
 
 // Round rounds to nine decimals, and never to −0, so that the order of a sum cannot break a tie.
 func Round(v float64) float64 {
-	if v = math.RoundToEven(v * PerPoint); v == 0 {
+	steps := math.RoundToEven(v * PerPoint)
+	if steps == 0 {
 		return 0
 	}
-	return v / PerPoint
+	return steps / PerPoint
 }

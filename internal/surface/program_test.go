@@ -138,7 +138,8 @@ func (p program) flags(t *testing.T, command []string) []string {
 
 	lines := []string{name}
 	for _, match := range flagInHelp.FindAllStringSubmatch(help, -1) {
-		short, long, takesValue := match[1], match[2], match[3] != ""
+		short, long := match[1], match[2]
+		takesValue := match[3] != ""
 		if short != "" {
 			lines = append(lines, name+" "+short)
 		}

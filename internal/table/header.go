@@ -1,7 +1,6 @@
 package table
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -12,38 +11,45 @@ import (
 // headRows is how many rows, not counting empty ones, a table's shape is judged by.
 const headRows = 200
 
-// shape is where a reading has its header and keys.
+// shape is where a candidate has its header and keys.
 type shape struct {
 	header Row
-	key    int
+	key    int  // the key column; -1 if there is none
 	named  bool // the key column has one of its usual headings
 	keys   int  // how many of the first rows have a key
 }
 
-// choose settles on the reading that gives the most keys under a known heading, or failing
-// that the most keys. Of a workbook's sheets it takes the first that has any.
-func (t *Table) choose(readings []reading) error {
+// choose takes the candidate that has the most keys under a known heading or, failing that, the most keys.
+// Of a workbook's sheets it takes the first that has any.
+func (t *Table) choose(candidates []candidate) error {
 	var best shape
-	var failure error
-	for _, r := range readings {
-		head, err := headOf(r)
+	var failure error // of the chosen candidate or, while there is none, of the first that failed
+	for _, c := range candidates {
+		head, err := headOf(c)
 		if len(head) == 0 {
-			failure = cmp.Or(failure, err)
+			if failure == nil {
+				failure = err
+			}
 			continue
 		}
 		found := t.layout.find(head)
-		if t.rows == nil || found.beats(best, r.name == t.Name) {
-			best, t.Name, t.rows, failure = found, r.name, r.rows, err
+		if t.rows == nil || found.beats(best, c.name == t.Name) {
+			best = found
+			failure = err
+			t.Name = c.name
+			t.rows = c.rows
 		}
 	}
 	if t.rows == nil && failure == nil {
-		return badinput.Errorf("%s is empty", readings[0].name)
+		return badinput.Errorf("%s is empty", candidates[0].name)
 	}
-	t.Header, t.Key = best.header, best.key
+	t.Header = best.header
+	t.Key = best.key
 	if t.rows == nil || best.keys == 0 {
 		return failure
 	}
-	return nil // any failure comes again in its place among the rows
+	// The caller meets any failure again when it reaches that row.
+	return nil
 }
 
 func (s shape) beats(other shape, sameSheet bool) bool {
@@ -54,29 +60,35 @@ func (s shape) beats(other shape, sameSheet bool) bool {
 		return s.named
 	case !sameSheet:
 		return false
+	case s.keys != other.keys:
+		return s.keys > other.keys
 	}
-	return cmp.Or(cmp.Compare(s.keys, other.keys), cmp.Compare(filled(s.header), filled(other.header))) > 0
+	return filled(s.header) > filled(other.header)
 }
 
-func headOf(r reading) ([]Row, error) {
+// headOf returns a candidate's first rows, and the error that ended them early, if any did.
+func headOf(c candidate) ([]Row, error) {
 	var head []Row
-	for row, err := range r.rows {
+	for row, err := range c.rows {
 		if err != nil {
 			return head, err
 		}
-		if head = append(head, row); len(head) == headRows {
+		head = append(head, row)
+		if len(head) == headRows {
 			break
 		}
 	}
 	return head, nil
 }
 
+// find prefers a known heading, unless no key stands under it and some stand elsewhere.
 func (l Layout) find(head []Row) shape {
-	named, unnamed := l.findByName(head), l.findByContent(head)
-	if named.named && (named.keys > 0 || unnamed.keys == 0) {
-		return named
+	byName := l.findByName(head)
+	byContent := l.findByContent(head)
+	if byName.named && (byName.keys > 0 || byContent.keys == 0) {
+		return byName
 	}
-	return unnamed
+	return byContent
 }
 
 // findByName looks for a row with a known heading. A title or a note may have the word too,
@@ -90,10 +102,11 @@ func (l Layout) findByName(head []Row) shape {
 				continue
 			}
 			found := shape{header: row, key: column, named: true, keys: l.countKeys(head[i+1:], column)}
+			farMoreKeys := found.keys > 2*best.keys
 			wider := filled(row) > filled(best.header) && 2*found.keys > best.keys
 			// Beside a column of URLs, "site" may hold names, some of which look like domains.
-			fuller := row.Number == best.header.Number && 3*found.keys > 4*best.keys
-			if !best.named || found.keys > 2*best.keys || wider || fuller {
+			fullerColumn := row.Number == best.header.Number && 3*found.keys > 4*best.keys
+			if !best.named || farMoreKeys || wider || fullerColumn {
 				best = found
 			}
 		}
@@ -101,25 +114,34 @@ func (l Layout) findByName(head []Row) shape {
 	return best
 }
 
-// findByContent takes the column with the most keys, and the row above the first key as its header if it looks like one.
+// findByContent takes the column with the most keys. Its header is the widest row above the first key that looks like one.
 func (l Layout) findByContent(head []Row) shape {
-	best := shape{key: -1}
 	width := 0
 	for _, row := range head {
 		width = max(width, len(row.Cells))
 	}
+	best := shape{key: -1}
 	for column := range width {
 		if keys := l.countKeys(head, column); keys > best.keys {
 			best = shape{key: column, keys: keys}
 		}
 	}
-	first := slices.IndexFunc(head, func(row Row) bool { return l.IsKey(row.Cell(best.key)) })
-	for _, row := range head[:max(first, 0)] {
-		if row.Cell(best.key) != "" && filled(row) > max(1, filled(best.header)) && !strings.HasPrefix(row.Cells[0], "# ") && !slices.ContainsFunc(row.Cells, isNumber) {
+
+	firstKey := slices.IndexFunc(head, func(row Row) bool { return l.IsKey(row.Cell(best.key)) })
+	for _, row := range head[:max(firstKey, 0)] {
+		if mayBeHeader(row, best.key) && filled(row) > filled(best.header) {
 			best.header = row
 		}
 	}
 	return best
+}
+
+// mayBeHeader rules out a title, a comment and a row of data.
+func mayBeHeader(row Row, key int) bool {
+	if row.Cell(key) == "" || filled(row) < 2 {
+		return false
+	}
+	return !strings.HasPrefix(row.Cells[0], "# ") && !slices.ContainsFunc(row.Cells, isNumber)
 }
 
 func (l Layout) countKeys(rows []Row, column int) int {

@@ -59,8 +59,8 @@ type Table struct {
 	close  func() error
 }
 
-// reading is one way to take a file: a sheet of a workbook, or text under one separator.
-type reading struct {
+// candidate is one way to read a file as a table: a sheet of a workbook, or text under one separator.
+type candidate struct {
 	name string
 	rows iter.Seq2[Row, error] // from the top, each time
 }
@@ -70,13 +70,15 @@ func Open(path string, layout Layout) (*Table, error) {
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, badinput.Errorf("%s: no such file", path)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, badinput.Errorf("%w", err)
 	}
+
 	t := &Table{layout: layout, close: file.Close}
-	readings, err := t.readings(file)
+	candidates, err := t.candidates(file)
 	if err == nil {
-		err = t.choose(readings)
+		err = t.choose(candidates)
 	}
 	if err != nil {
 		_ = t.Close() // it was only read
@@ -85,7 +87,8 @@ func Open(path string, layout Layout) (*Table, error) {
 	return t, nil
 }
 
-func (t *Table) readings(file *os.File) ([]reading, error) {
+// candidates tells a workbook from text by the file's first bytes.
+func (t *Table) candidates(file *os.File) ([]candidate, error) {
 	content, err := contentOf(file)
 	if err != nil {
 		return nil, err
@@ -96,13 +99,13 @@ func (t *Table) readings(file *os.File) ([]reading, error) {
 	start, _ := bufio.NewReader(fromTop(content)).Peek(4) // a shorter file is text
 	switch {
 	case bytes.HasPrefix(start, []byte("PK\x03\x04")):
-		return t.sheets(file.Name(), content)
+		return t.sheetCandidates(file.Name(), content)
 	case bytes.HasPrefix(start, []byte("\xd0\xcf\x11\xe0")):
 		return nil, badinput.Errorf("%s is an old .xls workbook or has a password; save it as .xlsx or CSV", file.Name())
 	case bytes.HasPrefix(start, []byte("\x1f\x8b")):
 		return nil, badinput.Errorf("%s is compressed; unpack it with gunzip first", file.Name())
 	}
-	return separations(file.Name(), content)
+	return textCandidates(file.Name(), content)
 }
 
 // contentOf makes a file readable more than once. A pipe has to be held in memory for that.
@@ -138,10 +141,11 @@ func (t *Table) Rows() iter.Seq2[Row, error] {
 				yield(Row{}, err)
 				return
 			}
-			if row.Number <= t.Header.Number || isComment(row) && !t.layout.IsKey(row.Cell(t.Key)) {
+			if !t.isData(row) {
 				continue
 			}
-			if count++; count > MaxRows {
+			count++
+			if count > MaxRows {
 				yield(Row{}, tooManyRows(t.Name))
 				return
 			}
@@ -153,6 +157,14 @@ func (t *Table) Rows() iter.Seq2[Row, error] {
 			}
 		}
 	}
+}
+
+// isData holds for a row below the header that is no comment. A row with a key is none, even if it begins with "#".
+func (t *Table) isData(row Row) bool {
+	if row.Number <= t.Header.Number {
+		return false
+	}
+	return !isComment(row) || t.layout.IsKey(row.Cell(t.Key))
 }
 
 // Errorf returns a bad-input error that begins with the table's name and the row's number.
@@ -171,8 +183,12 @@ func tooManyRows(name string) error {
 // isComment tells "# a note" from a spreadsheet's "#N/A" and "#REF!", which stand for a cell.
 func isComment(row Row) bool {
 	first := row.Cell(0)
-	failed := first == "#N/A" || first == strings.ToUpper(first) && strings.TrimRight(first, "!?") != first
-	return strings.HasPrefix(first, "#") && !failed
+	if !strings.HasPrefix(first, "#") || first == "#N/A" {
+		return false
+	}
+	inCapitals := first == strings.ToUpper(first)
+	endsLikeAnError := strings.HasSuffix(first, "!") || strings.HasSuffix(first, "?")
+	return !inCapitals || !endsLikeAnError
 }
 
 // Trim removes white space, and the invisible marks that come with pasted text, from a cell's ends.
@@ -186,7 +202,8 @@ func Trim(cell string) string {
 func tidy(cells []string) []string {
 	width := 0
 	for i, cell := range cells {
-		if cells[i] = Trim(cell); cells[i] != "" {
+		cells[i] = Trim(cell)
+		if cells[i] != "" {
 			width = i + 1
 		}
 	}

@@ -80,13 +80,15 @@ func TestWhatEncodingCSVWritesIsReadBack(t *testing.T) {
 		var content strings.Builder
 		out := csv.NewWriter(&content)
 		out.Comma = []rune(",;\t|")[draw.IntN(4)]
-		rows, want := [][]string{{"site", "note", "end"}}, []string{"1:site/note/end@0"}
+		rows := [][]string{{"site", "note", "end"}}
+		want := []string{"1:site/note/end@0"}
 		for i := range 5 {
 			note := ""
 			for range draw.IntN(8) {
 				note += pieces[draw.IntN(len(pieces))]
 			}
-			rows, want = append(rows, []string{"a.test", safetext.GuardCell(note), "x"}), append(want, fmt.Sprintf("%d:a.test/%s/x", i+2, Trim(note)))
+			rows = append(rows, []string{"a.test", safetext.GuardCell(note), "x"})
+			want = append(want, fmt.Sprintf("%d:a.test/%s/x", i+2, Trim(note)))
 		}
 		if err := out.WriteAll(rows); err != nil {
 			t.Fatal(err)
@@ -118,7 +120,8 @@ func TestWorkbook(t *testing.T) {
 	layout := sites
 	for exact, want := range map[bool]string{false: "0.13", true: "0.126"} {
 		layout.ExactNumbers = exact
-		if got, err := read(t, content.String(), layout); err != nil || strings.Join(got, " ") != "3:/Site/score@1 6:/a.test/"+want+"/TRUE/1" {
+		got, err := read(t, content.String(), layout)
+		if err != nil || strings.Join(got, " ") != "3:/Site/score@1 6:/a.test/"+want+"/TRUE/1" {
 			t.Errorf("got %q, %v", got, err)
 		}
 	}

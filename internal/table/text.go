@@ -17,8 +17,10 @@ import (
 	"github.com/sitewave-project/sitewave/internal/safetext"
 )
 
-// separations returns a text file's readings, one for each usual separator.
-func separations(name string, content *io.SectionReader) ([]reading, error) {
+var errUnclosedQuote = errors.New(`a cell opens with " and is never closed`)
+
+// textCandidates returns a candidate for each usual separator.
+func textCandidates(name string, content *io.SectionReader) ([]candidate, error) {
 	// Counting lines is many times quicker than reading rows, so too long a file is refused at once.
 	var lines lineCounter
 	if _, err := io.Copy(&lines, fromTop(content)); err != nil {
@@ -27,11 +29,11 @@ func separations(name string, content *io.SectionReader) ([]reading, error) {
 	if lines > MaxRows+headRows {
 		return nil, tooManyRows(name)
 	}
-	var readings []reading
+	var candidates []candidate
 	for _, separator := range []string{",", "\t", ";", "|"} {
-		readings = append(readings, reading{name, textRows(name, content, separator)})
+		candidates = append(candidates, candidate{name: name, rows: textRows(name, content, separator)})
 	}
-	return readings, nil
+	return candidates, nil
 }
 
 type lineCounter int
@@ -45,22 +47,27 @@ func (c *lineCounter) Write(p []byte) (int, error) {
 // the quote in `12" records` or lets an unclosed one swallow the rest of the file.
 func textRows(name string, content *io.SectionReader, separator string) iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
-		lines := bufio.NewScanner(transform.NewReader(fromTop(content), unicode.BOMOverride(encoding.Nop.NewDecoder())))
+		decoded := transform.NewReader(fromTop(content), unicode.BOMOverride(encoding.Nop.NewDecoder()))
+		lines := bufio.NewScanner(decoded)
 		lines.Buffer(make([]byte, 64<<10), maxRowBytes)
 		lines.Split(scanLines)
 		for number := 1; ; number++ {
 			cells, err := nextRow(lines, separator)
 			if errors.Is(err, io.EOF) {
 				return
-			} else if err != nil {
+			}
+			if err != nil {
 				yield(Row{}, rowError(name, number, "%w", err))
 				return
 			}
 			for i, cell := range cells {
 				cells[i] = safetext.UnguardCell(cell)
 			}
-			excelHint := number == 1 && strings.HasPrefix(cells[0], "sep=")
-			if cells = tidy(cells); len(cells) > 0 && !excelHint && !yield(Row{number, cells}, nil) {
+			if number == 1 && strings.HasPrefix(cells[0], "sep=") {
+				continue // Excel's hint at the separator
+			}
+			cells = tidy(cells)
+			if len(cells) > 0 && !yield(Row{Number: number, Cells: cells}, nil) {
 				return
 			}
 		}
@@ -80,19 +87,24 @@ func scanLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
 }
 
 func nextLine(lines *bufio.Scanner) (string, error) {
-	switch {
-	case lines.Scan():
-	case lines.Err() == nil:
-		return "", io.EOF
-	case errors.Is(lines.Err(), bufio.ErrTooLong):
-		return "", errors.New("the row is longer than the limit of 1 MiB")
-	default:
-		return "", lines.Err()
+	if !lines.Scan() {
+		return "", whyNoLine(lines)
 	}
 	if !utf8.Valid(lines.Bytes()) || bytes.IndexByte(lines.Bytes(), 0) >= 0 {
 		return "", errors.New(`this is not UTF-8 text; save the file as "CSV UTF-8" or as .xlsx`)
 	}
 	return lines.Text(), nil
+}
+
+func whyNoLine(lines *bufio.Scanner) error {
+	err := lines.Err()
+	switch {
+	case err == nil:
+		return io.EOF
+	case errors.Is(err, bufio.ErrTooLong):
+		return errors.New("the row is longer than the limit of 1 MiB")
+	}
+	return err
 }
 
 func nextRow(lines *bufio.Scanner, separator string) ([]string, error) {
@@ -104,42 +116,52 @@ func nextRow(lines *bufio.Scanner, separator string) ([]string, error) {
 	for more := true; more; {
 		var quoted, plain string
 		if inside, ok := strings.CutPrefix(strings.TrimLeft(rest, " "), `"`); ok {
-			if quoted, rest, err = unquote(lines, inside, separator); err != nil {
+			quoted, rest, err = unquote(lines, inside, separator)
+			if err != nil {
 				return nil, err
 			}
 		}
 		plain, rest, more = strings.Cut(rest, separator)
-		if cells = append(cells, quoted+plain); len(cells) > maxColumns {
+		cells = append(cells, quoted+plain)
+		if len(cells) > maxColumns {
 			return nil, errors.New("the row has more than the limit of 16384 cells")
 		}
 	}
 	return cells, nil
 }
 
-// unquote reads a cell from after its opening quote, over as many lines as it takes.
+// unquote reads a cell from after its opening quote, over as many lines as it takes. It returns the rest of the last line too.
 func unquote(lines *bufio.Scanner, text, separator string) (cell, rest string, err error) {
-	unclosed := errors.New(`a cell opens with " and is never closed`)
 	var out strings.Builder
-	for spansLines := false; out.Len() < maxRowBytes; {
-		before, after, closed := strings.Cut(text, `"`)
+	spansLines := false
+	for out.Len() < maxRowBytes {
+		before, after, hasQuote := strings.Cut(text, `"`)
 		out.WriteString(before)
-		switch tail := strings.TrimLeft(after, " "); {
-		case !closed:
+		switch {
+		case !hasQuote:
 			out.WriteByte('\n')
 			spansLines = true
-			if text, err = nextLine(lines); errors.Is(err, io.EOF) {
-				return "", "", unclosed
-			} else if err != nil {
+			text, err = nextLine(lines)
+			if errors.Is(err, io.EOF) {
+				return "", "", errUnclosedQuote
+			}
+			if err != nil {
 				return "", "", err
 			}
-		case strings.HasPrefix(after, `"`):
+		case strings.HasPrefix(after, `"`): // a doubled quote stands for one
 			out.WriteByte('"')
 			text = after[1:]
-		case spansLines && tail != "" && !strings.HasPrefix(tail, separator):
-			return "", "", unclosed // this quote opens a later cell
+		case spansLines && !endsCell(after, separator): // this quote opens a later cell
+			return "", "", errUnclosedQuote
 		default:
 			return out.String(), after, nil
 		}
 	}
-	return "", "", unclosed
+	return "", "", errUnclosedQuote
+}
+
+// endsCell reports whether only spaces stand before the next separator or the end of the line.
+func endsCell(text, separator string) bool {
+	text = strings.TrimLeft(text, " ")
+	return text == "" || strings.HasPrefix(text, separator)
 }

@@ -1,7 +1,6 @@
 package table
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -15,8 +14,8 @@ import (
 // maxWorkbookBytes bounds the packed file, which the library holds in memory.
 const maxWorkbookBytes = 256 << 20
 
-// sheets returns a workbook's readings, one for each sheet that is not hidden.
-func (t *Table) sheets(name string, content *io.SectionReader) ([]reading, error) {
+// sheetCandidates returns a candidate for each sheet of a workbook that is not hidden.
+func (t *Table) sheetCandidates(name string, content *io.SectionReader) ([]candidate, error) {
 	if content.Size() > maxWorkbookBytes {
 		return nil, badinput.Errorf("%s is larger than the limit of %d MiB for a workbook; save it as CSV", name, maxWorkbookBytes>>20)
 	}
@@ -27,7 +26,7 @@ func (t *Table) sheets(name string, content *io.SectionReader) ([]reading, error
 	closeFile := t.close
 	t.close = func() error { return errors.Join(book.Close(), closeFile()) }
 
-	var readings []reading
+	var candidates []candidate
 	sheets := book.GetSheetList()
 	for _, sheet := range sheets {
 		if visible, err := book.GetSheetVisible(sheet); err != nil || !visible {
@@ -37,12 +36,12 @@ func (t *Table) sheets(name string, content *io.SectionReader) ([]reading, error
 		if len(sheets) > 1 {
 			title = fmt.Sprintf("%s, sheet %q", name, sheet)
 		}
-		readings = append(readings, reading{title, sheetRows(title, book, sheet, t.layout.ExactNumbers)})
+		candidates = append(candidates, candidate{name: title, rows: sheetRows(title, book, sheet, t.layout.ExactNumbers)})
 	}
-	if len(readings) == 0 {
+	if len(candidates) == 0 {
 		return nil, badinput.Errorf("%s is a zip archive but no .xlsx workbook; unpack it, or save it as .xlsx or CSV", name)
 	}
-	return readings, nil
+	return candidates, nil
 }
 
 func sheetRows(name string, book *excelize.File, sheet string, exact bool) iter.Seq2[Row, error] {
@@ -60,18 +59,25 @@ func sheetRows(name string, book *excelize.File, sheet string, exact bool) iter.
 			return
 		}
 		defer stored.Close()
-		number := 1
-		for ; err == nil && rows.Next(); number++ {
-			var cells []string
-			if cells, err = rows.Columns(); err == nil && exact && stored.Next() {
+
+		number := 0
+		for rows.Next() {
+			number++
+			cells, err := rows.Columns()
+			if err == nil && exact && stored.Next() {
 				cells, err = asStored(stored, cells)
 			}
-			if cells = tidy(cells); err == nil && len(cells) > 0 && !yield(Row{number, cells}, nil) {
+			if err != nil {
+				yield(Row{}, rowError(name, number, "%w", err))
+				return
+			}
+			cells = tidy(cells)
+			if len(cells) > 0 && !yield(Row{Number: number, Cells: cells}, nil) {
 				return
 			}
 		}
-		if err := cmp.Or(err, rows.Error()); err != nil {
-			yield(Row{}, rowError(name, number-1, "%w", err))
+		if err := rows.Error(); err != nil {
+			yield(Row{}, rowError(name, number, "%w", err))
 		}
 	}
 }

@@ -8,9 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/net/idna"
+	"github.com/sitewave-project/sitewave/internal/host"
 )
 
 // Placeholder stands where other sites' rows or the authors' words named a withheld site. It keeps a URL a URL.
@@ -25,8 +24,10 @@ var (
 
 // Names takes withheld sites' names, and their subdomains, out of text. The zero value changes nothing.
 type Names struct {
-	withheld  map[string]bool // by key; false for a site that is named, though its name holds a withheld one's
-	spellings []string        // one of which any mention has
+	// withheld is true for the key of a withheld site. It is false for a listed site whose name contains a withheld one.
+	withheld map[string]bool
+	// spellings are the withheld names in ASCII and in their own letters. Text that contains none needs no closer look.
+	spellings []string
 }
 
 func (n *Names) withhold(key string) {
@@ -35,7 +36,7 @@ func (n *Names) withhold(key string) {
 	}
 	n.withheld[key] = true
 	n.spellings = append(n.spellings, key)
-	if spelt, err := idna.ToUnicode(key); err == nil && spelt != key {
+	if spelt := host.Unicode(key); spelt != key {
 		n.spellings = append(n.spellings, spelt)
 	}
 }
@@ -47,17 +48,21 @@ func (n *Names) spare(key string) {
 	}
 }
 
-// nearest finds the first domain that it knows, from a host upwards.
-func (n *Names) nearest(key string) (withheld, listed bool) {
-	for more := true; more; _, key, more = strings.Cut(key, ".") {
-		host, _, _ := strings.Cut(key, ":")
-		for _, name := range []string{key, host} {
-			if withheld, listed := n.withheld[name]; listed {
+// nearest looks a host up, and then each of its parent domains, with and without the port. The first that is known decides.
+func (n *Names) nearest(key string) (withheld, known bool) {
+	for {
+		withoutPort, _, _ := strings.Cut(key, ":")
+		for _, name := range []string{key, withoutPort} {
+			if withheld, known := n.withheld[name]; known {
 				return withheld, true
 			}
 		}
+		_, parent, hasParent := strings.Cut(key, ".")
+		if !hasParent {
+			return false, false
+		}
+		key = parent
 	}
-	return false, false
 }
 
 // Text returns s with [Placeholder] for each withheld name. Where percent escapes hid one, they are decoded.
@@ -79,15 +84,18 @@ func (n *Names) replace(s string) string {
 	if !slices.ContainsFunc(n.spellings, func(name string) bool { return strings.Contains(lower, name) }) {
 		return s
 	}
-	return latinHost.ReplaceAllStringFunc(anyHost.ReplaceAllStringFunc(s, n.name), n.name)
+	s = anyHost.ReplaceAllStringFunc(s, n.replaceHost)
+	return latinHost.ReplaceAllStringFunc(s, n.replaceHost)
 }
 
-// name also looks at a name's beginnings, as in "example.com.html" and "example.com-2026".
-func (n *Names) name(word string) string {
+// replaceHost replaces a withheld name that is the whole word or its start, as in "example.com.html" and "example.com-2026".
+func (n *Names) replaceHost(word string) string {
 	for end := len(word); end > 0; end = strings.LastIndexAny(word[:end], ".-") {
-		if withheld, listed := n.nearest(keyOf(word[:end])); withheld {
+		withheld, known := n.nearest(keyOf(word[:end]))
+		if withheld {
 			return Placeholder + word[end:]
-		} else if listed {
+		}
+		if known {
 			break
 		}
 	}
@@ -97,12 +105,8 @@ func (n *Names) name(word string) string {
 // keyOf spells a host, with any port, as a site's key does.
 func keyOf(word string) string {
 	word = strings.ToLower(word)
-	if utf8.RuneCountInString(word) == len(word) {
-		return word
-	}
-	host, _, _ := strings.Cut(word, ":")
-	ascii, _ := idna.Lookup.ToASCII(host) // what is no host's name matches no key
-	return ascii + word[len(host):]
+	name, _, _ := strings.Cut(word, ":")
+	return host.ASCII(name) + word[len(name):]
 }
 
 // Labels applies [Names.Text] to the names and values of labels.

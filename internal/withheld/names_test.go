@@ -29,7 +29,8 @@ func TestRedactionKnowsWhereANameEnds(t *testing.T) {
 		"https://www.blog.shop.example/":       "",
 		"https://shop.example.test/":           "",
 	} {
-		if want = strings.ReplaceAll(want, "X", Placeholder); want == "" {
+		want = strings.ReplaceAll(want, "X", Placeholder)
+		if want == "" {
 			want = text
 		}
 		if got := r.Text(text); got != want {

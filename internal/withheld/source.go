@@ -8,7 +8,7 @@ import (
 	"github.com/sitewave-project/sitewave/audit/finding"
 )
 
-// Find learns the names that a source withholds, and takes the keys of others to be withheld too.
+// Find returns the names that a source withholds, together with the other keys that it is given.
 func Find(ctx context.Context, source finding.Source, others ...string) (*Names, error) {
 	n := &Names{}
 	for _, key := range others {
@@ -42,19 +42,22 @@ func (n *Names) Hide(source finding.Source) finding.Source {
 	if n.spellings == nil {
 		return source
 	}
-	return hidden{source, n}
+	return hidden{source: source, names: n}
 }
 
+// hidden is a source without the withheld names.
 type hidden struct {
 	source finding.Source
-	*Names
+	names  *Names
 }
 
 func (h hidden) Wave() finding.Wave {
 	w := h.source.Wave()
-	w.ID, w.Title, w.Provenance.ImportedFrom = h.Text(w.ID), h.Text(w.Title), slices.Clone(w.Provenance.ImportedFrom)
+	w.ID = h.names.Text(w.ID)
+	w.Title = h.names.Text(w.Title)
+	w.Provenance.ImportedFrom = slices.Clone(w.Provenance.ImportedFrom)
 	for i, name := range w.Provenance.ImportedFrom {
-		w.Provenance.ImportedFrom[i] = h.Text(name)
+		w.Provenance.ImportedFrom[i] = h.names.Text(name)
 	}
 	return w
 }
@@ -74,13 +77,19 @@ func (h hidden) record(r finding.Record) finding.Record {
 	if s.State == finding.Withheld {
 		return finding.Record{Site: finding.Site{State: finding.Withheld}}
 	}
-	s.Cohort, s.Labels, s.Origin, s.DuplicateOf = h.Text(s.Cohort), h.Labels(s.Labels), h.Text(s.Origin), h.Text(s.DuplicateOf)
-	r.Findings, r.Bots = slices.Clone(r.Findings), slices.Clone(r.Bots)
+	s.Cohort = h.names.Text(s.Cohort)
+	s.Labels = h.names.Labels(s.Labels)
+	s.Origin = h.names.Text(s.Origin)
+	s.DuplicateOf = h.names.Text(s.DuplicateOf)
+
+	r.Findings = slices.Clone(r.Findings)
 	for i, f := range r.Findings {
-		r.Findings[i].Page, r.Findings[i].Detail = h.Text(f.Page), h.Text(f.Detail)
+		r.Findings[i].Page = h.names.Text(f.Page)
+		r.Findings[i].Detail = h.names.Text(f.Detail)
 	}
+	r.Bots = slices.Clone(r.Bots)
 	for i, policy := range r.Bots {
-		r.Bots[i].Rule = h.Text(policy.Rule)
+		r.Bots[i].Rule = h.names.Text(policy.Rule)
 	}
 	return r
 }

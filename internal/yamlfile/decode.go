@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,6 +14,9 @@ import (
 	"github.com/sitewave-project/sitewave/internal/badinput"
 	"github.com/sitewave-project/sitewave/internal/safetext"
 )
+
+// longestQuote is the most characters of a file that an error repeats.
+const longestQuote = 60
 
 // Decode stores the value in what target points to: structs with `yaml` tags
 // (",inline" included), maps with string keys, slices, pointers, strings, bools
@@ -30,7 +34,8 @@ func (v Value) decode(target reflect.Value) error {
 		*place = v
 		return nil
 	}
-	if v.node == nil || isNull(v.node) && !target.CanInt() && !target.CanFloat() && target.Kind() != reflect.Bool {
+	needsValue := target.CanInt() || target.CanFloat() || target.Kind() == reflect.Bool
+	if v.node == nil || isNull(v.node) && !needsValue {
 		return nil
 	}
 	switch target.Kind() {
@@ -67,37 +72,52 @@ func (v Value) decodeStruct(target reflect.Value) error {
 	if !v.IsMapping() {
 		return v.mismatch(`fields, each written as "name: value"`)
 	}
-	names, fields := fieldsOf(target)
-next:
+	fields := fieldsOf(target)
 	for key, value := range v.Fields() {
-		for i, name := range names {
-			if name == key {
-				if err := value.decode(fields[i]); err != nil {
-					return err
-				}
-				continue next
-			}
+		i := slices.IndexFunc(fields, func(field structField) bool { return field.name == key })
+		if i < 0 {
+			return value.unknownField(key, fields)
 		}
-		return value.Errorf("unknown field %q%s", safetext.Clip(key, 60), cmp.Or(badinput.Hint(key, names), "; the fields here are "+strings.Join(names, ", ")))
+		if err := value.decode(fields[i].target); err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
-func fieldsOf(target reflect.Value) (names []string, fields []reflect.Value) {
+// structField is a field of a struct, under the name that a file gives it.
+type structField struct {
+	name   string
+	target reflect.Value
+}
+
+func fieldsOf(target reflect.Value) []structField {
+	var fields []structField
 	for field, value := range target.Fields() {
 		name, options, _ := strings.Cut(field.Tag.Get("yaml"), ",")
 		switch {
 		case options == "inline":
-			innerNames, innerFields := fieldsOf(value)
-			names, fields = append(names, innerNames...), append(fields, innerFields...)
+			fields = append(fields, fieldsOf(value)...)
 		case field.IsExported() && name != "-":
 			if name == "" {
 				name = strings.ToLower(field.Name)
 			}
-			names, fields = append(names, name), append(fields, value)
+			fields = append(fields, structField{name: name, target: value})
 		}
 	}
-	return names, fields
+	return fields
+}
+
+func (v Value) unknownField(key string, fields []structField) error {
+	var names []string
+	for _, field := range fields {
+		names = append(names, field.name)
+	}
+	hint := badinput.Hint(key, names)
+	if hint == "" {
+		hint = "; the fields here are " + strings.Join(names, ", ")
+	}
+	return v.Errorf("unknown field %q%s", safetext.Clip(key, longestQuote), hint)
 }
 
 func (v Value) decodeMap(target reflect.Value) error {
@@ -171,7 +191,7 @@ func (v Value) decodeNumber(target reflect.Value) error {
 }
 
 func (v Value) mismatch(wanted string) error {
-	found := strconv.Quote(safetext.Clip(v.node.Value, 60))
+	found := strconv.Quote(safetext.Clip(v.node.Value, longestQuote))
 	switch {
 	case v.IsMapping():
 		found = `"name: value" pairs`

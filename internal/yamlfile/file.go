@@ -37,7 +37,8 @@ func Read(path string, limit int64) (*File, error) {
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, badinput.Errorf("%s: no such file", path)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, badinput.Errorf("%w", err)
 	}
 	defer file.Close()
@@ -60,10 +61,13 @@ func Parse(name string, data []byte) (*File, error) {
 	if err != nil {
 		return nil, badinput.Errorf("%s: %w", name, err)
 	}
-	text := strings.ReplaceAll(strings.ReplaceAll(string(data), "\r\n", "\n"), "\r", "\n")
+	text := strings.ReplaceAll(string(data), "\r\n", "\n")
+	text = strings.ReplaceAll(text, "\r", "\n")
+
 	number := 0
 	for line := range strings.Lines(text) {
-		if number++; !utf8.ValidString(line) || strings.Contains(line, "\x00") {
+		number++
+		if !utf8.ValidString(line) || strings.Contains(line, "\x00") {
 			return nil, badinput.Errorf("%s:%d: this is not UTF-8 text; save the file as UTF-8", name, number)
 		}
 	}
@@ -80,9 +84,11 @@ func Parse(name string, data []byte) (*File, error) {
 	return &File{Value: Value{file: name, node: root, line: root.Line}, Text: text}, nil
 }
 
+// parseDocument returns the root of the text's one document. Empty documents around it are passed over.
 func parseDocument(name, text string) (*yaml.Node, error) {
 	var root *yaml.Node
-	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
+	decoder := yaml.NewDecoder(strings.NewReader(text))
+	for {
 		var document yaml.Node
 		err := decoder.Decode(&document)
 		switch {
@@ -93,6 +99,7 @@ func parseDocument(name, text string) (*yaml.Node, error) {
 		case err != nil:
 			return nil, syntaxError(name, text, err)
 		case len(document.Content) == 0 || isNull(document.Content[0]):
+			continue
 		case root != nil:
 			return nil, badinput.Errorf("%s:%d: a second document begins here; remove the --- line", name, document.Line)
 		default:
@@ -109,10 +116,11 @@ func syntaxError(name, text string, err error) error {
 	if match == nil {
 		return badinput.Errorf("%s: %w", name, err)
 	}
-	blamed, _ := strconv.Atoi(match[1]) // the first line goes unnamed
+	blamed, _ := strconv.Atoi(match[1]) // the parser gives no number for the first line
 	number := 0
 	for line := range strings.Lines(text) {
-		if number++; number < blamed-1 || number > blamed+2 {
+		number++
+		if number < blamed-1 || number > blamed+2 {
 			continue
 		}
 		indent := line[:len(line)-len(strings.TrimLeft(line, " \t\u00a0"))]
@@ -125,7 +133,8 @@ func syntaxError(name, text string, err error) error {
 			return badinput.Errorf("%s:%d: remove the ``` lines around the text", name, number)
 		}
 	}
-	return badinput.Errorf("%s:%d: not valid YAML: %s; check the indentation, and put quotes around text with \": \" in it", name, max(blamed, 1), match[2])
+	const advice = `check the indentation, and put quotes around text with ": " in it`
+	return badinput.Errorf("%s:%d: not valid YAML: %s; %s", name, max(blamed, 1), match[2], advice)
 }
 
 // inspect refuses repeated keys and aliases that expand without bound. It returns
@@ -154,7 +163,8 @@ func inspect(name string, node *yaml.Node, sizes map[*yaml.Node]int) (int, error
 		if err != nil {
 			return 0, err
 		}
-		if total += size; total > 2*maxValues { // a line holds a key and its value
+		total += size
+		if total > 2*maxValues { // a line holds a key and its value
 			return 0, badinput.Errorf("%s:%d: the file expands to more than the limit of %d values", name, child.Line, maxValues)
 		}
 	}

@@ -36,8 +36,16 @@ func decode(text string) (s sample, err error) {
 }
 
 func TestHowAFileWasSavedMakesNoDifference(t *testing.T) {
-	const clean = "version: 1.10\ncount: 010\nopen: Yes\nwords: Küche\nparts:\n  - &a {name: a, weight: 2.5}\n  - {<<: *a, name: b}\nweights: {x: 1}\n"
-	want := sample{"1.10", 10, true, []string{"Küche"}, []part{{"a", new(2.5)}, {"b", new(2.5)}}, map[string]float64{"x": 1}}
+	const clean = "version: 1.10\ncount: 010\nopen: Yes\nwords: Küche\n" +
+		"parts:\n  - &a {name: a, weight: 2.5}\n  - {<<: *a, name: b}\nweights: {x: 1}\n"
+	want := sample{
+		Version: "1.10",
+		Count:   10,
+		Open:    true,
+		Words:   []string{"Küche"},
+		Parts:   []part{{Name: "a", Weight: new(2.5)}, {Name: "b", Weight: new(2.5)}},
+		Weights: map[string]float64{"x": 1},
+	}
 	windows := strings.ReplaceAll(clean, "\n", "\r\n")
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(windows)
 	for _, text := range []string{clean, "\ufeff" + windows, wide, strings.ReplaceAll(clean, "\n", "\r")} {
