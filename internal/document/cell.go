@@ -43,20 +43,28 @@ func Bool(b bool) Cell {
 // Number is a cell that shows v to so many decimals, or to as many as it needs when that is negative.
 func Number(v float64, decimals int) Cell {
 	shown := strconv.FormatFloat(roundHalfUp(v, decimals), 'f', decimals, 64)
-	if strings.Trim(shown, "-0.") == "" {
+	if readsAsZero(shown) {
 		shown = strings.TrimPrefix(shown, "-") // a tiny loss must not read "-0.0"
 	}
 	return Cell{shown: shown, exact: strconv.FormatFloat(v, 'f', -1, 64), number: true}
 }
 
-// roundHalfUp rounds as rubrics do, where strconv would show 56.25 as 56.2. A loss rounds like the gain of its size.
+func readsAsZero(number string) bool { return strings.Trim(number, "-0.") == "" }
+
+// roundHalfUp rounds halves away from zero, so that 56.25 shows as 56.3, as rubrics round it. strconv would show 56.2.
 func roundHalfUp(v float64, decimals int) float64 {
-	// Scores are quantised to nine decimals first, so that a sum which falls just short of a half still counts as one.
-	const quantum, largest = 9, 1e6
-	if decimals < 0 || decimals >= quantum || math.Abs(v) > largest {
+	const (
+		scoreDecimals = 9
+		largest       = 1e6 // above this, nine decimals come too near the limit of a float64's precision
+	)
+	if decimals < 0 || decimals >= scoreDecimals || math.Abs(v) > largest {
 		return v
 	}
-	return math.Round(math.Round(v*math.Pow10(quantum))/math.Pow10(quantum-decimals)) / math.Pow10(decimals)
+
+	// Rounding to nine decimals first lets a sum that falls just short of a half count as a half.
+	billionths := math.Round(v * math.Pow10(scoreDecimals))
+	units := math.Round(billionths / math.Pow10(scoreDecimals-decimals))
+	return units / math.Pow10(decimals)
 }
 
 // Score is a cell with a score or a statistic of scores, shown to one decimal.
@@ -65,7 +73,7 @@ func Score(v float64) Cell { return Number(v, 1) }
 // Change is a cell with a difference, shown with its sign.
 func Change(v float64, decimals int) Cell {
 	c := Number(v, decimals)
-	if v > 0 && strings.Trim(c.shown, "0.") != "" {
+	if v > 0 && !readsAsZero(c.shown) {
 		c.shown = "+" + c.shown
 	}
 	return c

@@ -38,6 +38,13 @@ func ParseFormat(name string) (Format, error) {
 // Block is a part of a [Document]: a [Heading], [Paragraph], [Bullets], [Code] or [Table].
 type Block interface{ block() }
 
+// The levels of headings.
+const (
+	titleLevel      = 1
+	sectionLevel    = 2
+	subsectionLevel = 3
+)
+
 // Heading opens a section. Level 1 is the title.
 type Heading struct {
 	Level int
@@ -65,6 +72,9 @@ func (Bullets) block()   {}
 func (Code) block()      {}
 func (Table) block()     {}
 
+// Say appends an item.
+func (b *Bullets) Say(format string, args ...any) { *b = append(*b, fmt.Sprintf(format, args...)) }
+
 // Add appends a row.
 func (t *Table) Add(cells ...Cell) { t.Rows = append(t.Rows, cells) }
 
@@ -76,12 +86,17 @@ func (d *Document) Add(blocks ...Block) { *d = append(*d, blocks...) }
 
 // Title appends the document's title.
 func (d *Document) Title(format string, args ...any) {
-	d.Add(Heading{Level: 1, Text: fmt.Sprintf(format, args...)})
+	d.Add(Heading{Level: titleLevel, Text: fmt.Sprintf(format, args...)})
 }
 
 // Section appends a section's heading.
 func (d *Document) Section(format string, args ...any) {
-	d.Add(Heading{Level: 2, Text: fmt.Sprintf(format, args...)})
+	d.Add(Heading{Level: sectionLevel, Text: fmt.Sprintf(format, args...)})
+}
+
+// Subsection appends a subsection's heading.
+func (d *Document) Subsection(format string, args ...any) {
+	d.Add(Heading{Level: subsectionLevel, Text: fmt.Sprintf(format, args...)})
 }
 
 // Say appends a paragraph.

@@ -15,6 +15,7 @@ import (
 // each cell of a table and each word of a bullet. The address is trusted.
 type Links func(name string) string
 
+// anchor escapes a name, and makes it a link if it leads anywhere.
 func (links Links) anchor(name string) string {
 	if links != nil {
 		if address := links(name); address != "" {
@@ -24,11 +25,13 @@ func (links Links) anchor(name string) string {
 	return escapeHTML(name)
 }
 
+// words escapes running text, and links each word that is a known name.
 func (links Links) words(text string) string {
 	words := strings.Split(text, " ")
 	for i, word := range words {
 		name := strings.TrimRight(word, ",.:;")
-		words[i] = links.anchor(name) + word[len(name):]
+		punctuation := word[len(name):]
+		words[i] = links.anchor(name) + punctuation
 	}
 	return strings.Join(words, " ")
 }
@@ -63,35 +66,44 @@ func (d Document) HTML(links Links) template.HTML {
 
 // Anchor returns the id that the heading has in HTML.
 func (h Heading) Anchor() string {
-	words := strings.FieldsFunc(strings.ToLower(h.Text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	words := strings.FieldsFunc(strings.ToLower(h.Text), isSeparator)
 	return strings.Join(words, "-")
 }
 
 func (t Table) writeHTML(out *strings.Builder, links Links) {
-	// Cells longer than this are prose, which may wrap; shorter ones stay on one line.
-	const longestLabel = 32
-	var classes []string
-	// A wide table scrolls within its box, which must then be reachable by keyboard.
-	out.WriteString("<div class=\"scroll\" tabindex=\"0\"><table>\n<thead><tr>")
-	layOut(t.Columns, slices.Values(t.Rows), func(header []Cell, columns []column) {
-		classes = make([]string, len(columns))
-		for i, c := range columns {
-			if c.right {
-				classes[i] = ` class="number"`
-			} else if c.width > longestLabel {
-				classes[i] = ` class="prose"`
-			}
-			fmt.Fprintf(out, `<th scope="col"%s>%s</th>`, classes[i], escapeHTML(header[i].shown))
+	writeHeader := func(header []Cell, columns []column) {
+		out.WriteString("<thead><tr>")
+		for i, cell := range header {
+			fmt.Fprintf(out, `<th scope="col"%s>%s</th>`, columns[i].classAttribute(), escapeHTML(cell.shown))
 		}
 		out.WriteString("</tr></thead>\n<tbody>\n")
-	}, func(row []Cell, _ []column) {
+	}
+	writeRow := func(row []Cell, columns []column) {
 		out.WriteString("<tr>")
 		for i, cell := range row {
-			fmt.Fprintf(out, "<td%s>%s</td>", classes[i], links.anchor(cell.shown))
+			fmt.Fprintf(out, "<td%s>%s</td>", columns[i].classAttribute(), links.anchor(cell.shown))
 		}
 		out.WriteString("</tr>\n")
-	})
+	}
+
+	// A wide table scrolls within its box, which must then be reachable by keyboard.
+	out.WriteString("<div class=\"scroll\" tabindex=\"0\"><table>\n")
+	layOut(t.Columns, slices.Values(t.Rows), writeHeader, writeRow)
 	out.WriteString("</tbody></table></div>\n")
+}
+
+// classAttribute tells the style sheet how to set the column's cells.
+func (c column) classAttribute() string {
+	// Cells longer than this are prose, which may wrap; shorter ones stay on one line.
+	const longestLabel = 32
+	switch {
+	case c.alignRight:
+		return ` class="number"`
+	case c.width > longestLabel:
+		return ` class="prose"`
+	}
+	return ""
 }
 
 func escapeHTML(s string) string { return html.EscapeString(safetext.Line(s)) }

@@ -13,7 +13,8 @@ func TestHTMLKeepsTextAsText(t *testing.T) {
 		Heading{Level: 2, Text: markup}, Paragraph(markup), Bullets{markup}, Code{markup},
 		Table{Columns: []string{markup, "n"}, Rows: [][]Cell{{Text(markup), Int(3)}}},
 	}
-	page, err := goquery.NewDocumentFromReader(strings.NewReader(string(d.HTML(func(string) string { return "a.html" }))))
+	fragment := d.HTML(func(string) string { return "a.html" })
+	page, err := goquery.NewDocumentFromReader(strings.NewReader(string(fragment)))
 	if err != nil {
 		t.Fatal(err)
 	}

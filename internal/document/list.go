@@ -2,7 +2,6 @@ package document
 
 import (
 	"bufio"
-	"cmp"
 	"encoding/csv"
 	"encoding/json"
 	"io"
@@ -20,32 +19,46 @@ type List[T any] struct {
 
 // Write writes the items, stopping at the first error among them.
 func (l List[T]) Write(w io.Writer, format Format, items iter.Seq2[T, error]) error {
-	// Nothing reaches w when the first item is an error: half a header would look like a result.
-	out := bufio.NewWriterSize(w, 64<<10)
-	var failure error
+	var itemErr error
 	values := func(yield func(T) bool) {
 		for item, err := range items {
-			if failure = err; err != nil || !yield(item) {
+			if err != nil {
+				itemErr = err
+				return
+			}
+			if !yield(item) {
 				return
 			}
 		}
 	}
 	rows := func(yield func([]Cell) bool) {
-		values(func(item T) bool { return yield(l.Row(item)) })
+		for item := range values {
+			if !yield(l.Row(item)) {
+				return
+			}
+		}
 	}
-	var err error
+
+	// The buffer is not flushed after an error, since a header alone would look like an empty result.
+	out := bufio.NewWriterSize(w, 64<<10)
+	var writeErr error
 	switch format {
 	case JSON:
-		err = writeArray(out, values)
+		writeErr = writeArray(out, values)
 	case CSV:
-		err = writeCSV(struct{ io.Writer }{out}, l.Columns, rows) // hidden, or csv would flush out as its own buffer
+		// Given a *bufio.Writer, encoding/csv would adopt it as its own buffer and flush it. The wrapper hides the type.
+		writeErr = writeCSV(struct{ io.Writer }{out}, l.Columns, rows)
 	case Markdown:
-		writePiped(out, l.Columns, rows)
+		writeMarkdownTable(out, l.Columns, rows)
 	default:
 		writeAligned(out, "", l.Columns, rows)
 	}
-	if err := cmp.Or(failure, err); err != nil {
-		return err
+
+	if itemErr != nil {
+		return itemErr
+	}
+	if writeErr != nil {
+		return writeErr
 	}
 	return out.Flush()
 }
@@ -70,24 +83,32 @@ func (l List[T]) Table(items []T) Table {
 	return table
 }
 
+// writeArray writes a JSON array with one item on each line.
 func writeArray[T any](out *bufio.Writer, items iter.Seq[T]) error {
 	out.WriteString("[")
-	before, end := "\n  ", "]\n"
+	empty := true
 	for item := range items {
 		line, err := json.Marshal(item)
 		if err != nil {
 			return err
 		}
-		out.WriteString(before)
+		if !empty {
+			out.WriteString(",")
+		}
+		empty = false
+		out.WriteString("\n  ")
 		if _, err := out.Write(line); err != nil {
 			return err
 		}
-		before, end = ",\n  ", "\n]\n"
 	}
-	out.WriteString(end)
+	if !empty {
+		out.WriteString("\n")
+	}
+	out.WriteString("]\n")
 	return nil
 }
 
+// writeCSV guards every cell of text, so that a spreadsheet does not run it as a formula.
 func writeCSV(w io.Writer, names []string, rows iter.Seq[[]Cell]) error {
 	out := csv.NewWriter(w)
 	record := make([]string, len(names))
@@ -99,7 +120,8 @@ func writeCSV(w io.Writer, names []string, rows iter.Seq[[]Cell]) error {
 	}
 	for row := range rows {
 		for i, cell := range row {
-			if record[i] = cell.exact; !cell.number {
+			record[i] = cell.exact
+			if !cell.number {
 				record[i] = safetext.GuardCell(safetext.Line(cell.exact))
 			}
 		}

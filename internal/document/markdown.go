@@ -28,40 +28,49 @@ func (d Document) WriteMarkdown(w io.Writer) error {
 				out.WriteString("- " + escapeBlock(item) + "\n")
 			}
 		case Code:
-			fence := "```"
-			for slices.ContainsFunc(b, func(line string) bool { return strings.Contains(safetext.Line(line), fence) }) {
-				fence += "`"
-			}
+			fence := fenceFor(b)
 			out.WriteString(fence + "\n")
 			for _, line := range b {
 				out.WriteString(safetext.Line(line) + "\n")
 			}
 			out.WriteString(fence + "\n")
 		case Table:
-			writePiped(out, b.Columns, slices.Values(b.Rows))
+			writeMarkdownTable(out, b.Columns, slices.Values(b.Rows))
 		}
 	}
 	return out.Flush()
 }
 
-func writePiped(out *bufio.Writer, names []string, rows iter.Seq[[]Cell]) {
-	write := func(row []Cell, _ []column) {
+// fenceFor returns a run of backticks that no line of the code holds, so that none can close the block.
+func fenceFor(code Code) string {
+	fence := "```"
+	for _, line := range code {
+		for strings.Contains(safetext.Line(line), fence) {
+			fence += "`"
+		}
+	}
+	return fence
+}
+
+func writeMarkdownTable(out *bufio.Writer, names []string, rows iter.Seq[[]Cell]) {
+	writeRow := func(row []Cell, _ []column) {
 		for _, cell := range row {
 			out.WriteString("| " + escapeInline(cell.shown) + " ")
 		}
 		out.WriteString("|\n")
 	}
-	layOut(names, rows, func(header []Cell, columns []column) {
-		write(header, columns)
+	writeHeader := func(header []Cell, columns []column) {
+		writeRow(header, columns)
 		for _, c := range columns {
-			if c.right {
+			if c.alignRight {
 				out.WriteString("|--:")
 			} else {
 				out.WriteString("|---")
 			}
 		}
 		out.WriteString("|\n")
-	}, write)
+	}
+	layOut(names, rows, writeHeader, writeRow)
 }
 
 var (
@@ -72,6 +81,7 @@ var (
 	blockMarker     = regexp.MustCompile(`^(\d*)([#+=-]|[.)] )`)
 )
 
+// escapeInline keeps text from being read as emphasis, a link, HTML or the edge of a cell.
 func escapeInline(s string) string {
 	s = markup.Replace(safetext.Line(s))
 	if !strings.Contains(s, "_") {
@@ -82,6 +92,7 @@ func escapeInline(s string) string {
 	})
 }
 
+// escapeBlock also keeps the start of the text from being read as a heading or a list.
 func escapeBlock(s string) string {
 	return blockMarker.ReplaceAllString(strings.TrimSpace(escapeInline(s)), `$1\$2`)
 }

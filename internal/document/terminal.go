@@ -12,19 +12,14 @@ import (
 	"github.com/sitewave-project/sitewave/internal/safetext"
 )
 
-const (
-	proseWidth = 96
-	// A long table takes its columns' widths from its first rows, so that it can be streamed.
-	measuredRows = 5000
-)
-
-// The bufio.Writers of this package keep their first error, which Flush reports.
+// proseWidth is the terminal column at which running text wraps.
+const proseWidth = 96
 
 // Write writes the document as plain text, for a terminal.
 func (d Document) Write(w io.Writer) error {
-	out := bufio.NewWriter(w)
+	out := bufio.NewWriter(w) // it keeps its first error, which Flush reports
 	for i, block := range d {
-		if i > 0 && !isSection(d[i-1]) {
+		if i > 0 && !isSectionHeading(d[i-1]) {
 			out.WriteString("\n")
 		}
 		switch b := block.(type) {
@@ -47,89 +42,55 @@ func (d Document) Write(w io.Writer) error {
 	return out.Flush()
 }
 
-func isSection(block Block) bool {
+func isSectionHeading(block Block) bool {
 	heading, ok := block.(Heading)
-	return ok && heading.Level > 1
+	return ok && heading.Level > titleLevel
 }
 
+// wrap breaks text into lines between words. A word that is longer than a line gets a line of its own.
 func wrap(text, firstIndent, indent string) string {
 	var out strings.Builder
-	line, gap := firstIndent, ""
-	for word := range strings.FieldsSeq(safetext.Line(text)) {
-		if gap != "" && uniseg.StringWidth(line+gap+word) > proseWidth {
+	line := firstIndent
+	for i, word := range strings.Fields(safetext.Line(text)) {
+		switch {
+		case i == 0:
+			line += word
+		case uniseg.StringWidth(line+" "+word) > proseWidth:
 			out.WriteString(line + "\n")
-			line, gap = indent, ""
+			line = indent + word
+		default:
+			line += " " + word
 		}
-		line, gap = line+gap+word, " "
 	}
 	return out.String() + line + "\n"
 }
 
-// column is how one column of a table is set.
-type column struct {
-	width int
-	right bool
-}
-
-func measure(header []Cell, rows [][]Cell) []column {
-	columns := make([]column, len(header))
-	for i := range columns {
-		columns[i] = column{width: uniseg.StringWidth(safetext.Line(header[i].shown)), right: len(rows) > 0}
-		for _, row := range rows {
-			columns[i].width = max(columns[i].width, uniseg.StringWidth(safetext.Line(row[i].shown)))
-			columns[i].right = columns[i].right && (row[i].number || row[i].shown == "")
-		}
-	}
-	return columns
-}
-
-// layOut calls start with the columns as the first rows measure them, then write with each row.
-func layOut(names []string, rows iter.Seq[[]Cell], start func(header []Cell, columns []column), write func([]Cell, []column)) {
-	header := make([]Cell, len(names))
-	for i, name := range names {
-		header[i] = Text(name)
-	}
-	var first [][]Cell
-	var columns []column
-	begin := func() {
-		columns = measure(header, first)
-		start(header, columns)
-		for _, row := range first {
-			write(row, columns)
-		}
-	}
-	for row := range rows {
-		if columns != nil {
-			write(row, columns)
-		} else if first = append(first, row); len(first) == measuredRows {
-			begin()
-		}
-	}
-	if columns == nil {
-		begin()
-	}
-}
-
+// writeAligned writes a table whose columns are padded with spaces.
 func writeAligned(out *bufio.Writer, indent string, names []string, rows iter.Seq[[]Cell]) {
-	write := func(row []Cell, columns []column) {
+	writeRow := func(row []Cell, columns []column) {
 		cells := make([]string, len(row))
 		for i, cell := range row {
-			text := safetext.Line(cell.shown)
-			padding := strings.Repeat(" ", max(0, columns[i].width-uniseg.StringWidth(text)))
-			if columns[i].right {
-				cells[i] = padding + text
-			} else {
-				cells[i] = text + padding
-			}
+			cells[i] = columns[i].pad(safetext.Line(cell.shown))
 		}
-		out.WriteString(strings.TrimRight(indent+strings.Join(cells, "  "), " ") + "\n")
+		line := indent + strings.Join(cells, "  ")
+		out.WriteString(strings.TrimRight(line, " ") + "\n")
 	}
-	layOut(names, rows, func(header []Cell, columns []column) {
-		write(header, columns)
-		rules := make([]Cell, len(columns))
+	writeHeader := func(header []Cell, columns []column) {
+		writeRow(header, columns)
+		underlines := make([]Cell, len(columns))
 		for i, c := range columns {
-			rules[i] = Text(strings.Repeat("─", c.width))
+			underlines[i] = Text(strings.Repeat("─", c.width))
 		}
-		write(rules, columns)
-	}, write)
+		writeRow(underlines, columns)
+	}
+	layOut(names, rows, writeHeader, writeRow)
+}
+
+// pad fills text to the column's width.
+func (c column) pad(text string) string {
+	padding := strings.Repeat(" ", max(0, c.width-uniseg.StringWidth(text)))
+	if c.alignRight {
+		return padding + text
+	}
+	return text + padding
 }
