@@ -24,7 +24,7 @@ linters:
     depguard:
       rules:
         plumbing:
-          files: ["${base-path}/internal/**", "${base-path}/waves/**", "**/audit/finding/**", "**/audit/robots/**", "**/audit/internal/evidence/**", "!$test"]
+          files: ["${base-path}/internal/**", "${base-path}/waves/**", "**/audit/finding/**", "**/audit/robots/**", "**/audit/internal/evidence/**", "!**/internal/rubrictext/**", "!$test"]
           list-mode: lax
           allow: [github.com/sitewave-project/sitewave/internal, github.com/sitewave-project/sitewave/audit/finding]
           deny: &module [{pkg: github.com/sitewave-project/sitewave, desc: "see the table of packages in docs/architecture.md"}]
@@ -92,6 +92,14 @@ linters:
           allow:
             - github.com/sitewave-project/sitewave/internal
             - github.com/sitewave-project/sitewave/audit/finding
+          deny: *module
+        rubrictext:
+          files: ["${base-path}/internal/rubrictext/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/sitewave-project/sitewave/internal
+            - github.com/sitewave-project/sitewave/audit/finding
+            - github.com/sitewave-project/sitewave/rubrics
           deny: *module
         analysis:
           files: ["${base-path}/analysis/**", "!$test"]

@@ -7,96 +7,138 @@ import (
 	"github.com/sitewave-project/sitewave/internal/document"
 )
 
-// botTally counts the audited sites by what they state to one bot, and by what they do.
+// botTally counts the audited sites by what their robots.txt states to one bot, and by how they treat its name.
 type botTally struct {
-	bot, class string
+	bot   string
+	class string
 
-	read, named, barred int // sites whose robots.txt was seen
+	// Sites whose robots.txt was seen.
+	read       int
+	named      int
+	disallowed int
 
 	// Sites at which both the statement and the treatment are known.
-	allowedAndServed, allowedButRefused, barredButServed, barredAndRefused int
+	allowedAndServed     int
+	allowedButRefused    int
+	disallowedButServed  int
+	disallowedAndRefused int
 }
 
 func (s *study) tallyBots(record finding.Record) {
-	for i, policy := range record.Bots {
-		if record.Site.ScannerBlocked { // it refuses our address, whatever the name
+	for position, policy := range record.Bots {
+		// A site that refuses our address under any name shows nothing about one bot.
+		if record.Site.ScannerBlocked {
 			policy.Enforced = ""
 		}
-		// Sites list the bots in the same order, unless the list changed during the wave.
-		if i >= len(s.bots) || s.bots[i].bot != policy.Bot {
-			if i = slices.IndexFunc(s.bots, func(t *botTally) bool { return t.bot == policy.Bot }); i < 0 {
-				i, s.bots = len(s.bots), append(s.bots, &botTally{bot: policy.Bot, class: policy.Class})
-			}
-		}
-		s.bots[i].add(policy)
+		s.tallyOf(policy, position).add(policy)
 	}
+}
+
+// tallyOf finds or starts the tally of a policy's bot. It looks at the given position first,
+// since sites list the bots in the same order unless the list changed during the wave.
+func (s *study) tallyOf(policy finding.BotPolicy, position int) *botTally {
+	if position < len(s.bots) && s.bots[position].bot == policy.Bot {
+		return s.bots[position]
+	}
+	found := slices.IndexFunc(s.bots, func(t *botTally) bool { return t.bot == policy.Bot })
+	if found >= 0 {
+		return s.bots[found]
+	}
+	tally := &botTally{bot: policy.Bot, class: policy.Class}
+	s.bots = append(s.bots, tally)
+	return tally
 }
 
 func (t *botTally) add(policy finding.BotPolicy) {
 	if policy.Allowed == nil {
 		return
 	}
+	allowed := *policy.Allowed
 	t.read++
-	if policy.Named != nil && *policy.Named {
+	if valueOr(policy.Named, false) {
 		t.named++
 	}
-	if !*policy.Allowed {
-		t.barred++
+	if !allowed {
+		t.disallowed++
 	}
-	switch refused := policy.Enforced == finding.TreatedBlock || policy.Enforced == finding.TreatedChallenge; {
-	case policy.Enforced == "":
-	case *policy.Allowed && refused:
+
+	if policy.Enforced == "" {
+		return
+	}
+	refused := policy.Enforced == finding.TreatedBlock || policy.Enforced == finding.TreatedChallenge
+	switch {
+	case allowed && refused:
 		t.allowedButRefused++
-	case *policy.Allowed:
+	case allowed:
 		t.allowedAndServed++
 	case refused:
-		t.barredAndRefused++
+		t.disallowedAndRefused++
 	default:
-		t.barredButServed++
+		t.disallowedButServed++
 	}
 }
 
-func (t *botTally) probed() int {
-	return t.allowedAndServed + t.allowedButRefused + t.barredButServed + t.barredAndRefused
+// tested is the number of sites at which both the statement and the treatment are known.
+func (t *botTally) tested() int {
+	return t.allowedAndServed + t.allowedButRefused + t.disallowedButServed + t.disallowedAndRefused
 }
 
-// botSection sets stated policy against enforced policy.
-func (s *study) botSection() (d document.Document) {
-	stated := document.Table{Columns: []string{"Bot", "Class", "Named", "Shut out", "n"}}
-	enforced := document.Table{Columns: []string{"Bot", "Allowed and served", "Allowed but refused", "Shut out but served", "Shut out and refused", "n"}}
+// botSection gives the policies that sites state, and then compares them with those that they enforce.
+func (s *study) botSection() document.Section {
+	table := document.Table{Columns: []string{"Bot", "Class", "Named", "Shut out", "n"}}
 	unnamed := 0
 	for _, t := range s.bots {
-		if t.named > 0 || t.probed() > 0 {
-			stated.Add(document.Text(t.bot), document.Text(t.class), document.Int(t.named), document.Int(t.barred), document.Int(t.read))
+		if t.named > 0 || t.tested() > 0 {
+			table.Add(document.Text(t.bot), document.Text(t.class), document.Int(t.named), document.Int(t.disallowed), document.Int(t.read))
 		} else if t.read > 0 {
 			unnamed++
 		}
-		if t.probed() > 0 {
-			enforced.Add(document.Text(t.bot), document.Int(t.allowedAndServed), document.Int(t.allowedButRefused),
-				document.Int(t.barredButServed), document.Int(t.barredAndRefused), document.Int(t.probed()))
-		}
 	}
-	if len(stated.Rows)+unnamed == 0 {
-		return nil
+	if len(table.Rows) == 0 && unnamed == 0 {
+		return document.Section{}
 	}
-	d.Section("What sites tell bots, and what they do")
-	d.Say("The audited sites whose robots.txt names a bot, and those where it shuts the bot out of the home page, by name or not. n counts the sites whose robots.txt we could see.")
-	if len(stated.Rows) > 0 {
-		d.Add(stated)
+
+	var body document.Document
+	body.Say("The audited sites whose robots.txt names a bot, and those where it shuts the bot out of the home page, by name or not. " +
+		"n counts the sites whose robots.txt we could see.")
+	if len(table.Rows) > 0 {
+		body.Add(table)
 	}
 	if unnamed > 0 {
-		d.Say("Left out: %s on our list that no site names.", document.Count(unnamed, "bot"))
+		body.Say("Left out: %s on our list that no site names.", document.Count(unnamed, "bot"))
 	}
-	d.Add(subsection("Stated against enforced"))
-	if len(enforced.Rows) == 0 {
-		d.Say("No site that admits a browser was seen answering a request under a bot's name, so enforcement is unknown. The access collector measures it.")
-		return d
+	body.Add(document.Subsections(s.enforcementSection())...)
+	return document.Section{Title: "What sites tell bots, and what they do", Body: body}
+}
+
+func (s *study) enforcementSection() document.Section {
+	table := document.Table{
+		Columns: []string{"Bot", "Allowed and served", "Allowed but refused", "Shut out but served", "Shut out and refused", "n"},
 	}
-	d.Say("We then asked for pages under each bot's User-Agent string. Refused means a block or a challenge; served includes an empty JavaScript page. " +
+	for _, t := range s.bots {
+		if t.tested() > 0 {
+			table.Add(
+				document.Text(t.bot),
+				document.Int(t.allowedAndServed), document.Int(t.allowedButRefused),
+				document.Int(t.disallowedButServed), document.Int(t.disallowedAndRefused),
+				document.Int(t.tested()),
+			)
+		}
+	}
+
+	section := document.Section{Title: "Stated against enforced"}
+	if len(table.Rows) == 0 {
+		section.Body.Say("No site that admits a browser was seen answering a request under a bot's name, so enforcement is unknown. " +
+			"The access collector measures it.")
+		return section
+	}
+	section.Body.Say("We then asked for pages under each bot's User-Agent string. " +
+		"Refused means a block or a challenge; served includes an empty JavaScript page. " +
 		"A site may refuse our imitation and admit the real bot.")
-	if blocked := s.summary.ScannerBlocked; blocked > 0 {
-		d.Say("Left out: %s where even an ordinary browser was turned away, so that a refusal says nothing about a particular bot.", document.Count(blocked, "site"))
+	if s.summary.ScannerBlocked > 0 {
+		section.Body.Say("Left out: %s where even an ordinary browser was turned away, so that a refusal says nothing about a particular bot.",
+			document.Count(s.summary.ScannerBlocked, "site"))
 	}
-	d.Add(enforced)
-	return d
+	section.Body.Add(table)
+	return section
 }

@@ -45,7 +45,7 @@ func TestLabRefuses(t *testing.T) {
 
 func TestSliderStepsMeetTheWeight(t *testing.T) {
 	for weight, want := range map[float64]string{10: "0.5", 0: "0.5", 2.3: "0.1", 0.125: "0.001"} {
-		if got := newSlider("", "", "", weight, 10).Step.String(); got != want {
+		if got := newSlider("x.a", weight, 10).Step.String(); got != want {
 			t.Errorf("weight %v has steps of %s, want %s", weight, got, want)
 		}
 	}

@@ -15,16 +15,21 @@ import (
 var assets embed.FS
 
 var templates = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("").Funcs(template.FuncMap{"line": safetext.Line}).ParseFS(assets, "assets/pages.html"))
+	functions := template.FuncMap{"line": safetext.Line}
+	return template.Must(template.New("").Funcs(functions).ParseFS(assets, "assets/pages.html"))
 })
 
 // page is an HTML page being put together. Like a bufio.Writer, it keeps its first error for the end.
+// Its exported fields and methods are for the templates.
 type page struct {
-	Path, Title            string
-	Wave, Colophon, Engine string
-	Menu                   []menuItem
+	Path   string // from the report's top
+	Title  string
+	Wave   string // the name in the masthead
+	Footer string
+	Engine string
+	Menu   []menuItem
 
-	paths map[string]string // of the pages that a table's cell may name, from the report's top
+	paths map[string]string // the page of each site key and check id, from the report's top
 	body  strings.Builder
 	err   error
 }
@@ -38,62 +43,84 @@ type headline struct {
 	Note  string
 }
 
-// Root leads from the page to the report's top.
+// foldedView is what the template "folded" shows.
+type foldedView struct {
+	Summary string
+	Body    template.HTML
+}
+
+// Root is the relative path from the page to the report's top.
 func (p *page) Root() string { return strings.Repeat("../", strings.Count(p.Path, "/")) }
 
 // Body is what has been added, all of it escaped by a template or a document.
 func (p *page) Body() template.HTML { return template.HTML(p.body.String()) }
 
+// link returns the address of a site's or a check's page, or "" when it has none or is this page.
 func (p *page) link(name string) string {
-	if path, known := p.paths[name]; known && path != p.Path {
+	if path, ok := p.paths[name]; ok && path != p.Path {
 		return p.Root() + path
 	}
 	return ""
 }
 
-func (p *page) text(blocks ...document.Block) {
+// add appends blocks of text, with a link on each name of a site or a check.
+func (p *page) add(blocks ...document.Block) {
 	p.body.WriteString(string(document.Document(blocks).HTML(p.link)))
 }
 
-// part adds one of the templates in assets/pages.html.
-func (p *page) part(name string, data any) {
-	p.keep(templates().ExecuteTemplate(&p.body, name, data))
+// addTitle appends the page's main heading.
+func (p *page) addTitle(title string) { p.add(document.Heading{Level: 1, Text: title}) }
+
+// addHeading opens a section whose content the caller adds next.
+func (p *page) addHeading(title string) { p.add(document.Section{Title: title}.Heading()) }
+
+func (p *page) addSections(sections ...document.Section) { p.add(document.Sections(sections...)...) }
+
+func (p *page) addSubsections(sections ...document.Section) {
+	p.add(document.Subsections(sections...)...)
 }
 
-// warn sets warnings where they cannot be missed.
-func (p *page) warn(warnings []string) {
+// addTemplate appends one of the templates in assets/pages.html.
+func (p *page) addTemplate(name string, data any) {
+	p.recordError(templates().ExecuteTemplate(&p.body, name, data))
+}
+
+func (p *page) addHeadlines(headlines []headline) { p.addTemplate("headlines", headlines) }
+
+// addNotice appends a sentence in a box, where it cannot be missed.
+func (p *page) addNotice(text string) { p.addTemplate("notice", text) }
+
+func (p *page) addWarnings(warnings []string) {
 	for _, warning := range warnings {
-		p.part("notice", "Warning: "+warning+".")
+		p.addNotice(warningSentence(warning))
 	}
 }
 
-// fold adds detail that shows on request, and in print.
-func (p *page) fold(summary string, d document.Document) {
-	p.part("folded", struct {
-		Summary string
-		Body    template.HTML
-	}{summary, d.HTML(p.link)})
+// addFolded appends detail that shows on request, and in print.
+func (p *page) addFolded(summary string, d document.Document) {
+	p.addTemplate("folded", foldedView{Summary: summary, Body: d.HTML(p.link)})
 }
 
-// beside sets parts next to each other where the screen is wide enough.
-func (p *page) beside(parts ...func()) {
+// addColumns sets what each function adds side by side, where the screen is wide enough.
+func (p *page) addColumns(columns ...func()) {
 	p.body.WriteString(`<div class="columns">`)
-	for _, add := range parts {
+	for _, addContent := range columns {
 		p.body.WriteString("<div>")
-		add()
+		addContent()
 		p.body.WriteString("</div>")
 	}
 	p.body.WriteString("</div>\n")
 }
 
-func (p *page) keep(err error) {
+func (p *page) recordError(err error) {
 	if p.err == nil {
 		p.err = err
 	}
 }
 
-func (p *page) finish() ([]byte, error) {
+// render returns the whole page, and the first error in making it.
+func (p *page) render() ([]byte, error) {
 	var out bytes.Buffer
-	p.keep(templates().ExecuteTemplate(&out, "page", p))
+	p.recordError(templates().ExecuteTemplate(&out, "page", p))
 	return out.Bytes(), p.err
 }

@@ -10,86 +10,128 @@ import (
 	"github.com/sitewave-project/sitewave/rubrics"
 )
 
-// weightOf returns what the rubric makes of a check, if anything.
-func (w *writer) weightOf(id string) (weight rubrics.CheckWeight, scored bool) {
-	weights := w.scores.Rubric().Scorer(w.wave.Vertical).Checks()
-	if i := slices.IndexFunc(weights, func(c rubrics.CheckWeight) bool { return c.Check == id }); i >= 0 {
-		return weights[i], true
+// weightOf returns a check's entry in the rubric, and whether it has one.
+func (w *writer) weightOf(id string) (rubrics.CheckWeight, bool) {
+	for _, weight := range w.scorer.Checks() {
+		if weight.Check == id {
+			return weight, true
+		}
 	}
 	return rubrics.CheckWeight{}, false
 }
 
+// checksPage lists every check that has a page.
 func (w *writer) checksPage() *page {
 	p := w.newPage("checks.html", "Checks")
-	passing := func(id string) document.Cell { return percent(w.summary.Adoption[id].Share) }
-	scored := document.Table{Columns: []string{"Check", "Points", "Sites that pass", "Category", "What it asks for"}}
-	for _, weight := range w.scores.Rubric().Scorer(w.wave.Vertical).Checks() {
-		scored.Add(document.Text(weight.Check), document.Score(100*weight.Share), passing(weight.Check), document.Text(weight.Category), document.Text(w.check(weight.Check).Title))
+	p.addTitle("The checks")
+	p.add(paragraph("Each check's page says when it passes, how to meet it, and which sites do not yet."))
+	audited := document.Count(w.summary.Audited, "audited site")
+	p.add(paragraph(fmt.Sprintf("Shares are of the %s, for the checks that judge a whole site.", audited)))
+	p.addSections(w.scoredChecksSection(), w.unscoredChecksSection())
+	return p
+}
+
+func (w *writer) scoredChecksSection() document.Section {
+	table := document.Table{Columns: []string{"Check", "Points", "Sites that pass", "Category", "What it asks for"}}
+	for _, weight := range w.scorer.Checks() {
+		table.Add(
+			document.Text(weight.Check),
+			document.Score(100*weight.Share),
+			percent(w.summary.Adoption[weight.Check].Share),
+			document.Text(weight.Category),
+			document.Text(w.check(weight.Check).Title),
+		)
 	}
-	others := document.Table{Columns: []string{"Check", "Sites that pass", "Severity", "What it asks for"}}
+	return tableSection("Scored by "+w.summary.Rubric, "", table)
+}
+
+func (w *writer) unscoredChecksSection() document.Section {
+	table := document.Table{Columns: []string{"Check", "Sites that pass", "Severity", "What it asks for"}}
 	for _, check := range w.checks {
-		if _, isScored := w.weightOf(check.ID); !isScored {
-			others.Add(document.Text(check.ID), passing(check.ID), document.Text(check.Severity), document.Text(check.Title))
+		if _, scored := w.weightOf(check.ID); !scored {
+			passing := percent(w.summary.Adoption[check.ID].Share)
+			table.Add(document.Text(check.ID), passing, document.Text(check.Severity), document.Text(check.Title))
 		}
 	}
-	p.text(document.Heading{Level: 1, Text: "The checks"}, paragraph("Each check's page says when it passes, how to meet it, and which sites do not yet."),
-		paragraph(fmt.Sprintf("Shares are of the %s, for the checks that judge a whole site.", document.Count(w.summary.Audited, "audited site"))))
-	p.text(slices.Concat(unlessEmpty("Scored by "+w.summary.Rubric, "", scored), unlessEmpty("Recorded, but given no points", "", others))...)
-	return p
+	return tableSection("Recorded, but given no points", "", table)
 }
 
 func (w *writer) checkPage(check finding.Check, shortfalls []shortfall) *page {
-	p := w.newPage(checkPath(check.ID), check.ID)
 	weight, scored := w.weightOf(check.ID)
-	p.text(document.Heading{Level: 1, Text: check.Title})
-	if passes := rule(check, weight.Entry); passes != "" {
-		p.text(paragraph("What the check", check.ID, "looks for:", passes))
+
+	p := w.newPage(checkPath(check.ID), check.ID)
+	p.addTitle(check.Title)
+	rule := passRule(check, weight.Entry)
+	if rule != "" {
+		p.add(paragraph("What the check", check.ID, "looks for:", rule))
 	}
-	headlines := []headline{{"Points", document.Score(100 * weight.Share), "of 100, under " + w.summary.Rubric}}
-	if a := w.summary.Adoption[check.ID]; a.Share != nil {
-		headlines = append(headlines, headline{"Sites that pass", percent(a.Share),
-			fmt.Sprintf("%d of %d audited%s; %d unknown", a.Count, a.N, interval(a.Low, a.High, percent), a.Unknown)})
+	p.addHeadlines(w.checkHeadlines(check, weight))
+
+	if check.Remediation != "" {
+		p.addHeading("How to fix it")
+		p.add(paragraph(check.Remediation))
 	}
-	if check.Severity != "" {
-		headlines = append(headlines, headline{"Severity", document.Text(check.Severity), "how much a failure hinders an agent"})
-	}
-	p.part("headlines", headlines)
-	var d document.Document
-	for _, part := range [][2]string{{"How to fix it", check.Remediation}, {"Where the rule comes from", originOf(check)}} {
-		if part[1] != "" {
-			d.Add(document.Heading{Level: 2, Text: part[0]}, paragraph(part[1]))
-		}
-	}
-	p.text(append(d, w.shortfallSection(shortfalls, scored)...)...)
+	p.addHeading("Where the rule comes from")
+	p.add(paragraph(originSentences(check)))
+	p.addSections(w.shortfallSection(shortfalls, scored))
 	return p
 }
 
-func originOf(check finding.Check) string {
-	class := map[finding.Class]string{
-		finding.Deterministic: "It follows an outside specification",
-		finding.Heuristic:     "It rests on a threshold or pattern of our own",
-		finding.ModelAssisted: "A language model classifies the page",
-	}[check.Class]
-	if class == "" {
-		return "It was imported from a table, which does not say how it was measured."
+func (w *writer) checkHeadlines(check finding.Check, weight rubrics.CheckWeight) []headline {
+	headlines := []headline{{Name: "Points", Value: document.Score(100 * weight.Share), Note: "of 100, under " + w.summary.Rubric}}
+
+	a := w.summary.Adoption[check.ID]
+	if a.Share != nil {
+		note := fmt.Sprintf("%d of %d audited%s; %d unknown", a.Count, a.N, intervalAside(a.Low, a.High, percent), a.Unknown)
+		headlines = append(headlines, headline{Name: "Sites that pass", Value: percent(a.Share), Note: note})
 	}
-	return fmt.Sprintf("%s (class %s, revision %d). Source: %s", class, check.Class, check.Revision, check.Source)
+	if check.Severity != "" {
+		const note = "how much a failure hinders an agent"
+		headlines = append(headlines, headline{Name: "Severity", Value: document.Text(check.Severity), Note: note})
+	}
+	return headlines
 }
 
-func (w *writer) shortfallSection(shortfalls []shortfall, scored bool) document.Document {
+// originSentences say where a check's rule comes from.
+func originSentences(check finding.Check) string {
+	var origin string
+	switch check.Class {
+	case finding.Deterministic:
+		origin = "It follows an outside specification"
+	case finding.Heuristic:
+		origin = "It rests on a threshold or pattern of our own"
+	case finding.ModelAssisted:
+		origin = "A language model classifies the page"
+	default:
+		return "It was imported from a table, which does not say how it was measured."
+	}
+	return fmt.Sprintf("%s (class %s, revision %d). Source: %s", origin, check.Class, check.Revision, check.Source)
+}
+
+// shortfallSection lists the sites that fall short of a check, from the one with most to gain. It sorts shortfalls.
+func (w *writer) shortfallSection(shortfalls []shortfall, scored bool) document.Section {
 	slices.SortFunc(shortfalls, func(a, b shortfall) int {
-		return cmp.Or(cmp.Compare(*cmp.Or(b.gain, new(0.0)), *cmp.Or(a.gain, new(0.0))), cmp.Compare(a.site, b.site))
+		return cmp.Or(
+			cmp.Compare(valueOr(b.gain, 0), valueOr(a.gain, 0)),
+			cmp.Compare(a.key, b.key),
+		)
 	})
+
 	table := document.Table{Columns: []string{"Site", "Status"}}
 	if scored {
 		table.Columns = append(table.Columns, "Points to gain")
 	}
 	for _, s := range shortfalls {
-		table.Add([]document.Cell{document.Text(s.site), document.Text(s.status), change(s.gain)}[:len(table.Columns)]...)
+		row := []document.Cell{document.Text(s.key), document.Text(s.status)}
+		if scored {
+			row = append(row, change(s.gain))
+		}
+		table.Add(row...)
 	}
-	lead := fmt.Sprintf("%d of the %s.", len(shortfalls), document.Count(len(w.rows), "audited site"))
+
+	count := fmt.Sprintf("%d of the %s.", len(shortfalls), document.Count(len(w.rows), "audited site"))
 	if len(w.rows) < w.summary.Audited {
-		lead = fmt.Sprintf("%d of the best %d, which alone have a page in this report.", len(shortfalls), len(w.rows))
+		count = fmt.Sprintf("%d of the best %d, which alone have a page in this report.", len(shortfalls), len(w.rows))
 	}
-	return unlessEmpty("Sites that fall short", lead+" Those where we could not look are not among them.", table)
+	return tableSection("Sites that fall short", count+" Those where we could not look are not among them.", table)
 }

@@ -2,85 +2,132 @@ package report
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/sitewave-project/sitewave/analysis"
 	"github.com/sitewave-project/sitewave/analysis/report/internal/chart"
 	"github.com/sitewave-project/sitewave/internal/document"
 )
 
+// mostRanksDrawn bounds the rows of the figure of rank intervals.
+const mostRanksDrawn = 20
+
 func (w *writer) sensitivityPage(s analysis.Sensitivity) *page {
 	p := w.newPage("sensitivity.html", "Sensitivity")
-	p.text(document.Heading{Level: 1, Text: "How far the results hold"},
-		paragraph(fmt.Sprintf("The same findings, scored again with other weights, methods and samples than those of %s.", s.Rubric)))
-	p.warn(s.Warnings)
-	p.text(robustnessSentences(s))
-	for i := range w.alternatives {
-		w.addAlternative(p, i)
+	p.addTitle("How far the results hold")
+	p.add(paragraph(fmt.Sprintf("The same findings, scored again with other weights, methods and samples than those of %s.", s.Rubric)))
+	p.addWarnings(s.Warnings)
+	p.add(robustnessList(s))
+
+	for _, a := range w.alternatives {
+		w.addAlternative(p, a)
 	}
+
 	if s.Scored > 1 {
-		w.addRanks(p, s)
-		p.text(document.Heading{Level: 2, Text: "What the ranking leans on"})
-		w.drawOmissions(p, s)
-		p.text(demoted(slices.Concat(leaveOneOutSection(s), weightsSection(s), classesSection(s), sweepSection(s), redundancySection(s.Redundancy)))...)
-		p.text(slices.Concat(methodsSection(s), bootstrapSection(s.Bootstrap))...)
+		w.addRankIntervals(p, s)
+
+		p.addHeading("What the ranking leans on")
+		w.addLeaveOneOutFigures(p, s)
+		p.addSubsections(
+			leaveOneOutSection(s, analysis.KindCheck),
+			leaveOneOutSection(s, analysis.KindCategory),
+			weightsSection(s),
+			classesSection(s),
+			sweepSection(s),
+			correlationsSection(s.Redundancy.Pairs),
+			consistencySection(s.Redundancy.Categories),
+		)
+		p.addSections(methodsSection(s), bootstrapSection(s.Bootstrap))
 	}
-	if bias := exclusionBiasSection(s.Exclusion); bias != nil {
-		p.text(document.Heading{Level: 2, Text: "What we could not see"})
-		p.text(demoted(bias)...)
-	}
-	p.text(partialSection(s.Notes, nil)...)
+
+	p.addSections(
+		document.Section{Title: "What we could not see", Body: document.Subsections(exclusionBiasSections(s.Exclusion)...)},
+		notesSection(s.Notes, nil),
+	)
 	return p
 }
 
-func (w *writer) addAlternative(p *page, i int) {
-	a := w.comparison.Alternatives[i]
-	p.text(document.Heading{Level: 2, Text: "Under " + a.Rubric}, paragraph(sentence(a.RubricTitle)), findingSentences(w.summary, a))
-	p.warn(w.warningsOf(a))
-	before, after := w.scores.Paired(w.alternatives[i])
+// addAlternative shows what another rubric does to the wave.
+func (w *writer) addAlternative(p *page, a alternative) {
+	p.addHeading("Under " + a.Rubric)
+	p.add(paragraph(sentence(a.RubricTitle)), effectParagraph(w.summary, a.Alternative))
+	p.addWarnings(w.warningsAddedBy(a))
+
+	before, after := w.scores.Paired(a.scores)
 	if len(before) == 0 {
 		return
 	}
-	p.beside(func() {
-		w.draw(p, "rescore-"+a.Rubric, "Each site's score, before and after",
-			fmt.Sprintf("Sites above the line gain, and equal ones share a dot; n = %d.", len(before)),
-			chart.BeforeAfter(before, after, w.scoreAxis(), "Score under "+a.Rubric))
-	}, func() { p.text(demoted(moversSection(a.Paired, a.Movers, ""))...) })
-	details := slices.Concat(differencesSection(a, ""), leadersSection(a.Top, a.Leaders, ""), gradeChangesSection(a, ""), reweightingSection(a.Reweighting, ""), partialSection(a.Notes, nil))
-	p.fold(fmt.Sprintf("Intervals, the top %d and the changed weights", a.Top.K), demoted(details))
+	scatter := figure{
+		name:  "rescore-" + a.Rubric,
+		title: "Each site's score, before and after",
+		note:  fmt.Sprintf("Sites above the line gain, and equal ones share a dot; n = %d.", len(before)),
+		plot:  chart.BeforeAfter(before, after, scoreAxisLabel(w.summary.Rubric), scoreAxisLabel(a.Rubric)),
+	}
+	p.addColumns(
+		func() { w.addFigure(p, scatter) },
+		func() { p.addSubsections(moversSection(a.Paired, a.Movers, "")) },
+	)
+
+	details := document.Subsections(
+		differencesSection(a.Alternative, ""),
+		leadersSection(a.Top, a.Leaders, ""),
+		gradeChangesSection(a.Alternative, ""),
+		reweightingSection(a.Reweighting, ""),
+		notesSection(a.Notes, nil),
+	)
+	p.addFolded(fmt.Sprintf("Intervals, the top %d and the changed weights", a.Top.K), details)
 }
 
-func (w *writer) addRanks(p *page, s analysis.Sensitivity) {
-	const leaders = 20
-	s.Ranks = s.Ranks[:min(leaders, len(s.Ranks))]
-	section := rankIntervalsSection(s)
-	words, table := section[:len(section)-1], section[len(section)-1:]
-	p.text(words...)
+// addRankIntervals draws how far the leaders' ranks move, and folds their table away.
+func (w *writer) addRankIntervals(p *page, s analysis.Sensitivity) {
+	leaders := s.Ranks[:min(mostRanksDrawn, len(s.Ranks))]
 	var rows []chart.Span
 	axis := chart.Axis{Label: "Rank", Min: 1, Whole: true}
-	for _, r := range s.Ranks {
-		rows, axis.Max = append(rows, chart.Span{Label: r.Site, Low: r.P05, Dot: float64(r.Rank), High: r.P95}), max(axis.Max, r.P95, float64(r.Rank))
+	for _, r := range leaders {
+		row := chart.Span{Label: r.Site, Low: r.P05, Dot: float64(r.Rank), High: r.P95}
+		rows = append(rows, row)
+		axis.Max = max(axis.Max, row.High, row.Dot)
 	}
-	w.draw(p, "rank-intervals", "How far each rank moves",
-		fmt.Sprintf("The first %d of %d sites: the published rank, and its 5th to 95th percentile. Sites that tie may part when weights vary.", len(rows), s.Scored), chart.Spans(rows, axis))
-	p.fold("The same as a table", table)
+
+	p.addHeading(rankIntervalsTitle(s.Perturbation))
+	p.add(paragraph(rankIntervalsIntroduction(s.Perturbation)))
+	w.addFigure(p, figure{
+		name:  "rank-intervals",
+		title: "How far each rank moves",
+		note: fmt.Sprintf("The first %d of %d sites: the published rank, and its 5th to 95th percentile. "+
+			"Sites that tie may part when weights vary.", len(rows), s.Scored),
+		plot: chart.Spans(rows, axis),
+	})
+	p.addFolded("The same as a table", document.Document{rankIntervalsTable(leaders, s.K)})
 }
 
-func (w *writer) drawOmissions(p *page, s analysis.Sensitivity) {
-	axis := chart.Axis{Label: "Mean shift in rank, in places"}
-	rows := map[analysis.Kind][]chart.Span{}
-	for _, o := range byShift(s.LeaveOneOut) {
-		if shift := o.MeanRankShift; shift != nil {
-			rows[o.Kind], axis.Max = append(rows[o.Kind], chart.Span{Label: o.ID, Dot: *shift, High: *shift}), max(axis.Max, 1.05**shift)
+// addLeaveOneOutFigures draws the checks and the categories side by side, on the same scale.
+func (w *writer) addLeaveOneOutFigures(p *page, s analysis.Sensitivity) {
+	largestShift := 0.0
+	for _, o := range s.LeaveOneOut {
+		largestShift = max(largestShift, valueOr(o.MeanRankShift, 0))
+	}
+	axis := chart.Axis{Label: "Mean shift in rank, in places", Max: 1.05 * largestShift}
+
+	p.addColumns(
+		func() { w.addLeaveOneOutFigure(p, s, analysis.KindCheck, axis) },
+		func() { w.addLeaveOneOutFigure(p, s, analysis.KindCategory, axis) },
+	)
+}
+
+func (w *writer) addLeaveOneOutFigure(p *page, s analysis.Sensitivity, kind analysis.Kind, axis chart.Axis) {
+	var rows []chart.Span
+	for _, o := range omissionsByShift(s, kind) {
+		if o.MeanRankShift != nil {
+			rows = append(rows, chart.Span{Label: o.ID, Dot: *o.MeanRankShift, High: *o.MeanRankShift})
 		}
 	}
-	draw := func(kind analysis.Kind) func() {
-		return func() {
-			if len(rows[kind]) > 0 {
-				w.draw(p, "leave-one-out-"+string(kind), fmt.Sprintf("Leaving out one %s", kind),
-					fmt.Sprintf("How far sites move without it, n = %d.", s.Scored), chart.Spans(rows[kind], axis))
-			}
-		}
+	if len(rows) == 0 {
+		return
 	}
-	p.beside(draw(analysis.KindCheck), draw(analysis.KindCategory))
+	w.addFigure(p, figure{
+		name:  "leave-one-out-" + string(kind),
+		title: leaveOneOutTitle(kind),
+		note:  fmt.Sprintf("How far sites move without it, n = %d.", s.Scored),
+		plot:  chart.Spans(rows, axis),
+	})
 }

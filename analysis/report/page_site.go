@@ -4,50 +4,54 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/sitewave-project/sitewave/analysis"
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/internal/document"
 )
 
-// shortfall is a site that could do better on a check.
+// shortfall is a warn or a fail of one site on one check.
 type shortfall struct {
-	site   string
+	key    string // the site's
 	status finding.Status
-	gain   *float64 // nil when the rubric does not score the check
+	gain   *float64 // nil when the rubric does not read the check
 }
 
-// writeSitePages returns, by check, the shortfalls of the sites that it wrote.
-func (w *writer) writeSitePages(ctx context.Context, source finding.Source) (map[string][]shortfall, error) {
-	var keys []string
-	for name, path := range w.paths {
-		if path == sitePath(name) {
-			keys = append(keys, name)
+// shortfallsByCheck gathers, while the sites' pages are written, what the checks' pages list.
+type shortfallsByCheck map[string][]shortfall
+
+func (s shortfallsByCheck) add(e analysis.Explanation) {
+	for _, fix := range e.Fixes {
+		s[fix.Check] = append(s[fix.Check], shortfall{key: e.Site, status: fix.Status, gain: &fix.Gain})
+	}
+	for _, v := range e.Unscored {
+		if v.Status == finding.Warn || v.Status == finding.Fail {
+			s[v.Check] = append(s[v.Check], shortfall{key: e.Site, status: v.Status})
 		}
 	}
-	if keys == nil { // which would select every site
-		return nil, nil
+}
+
+// writeSitePages writes the page of each site that gets one, and returns those sites' shortfalls.
+func (w *writer) writeSitePages(ctx context.Context, source finding.Source) (shortfallsByCheck, error) {
+	shortfalls := shortfallsByCheck{}
+	if len(w.siteKeys) == 0 { // a query without keys would select every site
+		return shortfalls, nil
 	}
-	shortfalls, done := map[string][]shortfall{}, 0
-	for record, err := range source.Records(ctx, finding.Query{Sites: keys}) {
+
+	done := 0
+	for record, err := range source.Records(ctx, finding.Query{Sites: w.siteKeys}) {
 		if err != nil {
 			return nil, err
 		}
-		e := w.scores.Explain(withoutQuotes(record))
-		if err := w.save(w.sitePage(e)); err != nil {
+		explanation := w.scores.Explain(withoutQuotes(record))
+		if err := w.save(w.sitePage(explanation)); err != nil {
 			return nil, err
 		}
-		for _, fix := range e.Fixes {
-			shortfalls[fix.Check] = append(shortfalls[fix.Check], shortfall{e.Site, fix.Status, &fix.Gain})
-		}
-		for _, v := range e.Unscored {
-			if v.Status == finding.Warn || v.Status == finding.Fail {
-				shortfalls[v.Check] = append(shortfalls[v.Check], shortfall{e.Site, v.Status, nil})
-			}
-		}
-		if done++; w.options.Progress != nil {
-			w.options.Progress("writing site pages", done, len(keys))
+		shortfalls.add(explanation)
+
+		done++
+		if w.options.Progress != nil {
+			w.options.Progress("writing site pages", done, len(w.siteKeys))
 		}
 	}
 	return shortfalls, nil
@@ -64,36 +68,54 @@ func withoutQuotes(record finding.Record) finding.Record {
 
 func (w *writer) sitePage(e analysis.Explanation) *page {
 	p := w.newPage(sitePath(e.Site), e.Site)
-	p.text(document.Heading{Level: 1, Text: e.Site})
+	p.addTitle(e.Site)
 	if e.State != finding.Audited {
-		p.text(paragraph(unauditedSentence(e.Outcome)))
+		p.add(unauditedParagraph(e.Outcome))
 		return p
 	}
-	p.text(scoreSentences(e))
-	p.warn(e.Warnings)
-	rank := headline{"Rank", whole(e.Rank), fmt.Sprintf("of %s", document.Count(e.Ranked, "scored site"))}
-	if e.Rank == nil {
-		rank.Note = "excluded from ranks"
-	}
-	headlines := []headline{{"Score", shownScore(e.Score, e.Decimals), "of 100, under " + e.Rubric}, rank}
-	if e.Grade != nil {
-		headlines = append(headlines, headline{"Grade", document.Text(*e.Grade), ""})
-	}
-	p.part("headlines", append(headlines, headline{"The wave's median", score(w.summary.Median), fmt.Sprintf("n = %d", w.summary.Scored)}))
-	p.text(slices.Concat(gatesSection(e), fixesSection(e), subscoresSection(e), pointsSection(e), evidenceSection(e),
-		unscoredSection(e), factsSection(e.Outcome), citationSection(e))...)
+
+	p.add(scoreParagraph(e))
+	p.addWarnings(e.Warnings)
+	p.addHeadlines(w.siteHeadlines(e))
+	p.addSections(
+		gatesSection(e),
+		fixesSection(e),
+		subscoresSection(e),
+		pointsSection(e),
+		evidenceSection(e),
+		unscoredSection(e),
+		factsSection(e.Outcome),
+		citationSection(e),
+	)
 	return p
 }
 
-func factsSection(site finding.Site) document.Document {
-	var facts []string
-	for _, fact := range [][2]string{{"Address", site.Origin}, {"Cohort", site.Cohort}, {"Platform", site.Platform}, {"CDN", site.CDN}} {
-		if fact[1] != "" {
-			facts = append(facts, strings.Join(fact[:], ": "))
+func (w *writer) siteHeadlines(e analysis.Explanation) []headline {
+	rankNote := "of " + document.Count(e.Ranked, "scored site")
+	if e.Rank == nil {
+		rankNote = "excluded from ranks"
+	}
+	headlines := []headline{
+		{Name: "Score", Value: rounded(e.Score, e.Decimals), Note: "of 100, under " + e.Rubric},
+		{Name: "Rank", Value: integer(e.Rank), Note: rankNote},
+	}
+	if e.Grade != nil {
+		headlines = append(headlines, headline{Name: "Grade", Value: document.Text(*e.Grade)})
+	}
+	median := headline{Name: "The wave's median", Value: score(w.summary.Median), Note: fmt.Sprintf("n = %d", w.summary.Scored)}
+	return append(headlines, median)
+}
+
+func factsSection(site finding.Site) document.Section {
+	var facts document.Bullets
+	add := func(name, value string) {
+		if value != "" {
+			facts.Say("%s: %s", name, value)
 		}
 	}
-	if facts == nil {
-		return nil
-	}
-	return document.Document{document.Heading{Level: 2, Text: "About the site"}, document.Bullets(facts)}
+	add("Address", site.Origin)
+	add("Cohort", site.Cohort)
+	add("Platform", site.Platform)
+	add("CDN", site.CDN)
+	return listSection("About the site", facts)
 }

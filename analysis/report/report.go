@@ -50,6 +50,7 @@ func Write(ctx context.Context, source finding.Source, dir string, options Optio
 	if err != nil {
 		return Written{}, err
 	}
+
 	var release Release
 	if dataset, ok := source.(interface{ Release() Release }); ok {
 		release = dataset.Release()
@@ -59,6 +60,7 @@ func Write(ctx context.Context, source finding.Source, dir string, options Optio
 		return Written{}, err
 	}
 	source = names.Hide(source)
+
 	s, err := newStudy(ctx, source, release, options)
 	if err != nil {
 		return Written{}, err

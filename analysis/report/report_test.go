@@ -119,7 +119,7 @@ func TestBotsAreCountedByStatementAndTreatment(t *testing.T) {
 		s.tallyBots(finding.Record{Bots: []finding.BotPolicy{policy}})
 	}
 	s.tallyBots(finding.Record{Site: finding.Site{ScannerBlocked: true}, Bots: []finding.BotPolicy{{Allowed: new(true), Enforced: finding.TreatedBlock}}})
-	if want := (botTally{read: 5, named: 1, barred: 2, allowedAndServed: 1, allowedButRefused: 1, barredButServed: 1}); *s.bots[0] != want {
+	if want := (botTally{read: 5, named: 1, disallowed: 2, allowedAndServed: 1, allowedButRefused: 1, disallowedButServed: 1}); *s.bots[0] != want {
 		t.Errorf("got %+v, want %+v", *s.bots[0], want)
 	}
 }

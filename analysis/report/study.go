@@ -11,150 +11,212 @@ import (
 	"github.com/sitewave-project/sitewave/rubrics"
 )
 
+// mostNamed bounds the list of excluded sites, and that of sites that were not audited.
+const mostNamed = 500
+
 // study is a wave, analysed once for everything that is written about it.
 type study struct {
 	wave    finding.Wave
 	release Release
 	options analysis.Options
 
+	scorer       *rubrics.Scorer // of the main rubric, as are scores and summary
 	scores       *analysis.Scores
 	summary      analysis.Summary
-	alternatives []*analysis.Scores
-	comparison   analysis.Comparison // its alternatives stand beside those above
+	comparison   analysis.Comparison
+	alternatives []alternative
 
 	pagesRead int
 	unaudited []finding.Site // those that may be named, up to mostNamed
 	bots      []*botTally
 }
 
-// mostNamed bounds each list of sites that have no score or do not count.
-const mostNamed = 500
+// alternative is the wave under another rubric: its scores, and how they compare with the main rubric's.
+type alternative struct {
+	analysis.Alternative
+	scores *analysis.Scores
+}
 
 func newStudy(ctx context.Context, source finding.Source, release Release, options Options) (*study, error) {
-	s := &study{wave: source.Wave(), release: release}
-	under, err := s.rubricsFor(options)
+	s := &study{wave: source.Wave(), release: release, options: options.Options}
+	under, err := chooseRubrics(s.wave, options)
 	if err != nil {
 		return nil, err
 	}
-	// What the user chose has been judged; a rubric that was saved with the wave needs no second permission.
-	s.options = options.Options
+	s.scorer = under[0].Scorer(s.wave.Vertical)
+
+	// chooseRubrics has held the user's own choices to AllowMissing. A rubric that is stored with the wave is always allowed.
 	s.options.AllowMissing = true
 	all, err := analysis.Load(ctx, source, s.options, under...)
 	if err != nil {
 		return nil, err
 	}
-	s.scores, s.alternatives = all[0], all[1:]
-	if s.comparison, err = s.scores.Compare(ctx, s.options, s.alternatives...); err != nil {
+	s.scores = all[0]
+	others := all[1:]
+
+	s.comparison, err = s.scores.Compare(ctx, s.options, others...)
+	if err != nil {
 		return nil, err
 	}
 	s.summary = s.comparison.Baseline
-	return s, s.count(ctx, source)
+	for i, scores := range others {
+		s.alternatives = append(s.alternatives, alternative{Alternative: s.comparison.Alternatives[i], scores: scores})
+	}
+
+	if err := s.readSites(ctx, source); err != nil {
+		return nil, err
+	}
+	return s, nil
 }
 
-// rubricsFor returns the rubric to score under, then those to compare it with.
-func (s *study) rubricsFor(options Options) ([]*rubrics.Rubric, error) {
+// chooseRubrics returns the main rubric, and then those to compare it with. None comes twice.
+func chooseRubrics(wave finding.Wave, options Options) ([]*rubrics.Rubric, error) {
+	stored, err := storedRubrics(wave)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkChosenRubrics(wave, options); err != nil {
+		return nil, err
+	}
+
+	var main *rubrics.Rubric
+	switch {
+	case options.Rubric != nil:
+		main = options.Rubric
+	case len(stored) > 0:
+		main = stored[0]
+	default:
+		main = rubrics.Builtin()[0]
+	}
+	others := options.Alternatives
+	if len(others) == 0 {
+		others = slices.Concat(stored, builtinVersions(main, wave))
+	}
+
+	chosen := []*rubrics.Rubric{main}
+	for _, other := range others {
+		isSame := func(r *rubrics.Rubric) bool { return r.SHA256() == other.SHA256() }
+		if !slices.ContainsFunc(chosen, isSame) {
+			chosen = append(chosen, other)
+		}
+	}
+	return chosen, rubrics.Distinct(chosen...)
+}
+
+func storedRubrics(wave finding.Wave) ([]*rubrics.Rubric, error) {
+	library := rubrics.Library{Stored: wave.Rubrics}
 	var stored []*rubrics.Rubric
-	for _, file := range s.wave.Rubrics {
-		rubric, err := rubrics.Library{Stored: s.wave.Rubrics}.Load(file.Ref)
+	for _, file := range wave.Rubrics {
+		rubric, err := library.Load(file.Ref)
 		if err != nil {
 			return nil, err
 		}
 		stored = append(stored, rubric)
 	}
-	for _, chosen := range append([]*rubrics.Rubric{options.Rubric}, options.Alternatives...) {
-		if chosen != nil {
-			if _, err := chosen.Fit(s.wave, options.AllowMissing); err != nil {
-				return nil, err
-			}
-		}
-	}
-	main := cmp.Or(options.Rubric, append(stored, rubrics.Builtin()[0])[0])
-	others := options.Alternatives
-	if len(others) == 0 {
-		others = stored
-		for _, version := range rubrics.Builtin() {
-			if _, err := version.Fit(s.wave, false); err == nil && version.Definition().ID == main.Definition().ID {
-				others = append(others, version)
-			}
-		}
-	}
-	under := []*rubrics.Rubric{main}
-	for _, other := range others {
-		if !slices.ContainsFunc(under, func(r *rubrics.Rubric) bool { return r.SHA256() == other.SHA256() }) {
-			under = append(under, other)
-		}
-	}
-	return under, rubrics.Distinct(under...)
+	return stored, nil
 }
 
-// count reads what scores do not hold: the sites that have none, and the policies towards bots.
-func (s *study) count(ctx context.Context, source finding.Source) error {
-	for record, err := range source.Records(ctx, finding.Query{NoFindings: true, Bots: true}) {
-		if err != nil {
+// checkChosenRubrics refuses a rubric of the options that does not fit the wave.
+func checkChosenRubrics(wave finding.Wave, options Options) error {
+	chosen := options.Alternatives
+	if options.Rubric != nil {
+		chosen = append([]*rubrics.Rubric{options.Rubric}, chosen...)
+	}
+	for _, rubric := range chosen {
+		if _, err := rubric.Fit(wave, options.AllowMissing); err != nil {
 			return err
-		}
-		switch site := record.Site; site.State {
-		case finding.Audited:
-			s.pagesRead += site.Pages
-			s.tallyBots(record)
-		case finding.Withheld, finding.Pending:
-		default:
-			if len(s.unaudited) < mostNamed {
-				s.unaudited = append(s.unaudited, site)
-			}
 		}
 	}
 	return nil
 }
 
-// excluded returns the audited sites that do not count, up to mostNamed.
-func (s *study) excluded() (rows []analysis.SiteScore) {
-	for row := range s.scores.Sites(false) {
-		if len(rows) == min(mostNamed, s.summary.Excluded) {
-			break
+// builtinVersions returns the built-in rubrics that have the id of the given one and fit the wave.
+func builtinVersions(rubric *rubrics.Rubric, wave finding.Wave) []*rubrics.Rubric {
+	var versions []*rubrics.Rubric
+	for _, builtin := range rubrics.Builtin() {
+		if builtin.Definition().ID != rubric.Definition().ID {
+			continue
 		}
-		if !row.Included {
-			rows = append(rows, row)
+		if _, err := builtin.Fit(wave, false); err == nil {
+			versions = append(versions, builtin)
 		}
 	}
-	return rows
+	return versions
 }
 
-// reweighs reports whether an alternative is the same method with other weights, whose changes are few enough to list.
-func (s *study) reweighs(alternative int) bool {
-	rubric, other := s.scores.Rubric(), s.alternatives[alternative].Rubric()
-	return other.Extends() == rubric.Ref() || other.Definition().ID == rubric.Definition().ID
+// readSites reads what scores do not hold: the pages read, the policies towards bots, and the sites that were not audited.
+func (s *study) readSites(ctx context.Context, source finding.Source) error {
+	for record, err := range source.Records(ctx, finding.Query{NoFindings: true, Bots: true}) {
+		if err != nil {
+			return err
+		}
+		site := record.Site
+		if site.State == finding.Audited {
+			s.pagesRead += site.Pages
+			s.tallyBots(record)
+			continue
+		}
+		mayBeNamed := site.State != finding.Withheld && site.State != finding.Pending
+		if mayBeNamed && len(s.unaudited) < mostNamed {
+			s.unaudited = append(s.unaudited, site)
+		}
+	}
+	return nil
 }
 
-// warningsOf returns the warnings that an alternative adds to the wave's own.
-func (s *study) warningsOf(a analysis.Alternative) []string {
-	return slices.DeleteFunc(slices.Clone(a.Warnings), func(w string) bool { return slices.Contains(s.summary.Warnings, w) })
+// isSameMethod reports whether an alternative is a proposal on the main rubric or another version of it.
+// Only then are its changed weights few enough to list.
+func (s *study) isSameMethod(a alternative) bool {
+	main, other := s.scores.Rubric(), a.scores.Rubric()
+	return other.Extends() == main.Ref() || other.Definition().ID == main.Definition().ID
 }
 
-// check describes a check. An imported signal has only its id.
+// warningsAddedBy returns the warnings of an alternative that the main rubric does not have.
+func (s *study) warningsAddedBy(a alternative) []string {
+	isShared := func(warning string) bool { return slices.Contains(s.summary.Warnings, warning) }
+	return slices.DeleteFunc(slices.Clone(a.Warnings), isShared)
+}
+
 func (s *study) check(id string) finding.Check { return describeCheck(s.wave, id) }
 
+// describeCheck returns the wave's description of a check. One that has no title, such as an imported signal, is called by its id.
 func describeCheck(wave finding.Wave, id string) finding.Check {
-	check := finding.Check{ID: id}
-	if i := slices.IndexFunc(wave.Checks, func(c finding.Check) bool { return c.ID == id }); i >= 0 {
-		check = wave.Checks[i]
+	for _, check := range wave.Checks {
+		if check.ID == id {
+			check.Title = cmp.Or(check.Title, id)
+			return check
+		}
 	}
-	check.Title = cmp.Or(check.Title, id)
-	return check
+	return finding.Check{ID: id, Title: id}
 }
+
+// isReleased tells a published dataset from a run.
+func (s *study) isReleased() bool { return s.release.Version != "" }
 
 func (s *study) title() string { return cmp.Or(s.release.Title, s.wave.Title, s.wave.ID) }
 
 func (s *study) contact() string { return cmp.Or(s.release.Contact, s.wave.Contact) }
 
-// period words when the sites were scanned, as " on 2026-05-08", or is empty when that is not known.
-func (s *study) period() string {
-	p := s.wave.Provenance
-	first, last := p.FirstScan.UTC().Format(time.DateOnly), p.LastScan.UTC().Format(time.DateOnly)
+// siteNoun is the word for one of the wave's sites.
+func (s *study) siteNoun() string {
 	switch {
-	case p.FirstScan.IsZero() || !s.crawled():
+	case s.wave.Imported():
+		return "site"
+	case s.wave.Vertical == finding.Ecommerce:
+		return "store"
+	}
+	return "publisher"
+}
+
+// period says when the sites were scanned, as in " on 2026-05-08", or is empty when that is not known.
+func (s *study) period() string {
+	provenance := s.wave.Provenance
+	if provenance.FirstScan.IsZero() || s.wave.Imported() {
 		return ""
-	case first == last:
+	}
+	first := provenance.FirstScan.UTC().Format(time.DateOnly)
+	last := provenance.LastScan.UTC().Format(time.DateOnly)
+	if first == last {
 		return " on " + first
 	}
 	return " from " + first + " to " + last

@@ -3,109 +3,151 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/sitewave-project/sitewave/analysis"
 	"github.com/sitewave-project/sitewave/internal/document"
 )
 
+// ComparisonHeadlineText is a comparison in brief: who was scored under the baseline, and what each alternative does to them.
+func ComparisonHeadlineText(c analysis.Comparison) Text {
+	return append(summaryOpening(c.Baseline), comparisonOverview(c)...)
+}
+
 // ComparisonText states what each alternative rubric does to a wave, and then gives the tables.
-func ComparisonText(c analysis.Comparison) (d Text) {
-	bases, warnings := []analysis.Basis{c.Baseline.Basis}, slices.Clone(c.Baseline.Warnings)
+func ComparisonText(c analysis.Comparison) Text {
+	bases := []analysis.Basis{c.Baseline.Basis}
+	warnings := slices.Clone(c.Baseline.Warnings)
 	var names, notes []string
 	for _, a := range c.Alternatives {
-		names, bases, notes = append(names, a.Rubric), append(bases, a.Basis), append(notes, a.Notes...)
+		bases = append(bases, a.Basis)
 		warnings = append(warnings, a.Warnings...)
+		names = append(names, a.Rubric)
+		notes = append(notes, a.Notes...)
 	}
-	d.Title("%s: %s against %s", waveName(c.Baseline.Basis), series(names, len(names)), c.Baseline.Rubric)
+
+	var d document.Document
+	d.Title("%s: %s against %s", waveName(c.Baseline.Basis), series(names), c.Baseline.Rubric)
+	d.Add(comparisonOverview(c)...)
 	for _, a := range c.Alternatives {
-		d.Add(findingSentences(c.Baseline, a))
-	}
-	d.Add(comparisonTable(c))
-	for _, a := range c.Alternatives {
+		// With several alternatives, each section's title says which one it is about.
 		under := ""
 		if len(c.Alternatives) > 1 {
 			under = " under " + a.Rubric
 		}
-		d = slices.Concat(d, differencesSection(a, under), reweightingSection(a.Reweighting, under),
-			leadersSection(a.Top, a.Leaders, under), moversSection(a.Paired, a.Movers, under), gradeChangesSection(a, under))
+		d.Add(document.Sections(
+			differencesSection(a, under),
+			reweightingSection(a.Reweighting, under),
+			leadersSection(a.Top, a.Leaders, under),
+			moversSection(a.Paired, a.Movers, under),
+			gradeChangesSection(a, under),
+		)...)
 	}
-	return slices.Concat(d, partialSection(notes, warnings), basisSection(bases...))
+	d.Add(document.Sections(notesSection(notes, warnings), basisSection(bases...))...)
+	return d
 }
 
-func findingSentences(baseline analysis.Summary, a analysis.Alternative) document.Paragraph {
+// comparisonOverview is a paragraph on each alternative, and a table of every rubric's statistics.
+func comparisonOverview(c analysis.Comparison) document.Document {
+	var d document.Document
+	for _, a := range c.Alternatives {
+		d.Add(effectParagraph(c.Baseline, a))
+	}
+	d.Add(comparisonTable(c))
+	return d
+}
+
+// effectParagraph says what an alternative does to the headline figures and to the ranking.
+func effectParagraph(baseline analysis.Summary, a analysis.Alternative) document.Paragraph {
 	if baseline.Scored == 0 || a.Scored == 0 {
 		return paragraph(fmt.Sprintf("There is nothing to compare: %s scores %s and %s scores %d.",
 			baseline.Rubric, document.Count(baseline.Scored, "site"), a.Rubric, a.Scored))
 	}
-	moves := func(before, after *float64) string {
-		if score(before).String() == score(after).String() {
-			return fmt.Sprintf("stays at %s", score(before))
-		}
-		return fmt.Sprintf("moves from %s to %s", score(before), score(after))
-	}
-	n := fmt.Sprintf("n = %d", a.Scored)
-	if a.OnlyBefore+a.OnlyAfter > 0 {
-		n = fmt.Sprintf("n = %d before and %d after, with %d in common", baseline.Scored, a.Scored, a.Paired)
-	}
-	headline := fmt.Sprintf("Under %s (%s) the median %s, and the mean %s.", a.Rubric, changesAside(a.Changes)+n, moves(baseline.Median, a.Median), moves(baseline.Mean, a.Mean))
-	if d := a.Differences; a.OnlyBefore+a.OnlyAfter > 0 && a.Paired > 0 { // part of that move is in who is scored
-		headline += fmt.Sprintf(" On the same %s, the median changes by %s and the mean by %s.", document.Count(a.Paired, "site"), change(d.Median.Value), change(d.Mean.Value))
-	}
+	headlines := headlineChangeSentences(baseline, a)
 	if a.Paired < 2 {
-		return paragraph(headline, a.RankNote)
+		return paragraph(headlines, a.RankNote)
 	}
+
 	ranking := a.RankNote
 	if a.Spearman != nil {
 		ranking = fmt.Sprintf("The rank correlation is %s (Spearman; Kendall's tau-b is %s).", correlation(a.Spearman), correlation(a.Kendall))
 	}
-	return paragraph(headline, ranking, topSentence(a.Top, baseline.Scored), shiftSentence(a.Agreement, a.Movers))
+	return paragraph(headlines, ranking, topSentence(a.Top, baseline.Scored), shiftSentence(a.Agreement, a.Movers))
 }
 
-// changesAside says what a small proposal is, which its name does not.
-func changesAside(changes []analysis.WeightChange) (aside string) {
-	const most = 3
-	if len(changes) > most {
+func headlineChangeSentences(baseline analysis.Summary, a analysis.Alternative) string {
+	sitesDiffer := a.OnlyBefore+a.OnlyAfter > 0
+	n := fmt.Sprintf("n = %d", a.Scored)
+	if sitesDiffer {
+		n = fmt.Sprintf("n = %d before and %d after, with %d in common", baseline.Scored, a.Scored, a.Paired)
+	}
+	text := fmt.Sprintf("Under %s (%s) the median %s, and the mean %s.",
+		a.Rubric, weightChangesAside(a.Changes)+n, movePhrase(baseline.Median, a.Median), movePhrase(baseline.Mean, a.Mean))
+
+	// Part of that move comes from who is scored, so the change at the same sites is given too.
+	if sitesDiffer && a.Paired > 0 {
+		text += fmt.Sprintf(" On the same %s, the median changes by %s and the mean by %s.",
+			document.Count(a.Paired, "site"), change(a.Differences.Median.Value), change(a.Differences.Mean.Value))
+	}
+	return text
+}
+
+func movePhrase(before, after *float64) string {
+	from, to := score(before).String(), score(after).String()
+	if from == to {
+		return "stays at " + from
+	}
+	return fmt.Sprintf("moves from %s to %s", from, to)
+}
+
+// weightChangesAside lists the changes of a small proposal, whose name does not say what they are. Each ends in "; ".
+func weightChangesAside(changes []analysis.WeightChange) string {
+	const mostChanges = 3
+	if len(changes) > mostChanges {
 		return ""
 	}
+	var aside strings.Builder
 	for _, c := range changes {
 		switch {
 		case c.WeightBefore == nil:
-			aside += fmt.Sprintf("%s added at %s; ", c.ID, figure(c.WeightAfter))
+			fmt.Fprintf(&aside, "%s added at %s; ", c.ID, unrounded(c.WeightAfter))
 		case c.WeightAfter == nil:
-			aside += fmt.Sprintf("%s removed; ", c.ID)
+			fmt.Fprintf(&aside, "%s removed; ", c.ID)
 		default:
-			aside += fmt.Sprintf("%s from %s to %s; ", c.ID, figure(c.WeightBefore), figure(c.WeightAfter))
+			fmt.Fprintf(&aside, "%s from %s to %s; ", c.ID, unrounded(c.WeightBefore), unrounded(c.WeightAfter))
 		}
 	}
-	return aside
+	return aside.String()
 }
 
-// topSentence says nothing where the top is the whole wave, which could not have changed.
+// topSentence says how the top changed. It is empty when the top is the whole wave and stays so.
 func topSentence(t analysis.Top, scored int) string {
+	exactSize := t.Before == t.K && t.After == t.K
 	switch {
 	case t.Before == scored && !t.Changed():
 		return ""
-	case t.Before == t.K && t.After == t.K && !t.Changed():
+	case exactSize && !t.Changed():
 		return fmt.Sprintf("The top %d holds the same sites.", t.K)
 	case !t.Changed():
 		return fmt.Sprintf("With ties, the top %d holds the same %d sites.", t.K, t.Before)
-	case t.Before == t.K && t.After == t.K:
-		return fmt.Sprintf("Of the top %d, %d %s.", t.K, t.Overlap, verb(t.Overlap, "stays", "stay"))
+	case exactSize:
+		return fmt.Sprintf("Of the top %d, %d %s.", t.K, t.Overlap, byNumber(t.Overlap, "stays", "stay"))
 	}
 	return fmt.Sprintf("With ties, the top %d holds %s before and %d after; %d %s in both.",
-		t.K, document.Count(t.Before, "site"), t.After, t.Overlap, verb(t.Overlap, "is", "are"))
+		t.K, document.Count(t.Before, "site"), t.After, t.Overlap, byNumber(t.Overlap, "is", "are"))
 }
 
 func shiftSentence(a analysis.Agreement, movers []analysis.Move) string {
 	if len(movers) == 0 {
 		return "No site changes rank."
 	}
-	most, direction := movers[0], "rises"
-	if *most.Shift < 0 {
+	furthest := movers[0]
+	direction := "rises"
+	if *furthest.Shift < 0 {
 		direction = "falls"
 	}
 	return fmt.Sprintf("Sites move %s places on average; none moves further than %s, which %s from rank %d to %d.",
-		score(a.MeanRankShift), most.Site, direction, *most.RankBefore, *most.RankAfter)
+		score(a.MeanRankShift), furthest.Site, direction, *furthest.RankBefore, *furthest.RankAfter)
 }
 
 func comparisonTable(c analysis.Comparison) document.Table {
@@ -117,78 +159,89 @@ func comparisonTable(c analysis.Comparison) document.Table {
 	return table
 }
 
-func differencesSection(a analysis.Alternative, under string) document.Document {
+func differencesSection(a analysis.Alternative, under string) document.Section {
 	if a.Paired < 2 {
-		return nil
+		return document.Section{}
 	}
-	table := document.Table{Columns: []string{"Figure", "Estimate", "95% interval"}}
-	add := func(name string, e analysis.Estimate, cell func(*float64) document.Cell) {
-		table.Add(document.Text(name), cell(e.Value), span(e.Low, e.High, cell))
+	d := a.Differences
+	table := estimateTable()
+	table.Add(estimateRow("Change of the mean", d.Mean, change)...)
+	table.Add(estimateRow("Change of the median", d.Median, change)...)
+	table.Add(estimateRow("Spearman's correlation", d.Spearman, correlation)...)
+
+	introduction := ""
+	if d.Spearman.Undefined > 0 && a.Spearman != nil {
+		introduction = fmt.Sprintf("The correlation's interval leaves out %s in which all sites tied.",
+			document.Count(d.Spearman.Undefined, "resample"))
 	}
-	add("Change of the mean", a.Differences.Mean, change)
-	add("Change of the median", a.Differences.Median, change)
-	add("Spearman's correlation", a.Differences.Spearman, correlation)
-	lead := ""
-	if undefined := a.Differences.Spearman.Undefined; undefined > 0 && a.Spearman != nil {
-		lead = fmt.Sprintf("The correlation's interval leaves out %s in which all sites tied.", document.Count(undefined, "resample"))
-	}
-	return unlessEmpty(fmt.Sprintf("Paired differences%s (n = %d; %s, seed %d)", under, a.Paired, document.Count(a.Differences.Draws, "resample"), a.Differences.Seed), lead, table)
+	title := fmt.Sprintf("Paired differences%s (n = %d; %s, seed %d)", under, a.Paired, document.Count(d.Draws, "resample"), d.Seed)
+	return tableSection(title, introduction, table)
 }
 
-func reweightingSection(r analysis.Reweighting, under string) document.Document {
+func reweightingSection(r analysis.Reweighting, under string) document.Section {
 	table := document.Table{Columns: []string{"Check or category", "Weight before", "after", "Points of 100 before", "after"}}
 	for _, c := range r.Changes {
-		table.Add(document.Text(c.ID), figure(c.WeightBefore), figure(c.WeightAfter), document.Score(c.PointsBefore), document.Score(c.PointsAfter))
+		table.Add(
+			document.Text(c.ID),
+			unrounded(c.WeightBefore), unrounded(c.WeightAfter),
+			document.Score(c.PointsBefore), document.Score(c.PointsAfter),
+		)
 	}
-	return unlessEmpty("Changed weights"+under, pointsSentence(r), table)
-}
 
-func pointsSentence(r analysis.Reweighting) string {
-	if r.PointsBefore == r.PointsAfter {
-		return ""
+	introduction := ""
+	if r.PointsBefore != r.PointsAfter {
+		introduction = fmt.Sprintf("The points now add up to %s instead of %s. "+
+			"Scores are still out of 100, so the checks that kept their weights change in worth too.",
+			unrounded(&r.PointsAfter), unrounded(&r.PointsBefore))
 	}
-	return fmt.Sprintf("The points now add up to %s instead of %s. Scores are still out of 100, so the checks that kept their weights change in worth too.",
-		figure(&r.PointsAfter), figure(&r.PointsBefore))
+	return tableSection("Changed weights"+under, introduction, table)
 }
 
 func movesTable(moves []analysis.Move) document.Table {
 	table := document.Table{Columns: []string{"Site", "Rank before", "after", "Shift", "Score before", "after"}}
 	for _, m := range moves {
-		shift := document.Optional(m.Shift, func(n int) document.Cell { return document.Change(float64(n), 0) })
-		table.Add(document.Text(m.Site), whole(m.RankBefore), whole(m.RankAfter), shift, score(m.ScoreBefore), score(m.ScoreAfter))
+		shift := document.Optional(m.Shift, func(places int) document.Cell { return document.Change(float64(places), 0) })
+		table.Add(document.Text(m.Site), integer(m.RankBefore), integer(m.RankAfter), shift, score(m.ScoreBefore), score(m.ScoreAfter))
 	}
 	return table
 }
 
-func leadersSection(t analysis.Top, leaders []analysis.Move, under string) document.Document {
-	lead, shown := "", min(len(leaders), max(2*t.K, 20))
+func leadersSection(t analysis.Top, leaders []analysis.Move, under string) document.Section {
+	shown := min(len(leaders), leadersShown(t.K))
+	inEither := t.Before + t.After - t.Overlap
+
+	introduction := ""
 	if len(t.Entrants) > 0 {
-		lead += fmt.Sprintf("In: %s. ", series(t.Entrants, t.After-t.Overlap))
+		introduction += fmt.Sprintf("In: %s. ", partialSeries(t.Entrants, t.After-t.Overlap))
 	}
 	if len(t.Leavers) > 0 {
-		lead += fmt.Sprintf("Out: %s. ", series(t.Leavers, t.Before-t.Overlap))
+		introduction += fmt.Sprintf("Out: %s. ", partialSeries(t.Leavers, t.Before-t.Overlap))
 	}
-	if either := t.Before + t.After - t.Overlap; shown < either {
-		lead += fmt.Sprintf("Of the %d sites that are in the top on either side, the first %d follow.", either, shown)
+	if shown < inEither {
+		introduction += fmt.Sprintf("Of the %d sites that are in the top on either side, the first %d follow.", inEither, shown)
 	}
-	return unlessEmpty(fmt.Sprintf("The top %d%s (%d before, %d after, %d in both; Jaccard %s)", t.K, under, t.Before, t.After, t.Overlap, correlation(t.Jaccard)),
-		lead, movesTable(leaders[:shown]))
+
+	title := fmt.Sprintf("The top %d%s (%d before, %d after, %d in both; Jaccard %s)",
+		t.K, under, t.Before, t.After, t.Overlap, correlation(t.Jaccard))
+	return tableSection(title, introduction, movesTable(leaders[:shown]))
 }
 
-func moversSection(paired int, movers []analysis.Move, under string) document.Document {
-	return unlessEmpty(fmt.Sprintf("Biggest movers%s (n = %d)", under, paired), "", movesTable(movers))
+func moversSection(paired int, movers []analysis.Move, under string) document.Section {
+	return tableSection(fmt.Sprintf("Biggest movers%s (n = %d)", under, paired), "", movesTable(movers))
 }
 
-func gradeChangesSection(a analysis.Alternative, under string) document.Document {
-	switch {
-	case a.GradeChanges == nil || a.Paired == 0:
-		return nil
-	case a.GradeChanges.Changed == 0:
-		return document.Document{paragraph(fmt.Sprintf("No site changes grade%s (n = %d).", under, a.Paired))}
+func gradeChangesSection(a analysis.Alternative, under string) document.Section {
+	changes := a.GradeChanges
+	if changes == nil || a.Paired == 0 {
+		return document.Section{}
 	}
+	if changes.Changed == 0 {
+		return untitledSection("No site changes grade%s (n = %d).", under, a.Paired)
+	}
+
 	table := document.Table{Columns: []string{"From", "To", "Sites"}}
-	for _, t := range a.GradeChanges.Transitions {
+	for _, t := range changes.Transitions {
 		table.Add(document.Text(t.From), document.Text(t.To), document.Int(t.Count))
 	}
-	return unlessEmpty(fmt.Sprintf("Grade changes%s (%d of %d)", under, a.GradeChanges.Changed, a.Paired), "", table)
+	return tableSection(fmt.Sprintf("Grade changes%s (%d of %d)", under, changes.Changed, a.Paired), "", table)
 }

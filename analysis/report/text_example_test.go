@@ -2,8 +2,9 @@ package report_test
 
 import (
 	"context"
+	"fmt"
 	"log"
-	"os"
+	"strings"
 
 	"github.com/sitewave-project/sitewave/analysis"
 	"github.com/sitewave-project/sitewave/analysis/report"
@@ -25,9 +26,12 @@ func ExampleText() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	title := report.SummaryText(summary)[:1] // the rest follows it
-	if err := title.Write(os.Stdout); err != nil {
+
+	var text strings.Builder
+	if err := report.SummaryText(summary).Write(&text); err != nil {
 		log.Fatal(err)
 	}
+	title, _, _ := strings.Cut(text.String(), "\n")
+	fmt.Println(title)
 	// Output: Invented stores, under sari@v0.2
 }

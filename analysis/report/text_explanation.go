@@ -9,55 +9,66 @@ import (
 	"github.com/sitewave-project/sitewave/analysis"
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/internal/document"
-	"github.com/sitewave-project/sitewave/internal/safetext"
 	"github.com/sitewave-project/sitewave/rubrics"
 )
 
 // ExplanationText tells one site's owner where its points came from and what to fix first.
-func ExplanationText(e analysis.Explanation) (d Text) {
+func ExplanationText(e analysis.Explanation) Text {
+	var d document.Document
 	d.Title("%s, under %s", e.Site, e.Rubric)
 	if e.State != finding.Audited {
-		d.Add(paragraph(unauditedSentence(e.Outcome)))
+		d.Add(unauditedParagraph(e.Outcome))
 		return d
 	}
-	d.Add(scoreSentences(e))
-	return slices.Concat(d, gatesSection(e), subscoresSection(e), fixesSection(e), pointsSection(e), evidenceSection(e), unscoredSection(e),
-		partialSection(nil, e.Warnings), citationSection(e))
+
+	d.Add(scoreParagraph(e))
+	d.Add(document.Sections(
+		gatesSection(e),
+		subscoresSection(e),
+		fixesSection(e),
+		pointsSection(e),
+		evidenceSection(e),
+		unscoredSection(e),
+		notesSection(nil, e.Warnings),
+		citationSection(e),
+	)...)
+	return d
 }
 
-func unauditedSentence(site finding.Site) string {
-	why := map[finding.State]string{
-		finding.Unreachable: "it gave no HTTP reply at all",
-		finding.OptedOut:    "its robots.txt shuts SitewaveBot out by name",
-		finding.Rejected:    "the host policy forbids its address",
-		finding.Duplicate:   "it ends at the same host as " + cmp.Or(site.DuplicateOf, "another listed site") + ", whose entry counts instead",
-		finding.Withheld:    "it was removed on request",
-		finding.Pending:     "it has not been crawled yet",
-	}[site.State]
-	if site.State == finding.Unreachable && site.Reason != "" {
-		why += " (" + string(site.Reason) + ")"
-	}
-	return fmt.Sprintf("The site is %s and has no score: %s.", site.State, why)
-}
-
-func scoreSentences(e analysis.Explanation) document.Paragraph {
-	if e.Score == nil {
-		return paragraph("The site has no score: "+reasonSentence(string(rubrics.NoScore))+".", confidenceSentences(e))
-	}
-	shown := document.Number(*e.Score, e.Decimals)
-	text := fmt.Sprintf("%s scores %s out of 100", e.Site, shown)
-	if e.Grade != nil {
-		text += ", which is graded " + *e.Grade
-	}
-	if e.Rank == nil {
-		text += fmt.Sprintf(". It is left out of the wave's ranks and statistics: %s.", cmp.Or(reasonSentence(*e.Exclusion), *e.Exclusion))
-	} else if text += "."; e.Ranked > 1 {
-		text += fmt.Sprintf(" Its rank is %d of %d", *e.Rank, e.Ranked)
-		if e.Tied > 0 {
-			text += ", shared with " + document.Count(e.Tied, "other site")
+func unauditedParagraph(site finding.Site) document.Paragraph {
+	var why string
+	switch site.State {
+	case finding.Unreachable:
+		why = "it gave no HTTP reply at all"
+		if site.Reason != "" {
+			why += " (" + string(site.Reason) + ")"
 		}
-		text += "."
+	case finding.OptedOut:
+		why = "its robots.txt shuts SitewaveBot out by name"
+	case finding.Rejected:
+		why = "the host policy forbids its address"
+	case finding.Duplicate:
+		why = "it ends at the same host as " + cmp.Or(site.DuplicateOf, "another listed site") + ", whose entry counts instead"
+	case finding.Withheld:
+		why = "it was removed on request"
+	case finding.Pending:
+		why = "it has not been crawled yet"
 	}
+	return paragraph(fmt.Sprintf("The site is %s and has no score: %s.", site.State, why))
+}
+
+// scoreParagraph gives an audited site's score and rank, and how far they can be trusted.
+func scoreParagraph(e analysis.Explanation) document.Paragraph {
+	if e.Score == nil {
+		return paragraph("The site has no score: "+exclusionMeaning(string(rubrics.NoScore))+".", confidenceSentences(e))
+	}
+	shown := rounded(e.Score, e.Decimals)
+	graded := ""
+	if e.Grade != nil {
+		graded = ", which is graded " + *e.Grade
+	}
+
+	text := fmt.Sprintf("%s scores %s out of 100%s. %s", e.Site, shown, graded, rankSentence(e))
 	if *e.Raw != *e.Uncapped {
 		text += fmt.Sprintf(" Its raw total is %s, which the rubric's curve and rounding make %s.", score(e.Raw), score(e.Uncapped))
 	}
@@ -65,16 +76,31 @@ func scoreSentences(e analysis.Explanation) document.Paragraph {
 		text += fmt.Sprintf(" A gate lowers it from %s to %s.", score(e.Uncapped), shown)
 	}
 	if e.NearGrade {
-		text += fmt.Sprintf(" The grade follows the unrounded score, %s.", figure(e.Score))
+		text += fmt.Sprintf(" The grade follows the unrounded score, %s.", unrounded(e.Score))
 	}
 	return paragraph(text, confidenceSentences(e))
 }
 
+// rankSentence is empty for the only site that has a rank.
+func rankSentence(e analysis.Explanation) string {
+	switch {
+	case e.Rank == nil:
+		why := cmp.Or(exclusionMeaning(*e.Exclusion), *e.Exclusion)
+		return fmt.Sprintf("It is left out of the wave's ranks and statistics: %s.", why)
+	case e.Ranked <= 1:
+		return ""
+	case e.Tied > 0:
+		return fmt.Sprintf("Its rank is %d of %d, shared with %s.", *e.Rank, e.Ranked, document.Count(e.Tied, "other site"))
+	}
+	return fmt.Sprintf("Its rank is %d of %d.", *e.Rank, e.Ranked)
+}
+
 func confidenceSentences(e analysis.Explanation) string {
 	text := fmt.Sprintf("Confidence is %s", e.Confidence)
-	if pages := e.Outcome.Pages; pages > 0 {
-		text += fmt.Sprintf(" (%s read)", document.Count(pages, "sampled page"))
-	} else if e.Outcome.Reason != "" {
+	switch {
+	case e.Outcome.Pages > 0:
+		text += fmt.Sprintf(" (%s read)", document.Count(e.Outcome.Pages, "sampled page"))
+	case e.Outcome.Reason != "":
 		text += fmt.Sprintf(" (no sampled page was read: %s)", e.Outcome.Reason)
 	}
 	text += fmt.Sprintf(", and we could look at %s of the rubric's weight.", document.Percent(e.Coverage))
@@ -84,48 +110,45 @@ func confidenceSentences(e analysis.Explanation) string {
 	return text
 }
 
-func gatesSection(e analysis.Explanation) (d document.Document) {
+func gatesSection(e analysis.Explanation) document.Section {
 	var lines document.Bullets
 	for _, gate := range e.FiredGates {
-		line := fmt.Sprintf("%s caps the score at %s.", gate.ID, figure(&gate.Cap))
+		line := fmt.Sprintf("%s caps the score at %s", gate.ID, unrounded(&gate.Cap))
 		if *e.Uncapped <= gate.Cap {
-			line = strings.TrimSuffix(line, ".") + ", which costs this site nothing yet."
+			line += ", which costs this site nothing yet"
 		}
-		switch reason := strings.TrimSuffix(gate.Reason, "."); {
+		line += "."
+
+		const onSkips = " It fired on skips alone: we could not look at any of its checks"
+		reason := strings.TrimSuffix(gate.Reason, ".")
+		switch {
 		case gate.OnSkips && reason != "": // the reason must not read as something that we saw
-			line += fmt.Sprintf(" It fired on skips alone: we could not look at any of its checks, so “%s” may not be true here.", reason)
+			line += fmt.Sprintf("%s, so “%s” may not be true here.", onSkips, reason)
 		case gate.OnSkips:
-			line += " It fired on skips alone: we could not look at any of its checks."
+			line += onSkips + "."
 		case reason != "":
 			line += " " + reason + "."
 		}
 		lines = append(lines, line)
 	}
-	if lines != nil {
-		d.Section("Gates")
-		d.Add(lines)
-	}
-	return d
+	return listSection("Gates", lines)
 }
 
-func subscoresSection(e analysis.Explanation) document.Document {
+func subscoresSection(e analysis.Explanation) document.Section {
 	table := document.Table{Columns: []string{"Category", "Out of 100", "Points", "of"}}
 	for _, c := range e.Subscores {
 		table.Add(document.Text(c.ID), score(c.Score), document.Score(c.Earned), document.Score(c.Possible))
 	}
-	return unlessEmpty("Sub-scores", "", table)
+	return tableSection("Sub-scores", "", table)
 }
 
-func fixesSection(e analysis.Explanation) (d document.Document) {
-	if len(e.Fixes) == 0 {
-		return nil
-	}
+func fixesSection(e analysis.Explanation) document.Section {
 	var lines document.Bullets
 	for _, fix := range e.Fixes {
-		line := fmt.Sprintf("%s %s (%s). %s", change(&fix.Gain), fix.Check, verdictSentence(fix.Status, fix.Severity), fix.Remediation)
+		line := fmt.Sprintf("%s %s (%s). %s", change(&fix.Gain), fix.Check, statusPhrase(fix.Status, fix.Severity), fix.Remediation)
 		switch {
 		case len(fix.Lifts) > 0:
-			line += fmt.Sprintf(" This lifts %s.", series(fix.Lifts, len(fix.Lifts)))
+			line += fmt.Sprintf(" This lifts %s.", series(fix.Lifts))
 		case fix.Optional:
 			line += " It is optional: its absence does not count against the site."
 		case fix.Gain == 0 && fix.RawGain > 0:
@@ -133,128 +156,81 @@ func fixesSection(e analysis.Explanation) (d document.Document) {
 		}
 		lines = append(lines, line)
 	}
-	d.Section("Fixes, by the points that each would gain alone")
-	d.Add(lines)
-	return d
+	return listSection("Fixes, by the points that each would gain alone", lines)
 }
 
-func verdictSentence(status finding.Status, severity finding.Severity) string {
+func statusPhrase(status finding.Status, severity finding.Severity) string {
 	if severity == "" {
 		return string(status)
 	}
 	return fmt.Sprintf("%s, %s severity", status, severity)
 }
 
-func pointsSection(e analysis.Explanation) document.Document {
+func pointsSection(e analysis.Explanation) document.Section {
 	table := document.Table{Columns: []string{"Category", "Check", "Status", "Points", "of", "Why"}}
 	for _, p := range e.Points {
 		earned, possible := document.Score(p.Earned), document.Score(p.Possible)
 		if p.Dropped {
 			earned, possible = document.Undefined(), document.Undefined()
 		}
-		table.Add(document.Text(p.Category), document.Text(p.Check), document.Text(p.Status), earned, possible, document.Text(whySentence(p)))
+		table.Add(document.Text(p.Category), document.Text(p.Check), document.Text(p.Status), earned, possible, document.Text(whyPhrase(p)))
 	}
-	return unlessEmpty("Points", "", table)
+	return tableSection("Points", "", table)
 }
 
-// whySentence sums up a check's findings in a few words.
-func whySentence(p analysis.CheckPoints) string {
-	var words []string
-	seen, passed := 0, 0
+// whyPhrase sums up a check's findings in a few words.
+func whyPhrase(p analysis.CheckPoints) string {
+	var seen, passed int
+	var reasons []string
 	for _, f := range p.Findings {
 		if f.Status.Seen() {
 			seen++
 		}
 		if f.Status == finding.Pass {
 			passed++
-		} else if f.Reason != "" && !slices.Contains(words, string(f.Reason)) {
-			words = append(words, string(f.Reason))
+		} else if f.Reason != "" && !slices.Contains(reasons, string(f.Reason)) {
+			reasons = append(reasons, string(f.Reason))
 		}
 	}
-	if seen > 1 {
-		words = slices.Insert(words, 0, fmt.Sprintf("%d of %d pages pass", passed, seen))
-	} else if len(p.Findings) == 1 && p.Findings[0].Value != nil {
-		words = slices.Insert(words, 0, fmt.Sprintf("%s: %s", cmp.Or(p.Unit, "value"), figure(new(rubrics.Round(*p.Findings[0].Value, 2)))))
+
+	var parts []string
+	switch {
+	case seen > 1:
+		parts = append(parts, fmt.Sprintf("%d of %d pages pass", passed, seen))
+	case len(p.Findings) == 1 && p.Findings[0].Value != nil:
+		value := rubrics.Round(*p.Findings[0].Value, 2)
+		parts = append(parts, fmt.Sprintf("%s: %s", cmp.Or(p.Unit, "value"), unrounded(&value)))
 	}
+	parts = append(parts, reasons...)
 	if p.Dropped {
-		words = append(words, "not counted")
+		parts = append(parts, "not counted")
 	}
-	return strings.Join(words, ", ")
+	return strings.Join(parts, ", ")
 }
 
-// evidenceSection gives what was seen for each check, with the pages that it was seen on.
-func evidenceSection(e analysis.Explanation) (d document.Document) {
-	const longestQuote = 120
-	var lines document.Bullets
-	for _, p := range e.Points {
-		var sightings []string
-		pages := map[string][]string{}
-		for _, f := range p.Findings {
-			sighting := strings.TrimSuffix(f.Detail, ".")
-			if f.Quote != "" {
-				sighting = strings.TrimSpace(sighting + " “" + safetext.Clip(f.Quote, longestQuote) + "”")
-			}
-			if sighting == "" {
-				continue
-			}
-			if sighting = fmt.Sprintf("%s, %s: %s", p.Check, f.Status, sighting); !slices.Contains(sightings, sighting) {
-				sightings = append(sightings, sighting)
-			}
-			if f.Page != "" {
-				pages[sighting] = append(pages[sighting], pathOn(e.Outcome.Origin, f.Page))
-			}
-		}
-		for _, sighting := range sightings {
-			switch on := pages[sighting]; {
-			case len(on) > 1 && len(on) == len(p.Findings):
-				sighting += fmt.Sprintf(" (all %d pages)", len(on))
-			case len(on) > 0:
-				sighting += " (" + strings.Join(on, ", ") + ")"
-			}
-			lines = append(lines, sighting)
-		}
-	}
-	if lines != nil {
-		d.Section("Evidence")
-		d.Add(lines)
-	}
-	return d
-}
-
-// pathOn shortens the URL of a page of the site's own origin to its path.
-func pathOn(origin, page string) string {
-	if path, own := strings.CutPrefix(page, origin+"/"); own {
-		return "/" + path
-	}
-	return page
-}
-
-func unscoredSection(e analysis.Explanation) (d document.Document) {
+// unscoredSection lists what the rubric gives no points for, from the most severe down.
+func unscoredSection(e analysis.Explanation) document.Section {
 	var lines document.Bullets
 	for _, severity := range []finding.Severity{finding.SeverityHigh, finding.SeverityMedium, finding.SeverityLow, ""} {
 		for _, v := range e.Unscored {
 			if v.Severity != severity {
 				continue
 			}
-			verdict := verdictSentence(v.Status, v.Severity)
+			status := statusPhrase(v.Status, v.Severity)
 			if v.Deprecated {
-				verdict += "; deprecated"
+				status += "; deprecated"
 			}
+			remediation := v.Remediation
 			if v.Status == finding.Pass {
-				v.Remediation = ""
+				remediation = ""
 			}
-			lines = append(lines, fmt.Sprintf("%s (%s). %s", v.Check, verdict, v.Remediation))
+			lines.Say("%s (%s). %s", v.Check, status, remediation)
 		}
 	}
-	if lines != nil {
-		d.Section("Also found, but not scored by %s", e.Rubric)
-		d.Add(lines)
-	}
-	return d
+	return listSection("Also found, but not scored by "+e.Rubric, lines)
 }
 
-func citationSection(e analysis.Explanation) (d document.Document) {
-	d.Section("Cite as")
-	d.Add(paragraph(e.Citation.Text), paragraph(e.Rubric, "is:", strings.TrimSuffix(e.RubricTitle, ".")+"."))
-	return d
+func citationSection(e analysis.Explanation) document.Section {
+	rubric := fmt.Sprintf("%s is: %s.", e.Rubric, strings.TrimSuffix(e.RubricTitle, "."))
+	return document.Section{Title: "Cite as", Body: document.Document{paragraph(e.Citation.Text), paragraph(rubric)}}
 }

@@ -14,11 +14,16 @@ import (
 // A site's place in the top is called secure when it holds in this share of the draws.
 const secureShare = 0.95
 
-// robustnessSentences say in plain words what is and is not robust.
-func robustnessSentences(s analysis.Sensitivity) document.Bullets {
+// robustnessList says in plain words what is and is not robust. Each function that it calls returns "" when it has nothing to say.
+func robustnessList(s analysis.Sensitivity) document.Bullets {
 	lines := []string{samplingSentence(s.Bootstrap)}
 	if s.Scored > 1 {
-		lines = append(lines, perturbationSentences(s), relianceSentence(s), influenceSentence(s.Weights), sweepSentence(s))
+		lines = append(lines,
+			topStabilitySentence(s)+" "+rankSpreadSentence(s.Ranks),
+			leaveOneOutSentence(s),
+			influenceSentence(s.Weights),
+			sweepSentences(s),
+		)
 	}
 	lines = append(lines, methodSentences(s), exclusionSentences(s.Exclusion), classSentence(s.Classes))
 	return slices.DeleteFunc(lines, func(line string) bool { return line == "" })
@@ -31,123 +36,160 @@ func samplingSentence(b analysis.Bootstrap) string {
 	case 1:
 		return fmt.Sprintf("Only one site is scored, at %s, so there is neither an interval nor a ranking to test.", score(b.Mean.Value))
 	}
-	return fmt.Sprintf("The %d scored sites have a mean of %s%s and a median of %s%s.", b.N,
-		score(b.Mean.Value), interval(b.Mean.Low, b.Mean.High, score), score(b.Median.Value), interval(b.Median.Low, b.Median.High, score))
+	withInterval := func(e analysis.Estimate) string { return score(e.Value).String() + intervalAside(e.Low, e.High, score) }
+	return fmt.Sprintf("The %d scored sites have a mean of %s and a median of %s.", b.N, withInterval(b.Mean), withInterval(b.Median))
 }
 
-func perturbationSentences(s analysis.Sensitivity) string {
-	top, secure, widths := 0, 0, make([]float64, len(s.Ranks))
-	for i, r := range s.Ranks {
-		if widths[i] = r.P95 - r.P05; r.Rank <= s.K {
-			if top++; r.TopShare >= secureShare {
-				secure++
-			}
+// topStabilitySentence says whether the top keeps its sites when the weights vary.
+func topStabilitySentence(s analysis.Sensitivity) string {
+	var inTop, secure int
+	for _, r := range s.Ranks {
+		if r.Rank > s.K {
+			continue
+		}
+		inTop++
+		if r.TopShare >= secureShare {
+			secure++
 		}
 	}
-	widest := s.Ranks[slices.Index(widths, slices.Max(widths))]
-	slices.Sort(widths)
+
 	varied := fmt.Sprintf("when every weight varies by up to %.0f%%", 100*s.Perturbation.Spread)
+	sites := document.Count(inTop, "site")
 	draws := document.Count(s.Perturbation.Draws, "draw")
+	switch {
+	case inTop == len(s.Ranks) && inTop == s.Scored:
+		return fmt.Sprintf("All %d sites are in the top %d, so it says nothing %s.", inTop, s.K, varied)
+	case secure == inTop:
+		return fmt.Sprintf("The top %d is robust %s: each of its %s stays there in at least 95%% of %s.", s.K, varied, sites, draws)
+	}
+	return fmt.Sprintf("The top %d is not settled %s: %d of its %s %s there in at least 95%% of %s.",
+		s.K, varied, secure, sites, byNumber(secure, "stays", "stay"), draws)
+}
+
+// rankSpreadSentence gives the median and the widest of the rank intervals.
+func rankSpreadSentence(ranks []analysis.RankInterval) string {
+	widths := make([]float64, len(ranks))
+	for i, r := range ranks {
+		widths[i] = r.P95 - r.P05
+	}
+	widest := ranks[slices.Index(widths, slices.Max(widths))]
+	if widest.P05 == widest.P95 {
+		return fmt.Sprintf("Each of the %d ranks is the same from the 5th to the 95th percentile.", len(ranks))
+	}
+
+	slices.Sort(widths)
+	medianWidth := widths[(len(widths)-1)/2]
+	places := int(math.Ceil(medianWidth))
 	typical := "keep their rank"
-	if places := int(math.Ceil(widths[(len(widths)-1)/2])); places > 0 {
+	if places > 0 {
 		typical = "stay within a range of " + document.Count(places, "place")
 	}
-	spread := fmt.Sprintf("From the 5th to the 95th percentile, at least half of the %d sites %s, and none ranges further than %s, from rank %s to %s.",
-		len(s.Ranks), typical, widest.Site, document.Number(widest.P05, 0), document.Number(widest.P95, 0))
-	if widest.P05 == widest.P95 {
-		spread = fmt.Sprintf("Each of the %d ranks is the same from the 5th to the 95th percentile.", len(s.Ranks))
-	}
-	switch {
-	case top == len(s.Ranks) && top == s.Scored:
-		return fmt.Sprintf("All %d sites are in the top %d, so it says nothing %s. %s", top, s.K, varied, spread)
-	case secure == top:
-		return fmt.Sprintf("The top %d is robust %s: each of its %s stays there in at least 95%% of %s. %s", s.K, varied, document.Count(top, "site"), draws, spread)
-	}
-	return fmt.Sprintf("The top %d is not settled %s: %d of its %s %s there in at least 95%% of %s. %s",
-		s.K, varied, secure, document.Count(top, "site"), verb(secure, "stays", "stay"), draws, spread)
+	return fmt.Sprintf(
+		"From the 5th to the 95th percentile, at least half of the %d sites %s, and none ranges further than %s, from rank %s to %s.",
+		len(ranks), typical, widest.Site, document.Number(widest.P05, 0), document.Number(widest.P95, 0))
 }
 
-func relianceSentence(s analysis.Sensitivity) string {
-	checks := slices.DeleteFunc(byShift(s.LeaveOneOut), func(o analysis.Omission) bool { return o.Kind != analysis.KindCheck || o.MeanRankShift == nil })
-	switch {
-	case len(checks) == 0:
+// leaveOneOutSentence names the check on which the ranking depends most.
+func leaveOneOutSentence(s analysis.Sensitivity) string {
+	checks := omissionsByShift(s, analysis.KindCheck)
+	if len(checks) == 0 || checks[0].MeanRankShift == nil {
 		return ""
-	case *checks[0].MeanRankShift == 0:
+	}
+	largest := checks[0]
+	if *largest.MeanRankShift == 0 {
 		return "Leaving out any one check changes no rank."
 	}
-	most, aside := checks[0], ""
-	if most.Spearman != nil {
-		aside = fmt.Sprintf("Spearman %s; ", correlation(most.Spearman))
+
+	spearman := ""
+	if largest.Spearman != nil {
+		spearman = fmt.Sprintf("Spearman %s; ", correlation(largest.Spearman))
 	}
-	return fmt.Sprintf("Leaving out one check shifts ranks most for %s: by %s places on average (%sn = %d).", most.ID, score(most.MeanRankShift), aside, most.Paired)
+	return fmt.Sprintf("Leaving out one check shifts ranks most for %s: by %s places on average (%sn = %d).",
+		largest.ID, score(largest.MeanRankShift), spearman, largest.Paired)
 }
 
-// byShift puts first the omissions that move the ranking most.
-func byShift(omissions []analysis.Omission) []analysis.Omission {
-	shift := func(o analysis.Omission) float64 { return *cmp.Or(o.MeanRankShift, new(-1.0)) }
-	return slices.SortedStableFunc(slices.Values(omissions), func(a, b analysis.Omission) int { return cmp.Compare(shift(b), shift(a)) })
-}
-
+// influenceSentence names the check whose influence is furthest from its weight.
 func influenceSentence(weights []analysis.EffectiveWeight) string {
-	if weights[0].Influence == nil {
+	if weights[0].Influence == nil { // it is defined for every check or for none
 		return "All scored sites have the same raw total, so no check has any influence on it."
 	}
 	gap := func(w analysis.EffectiveWeight) float64 { return math.Abs(*w.Influence - w.Nominal) }
-	most := slices.MaxFunc(weights, func(a, b analysis.EffectiveWeight) int { return cmp.Compare(gap(a), gap(b)) })
-	if gap(most) < 0.01 {
+	furthest := slices.MaxFunc(weights, func(a, b analysis.EffectiveWeight) int { return cmp.Compare(gap(a), gap(b)) })
+	if gap(furthest) < 0.01 {
 		return "Each check accounts for its own share of the differences between sites, to within a percentage point."
 	}
-	return fmt.Sprintf("Weight and influence differ most for %s: it has %s of the weight and accounts for %s of the variance between sites (n = %d).",
-		most.Check, document.Percent(most.Nominal), percent(most.Influence), most.N)
+	return fmt.Sprintf(
+		"Weight and influence differ most for %s: it has %s of the weight and accounts for %s of the variance between sites (n = %d).",
+		furthest.Check, document.Percent(furthest.Nominal), percent(furthest.Influence), furthest.N)
 }
 
-func sweepSentence(s analysis.Sensitivity) string {
-	w := s.Sweep
-	if w.FirstChange == nil {
-		if w.Steps[0].Top.Before == s.Scored {
-			return ""
-		}
-		text := fmt.Sprintf("The top %d holds the same sites at all %d weights that were tried for %s, from %s to %s.", s.K, len(w.Steps), w.ID, figure(&w.From), figure(&w.To))
-		if slices.ContainsFunc(s.Weights, func(e analysis.EffectiveWeight) bool {
-			return e.Check == w.ID && e.Nominal > 0 && e.Influence != nil && *e.Influence == 0
-		}) {
-			text += " That says little: the check accounts for none of the differences between these sites."
-		}
-		return text
+// sweepSentences say at which weights of the sweep the top first changes.
+func sweepSentences(s analysis.Sensitivity) string {
+	sweep := s.Sweep
+	if sweep.FirstChange == nil {
+		return unchangedSweepSentences(s)
 	}
-	var turns []string
-	if w.ChangeBelow != nil {
-		turns = append(turns, fmt.Sprintf("down to %s", figure(w.ChangeBelow)))
+
+	var changes []string
+	if sweep.ChangeBelow != nil {
+		changes = append(changes, fmt.Sprintf("down to %s", unrounded(sweep.ChangeBelow)))
 	}
-	if w.ChangeAbove != nil {
-		turns = append(turns, fmt.Sprintf("up to %s", figure(w.ChangeAbove)))
+	if sweep.ChangeAbove != nil {
+		changes = append(changes, fmt.Sprintf("up to %s", unrounded(sweep.ChangeAbove)))
 	}
 	text := fmt.Sprintf("Between %s and %s, the top %d first changes when the weight of %s goes from %s %s.",
-		figure(&w.From), figure(&w.To), s.K, w.ID, figure(&w.Weight), strings.Join(turns, " or "))
-	if math.Abs(*w.FirstChange-w.Weight) < 1.5*w.Precision {
+		unrounded(&sweep.From), unrounded(&sweep.To), s.K, sweep.ID, unrounded(&sweep.Weight), strings.Join(changes, " or "))
+
+	withinOneStep := math.Abs(*sweep.FirstChange-sweep.Weight) < 1.5*sweep.Precision
+	if withinOneStep {
 		text += " That is the smallest step tried: sites tie at the edge of the top, or nearly."
 	}
 	return text
 }
 
+func unchangedSweepSentences(s analysis.Sensitivity) string {
+	sweep := s.Sweep
+	topIsWholeWave := sweep.Steps[0].Top.Before == s.Scored
+	if topIsWholeWave {
+		return ""
+	}
+	text := fmt.Sprintf("The top %d holds the same sites at all %d weights that were tried for %s, from %s to %s.",
+		s.K, len(sweep.Steps), sweep.ID, unrounded(&sweep.From), unrounded(&sweep.To))
+
+	hasNoInfluence := slices.ContainsFunc(s.Weights, func(w analysis.EffectiveWeight) bool {
+		return w.Check == sweep.ID && w.Nominal > 0 && w.Influence != nil && *w.Influence == 0
+	})
+	if hasNoInfluence {
+		text += " That says little: the check accounts for none of the differences between these sites."
+	}
+	return text
+}
+
+// methodSentences name the choices of method that move the median and the ranking most.
 func methodSentences(s analysis.Sensitivity) string {
-	choices := slices.DeleteFunc(slices.Clone(s.Methods), func(m analysis.MethodChoice) bool { return m.Median == nil })
 	median := s.Bootstrap.Median.Value
+	choices := slices.DeleteFunc(slices.Clone(s.Methods), func(m analysis.MethodChoice) bool { return m.Median == nil })
 	if median == nil || len(choices) == 0 {
 		return ""
 	}
-	most := slices.MaxFunc(choices, func(a, b analysis.MethodChoice) int {
-		return cmp.Compare(math.Abs(*a.Median-*median), math.Abs(*b.Median-*median))
-	})
-	text := fmt.Sprintf("Of %s of method, the median moves most if %s: from %s to %s (n = %d).",
-		document.Count(len(choices), "other choice"), most.Change, score(median), score(most.Median), most.N)
-	if *most.Median == *median {
-		text = fmt.Sprintf("None of %s of method moves the median.", document.Count(len(choices), "other choice"))
+
+	distance := func(m analysis.MethodChoice) float64 { return math.Abs(*m.Median - *median) }
+	furthest := slices.MaxFunc(choices, func(a, b analysis.MethodChoice) int { return cmp.Compare(distance(a), distance(b)) })
+	count := document.Count(len(choices), "other choice")
+	text := fmt.Sprintf("None of %s of method moves the median.", count)
+	if distance(furthest) > 0 {
+		text = fmt.Sprintf("Of %s of method, the median moves most if %s: from %s to %s (n = %d).",
+			count, furthest.Change, score(median), score(furthest.Median), furthest.N)
 	}
-	if choices = slices.DeleteFunc(choices, func(m analysis.MethodChoice) bool { return m.Spearman == nil }); len(choices) > 0 {
-		if least := slices.MinFunc(choices, func(a, b analysis.MethodChoice) int { return cmp.Compare(*a.Spearman, *b.Spearman) }); *least.MaxRankShift > 0 {
-			text += fmt.Sprintf(" The ranking changes most if %s (Spearman %s; n = %d).", least.Change, correlation(least.Spearman), least.Paired)
-		}
+
+	ranked := slices.DeleteFunc(choices, func(m analysis.MethodChoice) bool { return m.Spearman == nil })
+	if len(ranked) == 0 {
+		return text
+	}
+	leastAlike := slices.MinFunc(ranked, func(a, b analysis.MethodChoice) int { return cmp.Compare(*a.Spearman, *b.Spearman) })
+	if *leastAlike.MaxRankShift > 0 {
+		text += fmt.Sprintf(" The ranking changes most if %s (Spearman %s; n = %d).",
+			leastAlike.Change, correlation(leastAlike.Spearman), leastAlike.Paired)
 	}
 	return text
 }
@@ -156,14 +198,18 @@ func exclusionSentences(e analysis.ExclusionBias) string {
 	if e.Audited == 0 {
 		return ""
 	}
-	text := fmt.Sprintf("%d of %s (%s) %s excluded. Had %s been seen in full, the mean of all %d could be anywhere from %s.",
-		e.Excluded, document.Count(e.Audited, "audited site"), percent(e.Rate), verb(e.Excluded, "is", "are"), verb(e.Excluded, "it", "they"),
-		e.Audited, span(e.Bounds.Low, e.Bounds.High, score))
-	if e.Excluded == 0 {
-		text = "No audited site is excluded."
+	bounds := span(e.Bounds.Low, e.Bounds.High, score)
+	allBounds := span(e.AllBounds.Low, e.AllBounds.High, score)
+
+	text := "No audited site is excluded."
+	if e.Excluded > 0 {
+		text = fmt.Sprintf("%d of %s (%s) %s excluded.",
+			e.Excluded, document.Count(e.Audited, "audited site"), percent(e.Rate), byNumber(e.Excluded, "is", "are"))
+		text += fmt.Sprintf(" Had %s been seen in full, the mean of all %d could be anywhere from %s.",
+			byNumber(e.Excluded, "it", "they"), e.Audited, bounds)
 	}
-	if all := span(e.AllBounds.Low, e.AllBounds.High, score); all != span(e.Bounds.Low, e.Bounds.High, score) {
-		text += fmt.Sprintf(" Counting what we could not see at the scored sites too, the mean could be anywhere from %s.", all)
+	if allBounds != bounds {
+		text += fmt.Sprintf(" Counting what we could not see at the scored sites too, the mean could be anywhere from %s.", allBounds)
 	}
 	return text
 }
@@ -175,8 +221,8 @@ func classSentence(classes []analysis.ClassShare) string {
 			breaches = append(breaches, fmt.Sprintf("for class %s at %d of %s", *c.Class, c.Outside, document.Count(c.N, "scored site")))
 		}
 	}
-	if breaches == nil {
+	if len(breaches) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("The weight as it is realised breaks the rubric's class policy %s.", series(breaches, len(breaches)))
+	return fmt.Sprintf("The weight as it is realised breaks the rubric's class policy %s.", series(breaches))
 }

@@ -10,12 +10,14 @@ import (
 	"github.com/sitewave-project/sitewave/analysis"
 	"github.com/sitewave-project/sitewave/analysis/report/internal/chart"
 	"github.com/sitewave-project/sitewave/audit/finding"
-	"github.com/sitewave-project/sitewave/internal/document"
 )
 
 var menu = []menuItem{
-	{"index.html", "Overview"}, {"index.html#leaderboard", "Sites"}, {"checks.html", "Checks"},
-	{"sensitivity.html", "Sensitivity"}, {"methodology.html", "Method"},
+	{Path: indexPath, Title: "Overview"},
+	{Path: indexPath + "#leaderboard", Title: "Sites"},
+	{Path: "checks.html", Title: "Checks"},
+	{Path: "sensitivity.html", Title: "Sensitivity"},
+	{Path: "methodology.html", Title: "Method"},
 }
 
 // writer writes a study's pages.
@@ -24,47 +26,63 @@ type writer struct {
 	out     folder
 	written Written
 
-	rows   []analysis.SiteScore // the sites that get a page, from the best down
-	checks []finding.Check      // those that get a page
-	paths  map[string]string    // by site key or check id
+	rows     []analysis.SiteScore // the audited sites that get a page, from the best down
+	siteKeys []string             // of every site that gets a page, audited or not
+	checks   []finding.Check      // those that get a page
+	paths    map[string]string    // the page of each site key and check id
 }
 
-func newWriter(s *study, out folder, sitePages int) *writer {
+func newWriter(s *study, out folder, mostSitePages int) *writer {
 	w := &writer{study: s, out: out, paths: map[string]string{}}
-	for row := range s.scores.Sites(false) {
-		if len(w.rows) == sitePages {
-			break
-		}
-		w.rows, w.paths[row.Site] = append(w.rows, row), sitePath(row.Site)
+	w.chooseSites(mostSitePages)
+	w.chooseChecks()
+
+	for _, check := range w.checks {
+		w.paths[check.ID] = checkPath(check.ID)
 	}
-	if len(w.rows)+len(s.unaudited) <= sitePages {
-		for _, site := range s.unaudited {
-			w.paths[site.Key] = sitePath(site.Key)
-		}
+	// A check's id, such as llms.full, could also be a host's name. The name then links to the site.
+	for _, key := range w.siteKeys {
+		w.paths[key] = sitePath(key)
 	}
+
 	w.written = Written{
-		Index: filepath.Join(out.dir, menu[0].Path), Rubric: s.summary.Rubric, Audited: s.summary.Audited,
-		SitePages: len(w.paths), Warnings: s.summary.Warnings,
-	}
-	ids := slices.Concat(s.scores.Rubric().Scorer(s.wave.Vertical).Reads(), s.wave.Collected)
-	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
-		w.checks = append(w.checks, s.check(id))
-		if _, isSite := w.paths[id]; !isSite { // llms.full could be a host's name
-			w.paths[id] = checkPath(id)
-		}
+		Index:     filepath.Join(out.dir, indexPath),
+		Rubric:    s.summary.Rubric,
+		Audited:   s.summary.Audited,
+		SitePages: len(w.siteKeys),
+		Warnings:  s.summary.Warnings,
 	}
 	return w
 }
 
+// chooseSites gives a page to the best audited sites, and to those that were not audited if there is room for them all.
+func (w *writer) chooseSites(most int) {
+	for row := range w.scores.Sites(false) {
+		if len(w.rows) == most {
+			break
+		}
+		w.rows = append(w.rows, row)
+		w.siteKeys = append(w.siteKeys, row.Site)
+	}
+	if len(w.rows)+len(w.unaudited) <= most {
+		for _, site := range w.unaudited {
+			w.siteKeys = append(w.siteKeys, site.Key)
+		}
+	}
+}
+
+// chooseChecks gives a page to each check that the rubric reads or the wave collected.
+func (w *writer) chooseChecks() {
+	ids := slices.Concat(w.scorer.Reads(), w.wave.Collected)
+	slices.Sort(ids)
+	for _, id := range slices.Compact(ids) {
+		w.checks = append(w.checks, w.check(id))
+	}
+}
+
 func (w *writer) writeAll(ctx context.Context, source finding.Source) error {
-	for _, name := range []string{"style.css", "leaderboard.js"} {
-		content, err := assets.ReadFile("assets/" + name)
-		if err != nil {
-			return err
-		}
-		if err := w.out.write(name, content); err != nil {
-			return err
-		}
+	if err := w.writeAssets(); err != nil {
+		return err
 	}
 	sensitivity, err := w.scores.Sensitivity(ctx, w.options)
 	if err != nil {
@@ -74,6 +92,7 @@ func (w *writer) writeAll(ctx context.Context, source finding.Source) error {
 	if err != nil {
 		return err
 	}
+
 	pages := []*page{w.overviewPage(sensitivity.Bootstrap), w.sensitivityPage(sensitivity), w.methodologyPage(), w.checksPage()}
 	for _, check := range w.checks {
 		pages = append(pages, w.checkPage(check, shortfalls[check.ID]))
@@ -86,16 +105,28 @@ func (w *writer) writeAll(ctx context.Context, source finding.Source) error {
 	return ctx.Err()
 }
 
-func (w *writer) newPage(path, title string) *page {
-	m := w.summary
-	return &page{
-		Path: path, Title: title, Wave: w.title(), Engine: m.Engine, Menu: menu, paths: w.paths,
-		Colophon: fmt.Sprintf("Scored under %s: %s. Wave %s, finding set %d. Made with Sitewave %s.", m.Rubric, m.RubricTitle, m.Wave, m.FindingSet, m.Engine),
+func (w *writer) writeAssets() error {
+	for _, name := range []string{"style.css", "leaderboard.js"} {
+		content, err := assets.ReadFile("assets/" + name)
+		if err != nil {
+			return err
+		}
+		if err := w.out.write(name, content); err != nil {
+			return err
+		}
 	}
+	return nil
+}
+
+func (w *writer) newPage(path, title string) *page {
+	b := w.summary.Basis
+	footer := fmt.Sprintf("Scored under %s: %s. Wave %s, finding set %d. Made with Sitewave %s.",
+		b.Rubric, b.RubricTitle, b.Wave, b.FindingSet, b.Engine)
+	return &page{Path: path, Title: title, Wave: w.title(), Footer: footer, Engine: b.Engine, Menu: menu, paths: w.paths}
 }
 
 func (w *writer) save(p *page) error {
-	content, err := p.finish()
+	content, err := p.render()
 	if err != nil {
 		return err
 	}
@@ -103,34 +134,44 @@ func (w *writer) save(p *page) error {
 	return w.out.write(p.Path, content)
 }
 
-// draw puts a figure on a page, and saves it as SVG and PDF under a name.
-func (w *writer) draw(p *page, name, title, note string, f chart.Figure) {
-	file := "figures/" + fileName(name)
-	for extension, encode := range map[string]func() ([]byte, error){".svg": f.SVG, ".pdf": f.PDF} {
-		content, err := encode()
-		p.keep(err)
-		p.keep(w.out.write(file+extension, content))
-	}
-	drawing, err := f.Inline()
-	p.keep(err)
-	p.part("figure", struct {
-		Title, Note, File string
-		Drawing           template.HTML
-	}{title, note, p.Root() + file, drawing})
+// figure is a plot with its caption.
+type figure struct {
+	name  string // of its files, without an extension
+	title string
+	note  string
+	plot  chart.Figure
+}
+
+// figureView is what the template "figure" shows.
+type figureView struct {
+	Title   string
+	Note    string
+	File    string // the address of its files, without an extension
+	Drawing template.HTML
+}
+
+// addFigure puts a figure on a page, and saves it as SVG and PDF.
+func (w *writer) addFigure(p *page, f figure) {
+	file := "figures/" + fileName(f.name)
+	p.recordError(w.writeFigureFiles(file, f.plot))
+
+	drawing, err := f.plot.Inline()
+	p.recordError(err)
+	p.addTemplate("figure", figureView{Title: f.title, Note: f.note, File: p.Root() + file, Drawing: drawing})
 	w.written.Figures++
 }
 
-func (w *writer) methodologyPage() *page {
-	p, text := w.newPage("methodology.html", "Methodology"), w.methodology()
-	var sections []document.Heading
-	for _, block := range text {
-		if heading, ok := block.(document.Heading); ok && heading.Level == 2 {
-			sections = append(sections, heading)
-		}
+func (w *writer) writeFigureFiles(file string, plot chart.Figure) error {
+	svg, err := plot.SVG()
+	if err != nil {
+		return err
 	}
-	opening := slices.IndexFunc(text, func(block document.Block) bool { return block == document.Block(sections[0]) })
-	p.text(text[:opening]...)
-	p.part("contents", sections)
-	p.text(text[opening:]...)
-	return p
+	if err := w.out.write(file+".svg", svg); err != nil {
+		return err
+	}
+	pdf, err := plot.PDF()
+	if err != nil {
+		return err
+	}
+	return w.out.write(file+".pdf", pdf)
 }

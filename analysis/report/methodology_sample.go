@@ -1,0 +1,83 @@
+package report
+
+import (
+	"fmt"
+
+	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/internal/document"
+)
+
+func (s *study) sampleAndExclusions() document.Document {
+	d := document.Document{paragraph(populationSentences(s.summary))}
+	if !s.wave.Imported() {
+		d.Add(s.pageSampling()...)
+	}
+	d.Add(s.excludedSites()...)
+	d.Add(s.unauditedSites()...)
+	return d
+}
+
+func (s *study) pageSampling() document.Document {
+	perSite := s.wave.PagesPerSite
+	confidence := s.summary.Confidence
+
+	var d document.Document
+	d.Say("Unless the wave pinned a site's pages, up to %s %s drawn from its sitemaps, feeds and home-page links, "+
+		"in an order fixed by seed %d and never by their markup. In all, %s %s read.",
+		document.Count(perSite, "page"), byNumber(perSite, "was", "were"), s.wave.Seed,
+		document.Count(s.pagesRead, "sampled page"), byNumber(s.pagesRead, "was", "were"))
+	d.Say("Confidence counts those pages, and is no probability: "+
+		"it is high at %s (three or more), medium at %d (one or two) and low at %d (none).",
+		document.Count(confidence[finding.High], "site"), confidence[finding.Medium], confidence[finding.Low])
+	return d
+}
+
+// excludedSites names the audited sites that are in no statistic, up to mostNamed.
+func (s *study) excludedSites() document.Document {
+	if s.summary.Excluded == 0 {
+		return nil
+	}
+	table := document.Table{Columns: []string{"Excluded site", "Reason", "Meaning"}}
+	for row := range s.scores.Sites(false) {
+		if row.Included {
+			continue
+		}
+		table.Add(document.Text(row.Site), document.Text(*row.Exclusion), document.Text(exclusionMeaning(*row.Exclusion)))
+		if len(table.Rows) == mostNamed {
+			break
+		}
+	}
+
+	var d document.Document
+	d.Say("Excluded sites stay in the data, flagged. They are left out of ranks and statistics.%s",
+		truncationNote(len(table.Rows), s.summary.Excluded))
+	d.Add(table)
+	return d
+}
+
+func (s *study) unauditedSites() document.Document {
+	if len(s.unaudited) == 0 {
+		return nil
+	}
+	table := document.Table{Columns: []string{"Site not audited", "State"}}
+	for _, site := range s.unaudited {
+		table.Add(document.Text(site.Key), document.Text(site.State))
+	}
+
+	summary := s.summary
+	neverNamed := summary.States[finding.Withheld] + summary.States[finding.Pending]
+	total := summary.Listed - summary.Audited - neverNamed
+
+	var d document.Document
+	d.Say("A site that was not audited has no score.%s", truncationNote(len(s.unaudited), total))
+	d.Add(table)
+	return d
+}
+
+// truncationNote says that a list of sites was cut, or is empty when the list is whole.
+func truncationNote(shown, total int) string {
+	if shown == total {
+		return ""
+	}
+	return fmt.Sprintf(" These are the first %d of %d; sitewave sites lists them all.", shown, total)
+}

@@ -1,0 +1,64 @@
+package report
+
+import (
+	"fmt"
+
+	"github.com/sitewave-project/sitewave/analysis"
+	"github.com/sitewave-project/sitewave/internal/document"
+)
+
+// exclusionBiasSections show how far the sites and points that we could not see might move the headline figures.
+func exclusionBiasSections(e analysis.ExclusionBias) []document.Section {
+	if e.Audited == 0 {
+		return nil
+	}
+	sections := []document.Section{boundsSection(e), thresholdsSection(e.Thresholds)}
+	if e.Excluded == 0 {
+		return sections
+	}
+	return append(sections,
+		tableSection("Exclusions by reason", "", ratesTable("Reason", e.Reasons)),
+		tableSection("Exclusions by cohort", "", ratesTable("Cohort", e.Cohorts)),
+		adoptionByOutcomeSection(e),
+	)
+}
+
+func boundsSection(e analysis.ExclusionBias) document.Section {
+	table := document.Table{Columns: []string{"Assuming none, then all, of", "Low", "High"}}
+	add := func(assumption string, bounds analysis.Bounds) {
+		table.Add(document.Text(assumption), score(bounds.Low), score(bounds.High))
+	}
+	add("the unobserved points of the excluded sites", e.Bounds)
+	add("the unobserved points of every site", e.AllBounds)
+	add("the 100 points of each excluded site", e.CrudeBounds)
+	return tableSection(fmt.Sprintf("Bounds on the mean of all audited sites (n = %d)", e.Audited), "", table)
+}
+
+func thresholdsSection(thresholds []analysis.Threshold) document.Section {
+	table := statisticsTable("Least confidence")
+	for _, t := range thresholds {
+		table.Add(statisticsRow(t.Statistics, document.Text(t.MinConfidence))...)
+	}
+	return tableSection("Headlines at each threshold of confidence", "", table)
+}
+
+func ratesTable(first string, rates []analysis.ExclusionRate) document.Table {
+	table := document.Table{Columns: []string{first, "Excluded", "of", "Rate"}}
+	for _, r := range rates {
+		table.Add(document.Text(r.Name), document.Int(r.Excluded), document.Int(r.N), document.Percent(r.Rate))
+	}
+	return table
+}
+
+func adoptionByOutcomeSection(e analysis.ExclusionBias) document.Section {
+	table := document.Table{Columns: []string{"Check", "Included pass", "unknown", "Excluded pass", "unknown"}}
+	for _, a := range e.Adoption {
+		table.Add(
+			document.Text(a.Check),
+			percent(a.Included.Share), document.Int(a.Included.Unknown),
+			percent(a.Excluded.Share), document.Int(a.Excluded.Unknown),
+		)
+	}
+	title := fmt.Sprintf("Adoption among the included (n = %d) and the excluded (n = %d)", e.Audited-e.Excluded, e.Excluded)
+	return tableSection(title, "", table)
+}

@@ -1,0 +1,130 @@
+// Package rubrictext puts a rubric's rules into words, for a methodology and for the command that shows a rubric.
+package rubrictext
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/internal/document"
+	"github.com/sitewave-project/sitewave/internal/quantum"
+	"github.com/sitewave-project/sitewave/rubrics"
+)
+
+// Scoring says how findings become a score: the arithmetic, the gates and the model probe.
+// Every dataset's README holds this text.
+func Scoring(d rubrics.Definition) document.Document {
+	text := document.Document{arithmetic(d)}
+	if len(d.Gates) > 0 {
+		text.Add(gates(d.Gates))
+	}
+	if d.Probe != nil {
+		text.Add(probe(*d.Probe))
+	}
+	return text
+}
+
+// Rules is [Scoring], followed by the rubric's remaining settings.
+func Rules(d rubrics.Definition) document.Document {
+	return append(Scoring(d), settings(d))
+}
+
+// arithmetic lists the steps from findings to a rank, in the order in which they apply.
+func arithmetic(d rubrics.Definition) document.Bullets {
+	skip := "earns nothing"
+	if d.Missing == rubrics.MissingDrop {
+		skip = "is left out of both numerator and denominator"
+	}
+
+	var steps document.Bullets
+	steps.Say("A pass earns full credit, a warn %v of it, and a fail none. A skip means that we could not look, and %s.", d.Warn, skip)
+	steps.Say("A check on pages earns the mean of its credit over the pages on which it could be judged.")
+	steps.Say("A category is the weighted mean of its checks' credit, " +
+		"and the raw score is the weighted mean of the categories that have anything left in them.")
+	if d.Curve != nil {
+		steps.Say("The raw score is curved: 100 × (raw/100)^%v.", d.Curve.Exponent)
+	}
+	if d.Round != nil {
+		steps.Say("The score is rounded to %s, halves up.", document.Count(*d.Round, "decimal"))
+	}
+	if len(d.Gates) > 0 {
+		steps.Say("The lowest cap among the gates that fire, below, then bounds the score.")
+	}
+	if d.Bands != nil {
+		steps.Say("Grades are given before the score is rounded for display: %s.", bands(d.Bands.Levels))
+	}
+	if d.MinConfidence != finding.Low {
+		steps.Say("A site counts in statistics and ranks only with %s confidence or better.", d.MinConfidence)
+	}
+	if d.MinCoverage > 0 {
+		steps.Say("A site counts in statistics and ranks only if checks with %s of the weight could be judged.",
+			document.Percent(d.MinCoverage))
+	}
+	steps.Say("Sites with equal scores share a rank, as in 1, 2, 2, 4.")
+	return steps
+}
+
+func bands(levels []rubrics.Band) string {
+	phrases := make([]string, len(levels))
+	for i, band := range levels {
+		phrases[i] = fmt.Sprintf("%s from %v", band.Label, band.Min)
+	}
+	return strings.Join(phrases, ", ")
+}
+
+func gates(all []rubrics.Gate) document.Table {
+	table := document.Table{Columns: []string{"Gate", "Cap", "Fires when none of these earns credit", "Meaning"}}
+	for _, gate := range all {
+		checks := strings.Join(gate.AllZero, ", ")
+		table.Add(document.Text(gate.ID), document.Number(gate.Cap, -1), document.Text(checks), document.Text(gate.Reason))
+	}
+	return table
+}
+
+func probe(p rubrics.Probe) document.Paragraph {
+	temperature := "none, since the API takes none"
+	if p.Temperature != nil {
+		temperature = fmt.Sprint(*p.Temperature)
+	}
+	return document.Paragraph(fmt.Sprintf(
+		"The model probe is one call to %s on saved page text, with no tools and no retry. It classifies and gives no number. "+
+			"Prompt SHA-256: %s. Maximum tokens: %d. Temperature: %s.",
+		p.Model, p.PromptSHA256, p.MaxTokens, temperature))
+}
+
+// settings lists what the rubric states besides its arithmetic.
+func settings(d rubrics.Definition) document.Bullets {
+	pages := "the sampled pages"
+	if d.Pages == finding.RoleHome {
+		pages = "the home page"
+	}
+
+	var lines document.Bullets
+	lines.Say("Page checks read %s.", pages)
+	if d.Display != nil {
+		lines.Say("Scores are shown to %s, but ranked and graded before that.", document.Count(*d.Display, "decimal"))
+	}
+	if d.Bands != nil {
+		lines.Say("The bands are version %d.", d.Bands.Version)
+	}
+	if d.ClassPolicy != nil {
+		lines.Say("Class policy: %s.", classLimits(*d.ClassPolicy))
+	}
+	return lines
+}
+
+func classLimits(policy rubrics.ClassPolicy) string {
+	var limits []string
+	addShare := func(phrase string, share *float64) {
+		if share != nil {
+			limits = append(limits, fmt.Sprintf("%s %v%%", phrase, quantum.Round(*share*100)))
+		}
+	}
+	addShare("deterministic checks carry at least", policy.DeterministicMin)
+	addShare("heuristic ones at most", policy.HeuristicMax)
+	addShare("model-assisted ones at most", policy.ModelMax)
+	if weight := policy.ModelCheckMax; weight != nil {
+		limits = append(limits, fmt.Sprintf("no model-assisted check weighs more than %v", quantum.Round(*weight)))
+	}
+	return strings.Join(limits, ", ")
+}
