@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/internal/tables"
 	"github.com/sitewave-project/sitewave/rubrics"
 )
 
@@ -34,10 +35,7 @@ func (s *Scores) Sites(withChecks bool) iter.Seq[SiteScore] {
 			result := s.scorer.ScoreAt(s.sheet, i)
 			row := siteScore(s.sites[i], result, int(s.standing.ranks[i]))
 			if withChecks {
-				row.Checks = make(map[string]*float64, len(result.Checks))
-				for _, check := range result.Checks {
-					row.Checks[check.Check] = creditOf(check)
-				}
+				row.Checks = creditsOf(result.Checks)
 			}
 			if !yield(row) {
 				return
@@ -57,12 +55,23 @@ func (s *Scores) Paired(other *Scores) (here, there []float64) {
 	}
 	for _, i := range s.ranked() {
 		if s.totals[i].Included() && other.totals[i].Included() {
-			here, there = append(here, s.totals[i].Score), append(there, other.totals[i].Score)
+			here = append(here, s.totals[i].Score)
+			there = append(there, other.totals[i].Score)
 		}
 	}
 	return here, there
 }
 
+// creditsOf returns each check's credit by its id.
+func creditsOf(checks []rubrics.CheckResult) map[string]*float64 {
+	credits := make(map[string]*float64, len(checks))
+	for _, check := range checks {
+		credits[check.Check] = creditOf(check)
+	}
+	return credits
+}
+
+// creditOf returns what a check earned, or nil if it was skipped or dropped.
 func creditOf(check rubrics.CheckResult) *float64 {
 	if check.Skipped || check.Dropped {
 		return nil
@@ -70,21 +79,14 @@ func creditOf(check rubrics.CheckResult) *float64 {
 	return &check.Credit
 }
 
-func siteScore(at site, result rubrics.Result, rank int) SiteScore {
-	row := SiteScore{
-		Site: at.key, Cohort: unlessZero(at.cohort), Rank: unlessZero(rank), Grade: unlessZero(result.Grade),
-		Included: result.Included(), Exclusion: unlessZero(exclusionReason(result.Total, at.reason)),
-		Confidence: at.confidence, Coverage: result.Coverage, ScannerBlocked: at.scannerBlocked,
-		Categories: make(map[string]*float64, len(result.Categories)), Gates: []string{},
-	}
-	if result.Scored {
-		row.Score, row.Raw = new(result.Score), new(result.Raw)
-	}
-	for _, category := range result.Categories {
-		row.Categories[category.ID] = category.Score
-	}
-	for _, gate := range result.Gates {
-		row.Gates = append(row.Gates, gate.ID)
-	}
+// siteScore returns a site's row. An excluded site has rank 0.
+func siteScore(audited site, result rubrics.Result, rank int) SiteScore {
+	row := SiteScore(tables.ScoreOf(result))
+	row.Site = audited.key
+	row.Cohort = unlessZero(audited.cohort)
+	row.Rank = unlessZero(rank)
+	row.Exclusion = unlessZero(exclusionReason(result.Total, audited.reason))
+	row.Confidence = audited.confidence
+	row.ScannerBlocked = audited.scannerBlocked
 	return row
 }

@@ -2,8 +2,6 @@
 // finding, a check's description, and the [Source] that streams them.
 package finding
 
-import "encoding/json"
-
 // Status is a check's verdict. The zero value is no verdict and earns nothing.
 type Status string
 
@@ -39,52 +37,33 @@ const (
 	Low    Confidence = "low"
 )
 
-// AtLeast reports whether c is as good as floor.
+// AtLeast reports whether c is as good as floor. Every confidence, even none, meets a floor of Low or of none.
 func (c Confidence) AtLeast(floor Confidence) bool {
-	return c == High || c == floor || (floor != High && floor != Medium)
+	switch floor {
+	case High:
+		return c == High
+	case Medium:
+		return c == High || c == Medium
+	default:
+		return true
+	}
 }
 
 // Finding is one check's verdict on a site or on one of its pages.
 type Finding struct {
-	Site       string
-	Check      string
-	Revision   int
-	Role       Role
-	Page       string // a URL; empty for a finding about the whole site
-	Status     Status
-	Value      *float64 // what was measured, in the check's unit
-	Reason     Reason
-	Confidence Confidence
-	Detail     string // in our own words, so that a dataset may hold it
-	Quote      string // the site's own words, which no dataset holds
-	Evidence   string // the WARC-Record-ID of the exchange that was judged
+	Site       string     `json:"site"`
+	Check      string     `json:"check"`
+	Revision   int        `json:"revision"`
+	Role       Role       `json:"role"`
+	Page       string     `json:"page" zero:"null"` // a URL; empty for a finding about the whole site
+	Status     Status     `json:"status"`
+	Value      *float64   `json:"value"` // what was measured, in the check's unit
+	Reason     Reason     `json:"reason" zero:"null"`
+	Confidence Confidence `json:"confidence" zero:"null"`
+	Detail     string     `json:"detail" zero:"null"`   // in our own words, so that a dataset may hold it
+	Quote      string     `json:"quote" zero:"null"`    // the site's own words, which no dataset holds
+	Evidence   string     `json:"evidence" zero:"null"` // the WARC-Record-ID of the exchange that was judged
 }
 
-// MarshalJSON writes the finding's documented fields, with null for what is undefined.
-func (f Finding) MarshalJSON() ([]byte, error) {
-	return json.Marshal(struct {
-		Site       string      `json:"site"`
-		Check      string      `json:"check"`
-		Revision   int         `json:"revision"`
-		Role       Role        `json:"role"`
-		Page       *string     `json:"page"`
-		Status     Status      `json:"status"`
-		Value      *float64    `json:"value"`
-		Reason     *Reason     `json:"reason"`
-		Confidence *Confidence `json:"confidence"`
-		Detail     *string     `json:"detail"`
-		Quote      *string     `json:"quote"`
-		Evidence   *string     `json:"evidence"`
-	}{
-		f.Site, f.Check, f.Revision, f.Role, orNull(f.Page), f.Status, f.Value,
-		orNull(f.Reason), orNull(f.Confidence), orNull(f.Detail), orNull(f.Quote), orNull(f.Evidence),
-	})
-}
-
-func orNull[T comparable](v T) *T {
-	var zero T
-	if v == zero {
-		return nil
-	}
-	return &v
-}
+// MarshalJSON writes every field, with null for what is undefined. [encoding/json.Unmarshal] reads the result back.
+func (f Finding) MarshalJSON() ([]byte, error) { return marshalWithNulls(&f, findingFields) }

@@ -1,9 +1,6 @@
 package finding
 
-import (
-	"encoding/json"
-	"time"
-)
+import "time"
 
 // State says what became of a listed site. Only an audited site gets a score.
 type State string
@@ -26,49 +23,32 @@ func States() []State {
 
 // Site is a listed site and the outcome of the latest attempt at it.
 type Site struct {
-	Key            string // lower-case ASCII host without "www."; empty for a withheld site in a dataset
-	Cohort         string
-	Labels         map[string]string
-	State          State
-	Reason         Reason     // why no page was read
-	Origin         string     // after redirects
-	DuplicateOf    string     // the key of the entry that counts instead
-	Pages          int        // sampled pages read
-	Confidence     Confidence // high with three pages or more, medium with one or two, else low
-	ScannerBlocked bool       // even an ordinary browser was turned away from our address
-	Platform       string
-	CDN            string
-	Attempt        int // from 1; 0 while pending
-	ScanID         string
-	ScannedAt      time.Time
+	// Key is the lower-case ASCII host without "www.". It is empty for a withheld site in a dataset.
+	Key            string            `json:"site" zero:"null"`
+	Cohort         string            `json:"cohort" zero:"null"`
+	Labels         map[string]string `json:"labels"`
+	State          State             `json:"state"`
+	Reason         Reason            `json:"reason" zero:"null"`       // why no page was read
+	Origin         string            `json:"origin" zero:"null"`       // after redirects
+	DuplicateOf    string            `json:"duplicate_of" zero:"null"` // the key of the entry that counts instead
+	Pages          int               `json:"pages"`                    // sampled pages read
+	Confidence     Confidence        `json:"confidence" zero:"null"`   // high with three pages or more, medium with one or two, else low
+	ScannerBlocked bool              `json:"scanner_blocked"`          // even an ordinary browser was turned away from our address
+	Platform       string            `json:"platform" zero:"null"`
+	CDN            string            `json:"cdn" zero:"null"`
+	Attempt        int               `json:"attempt" zero:"null"` // from 1; 0 while pending
+	ScanID         string            `json:"scan_id" zero:"null"`
+	ScannedAt      time.Time         `json:"scanned_at" zero:"null"`
 }
 
-// MarshalJSON writes the site's documented fields, with null for what is undefined.
+// MarshalJSON writes every field, with null for what is undefined, {} for no labels, and the time in UTC.
+// [encoding/json.Unmarshal] reads the result back.
 func (s Site) MarshalJSON() ([]byte, error) {
 	if s.Labels == nil {
 		s.Labels = map[string]string{}
 	}
-	return json.Marshal(struct {
-		Key            *string           `json:"site"`
-		Cohort         *string           `json:"cohort"`
-		Labels         map[string]string `json:"labels"`
-		State          State             `json:"state"`
-		Reason         *Reason           `json:"reason"`
-		Origin         *string           `json:"origin"`
-		DuplicateOf    *string           `json:"duplicate_of"`
-		Pages          int               `json:"pages"`
-		Confidence     *Confidence       `json:"confidence"`
-		ScannerBlocked bool              `json:"scanner_blocked"`
-		Platform       *string           `json:"platform"`
-		CDN            *string           `json:"cdn"`
-		Attempt        *int              `json:"attempt"`
-		ScanID         *string           `json:"scan_id"`
-		ScannedAt      *time.Time        `json:"scanned_at"`
-	}{
-		orNull(s.Key), orNull(s.Cohort), s.Labels, s.State, orNull(s.Reason), orNull(s.Origin),
-		orNull(s.DuplicateOf), s.Pages, orNull(s.Confidence), s.ScannerBlocked, orNull(s.Platform),
-		orNull(s.CDN), orNull(s.Attempt), orNull(s.ScanID), orNull(s.ScannedAt.UTC()),
-	})
+	s.ScannedAt = s.ScannedAt.UTC()
+	return marshalWithNulls(&s, siteFields)
 }
 
 // Treatment is what a site served to a request under a bot's User-Agent string.
@@ -90,5 +70,5 @@ type BotPolicy struct {
 	Allowed  *bool     // it may fetch "/"; nil when robots.txt could not be seen
 	Line     int       // the deciding line's number; 0 when no rule matched
 	Rule     string    // the deciding rule, such as "Disallow: /"
-	Enforced Treatment // empty when the bot was not probed or the probe told nothing
+	Enforced Treatment // empty when no access request was sent under its name, or the reply showed nothing
 }
