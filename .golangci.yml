@@ -24,7 +24,7 @@ linters:
     depguard:
       rules:
         plumbing:
-          files: ["${base-path}/internal/**", "${base-path}/waves/**", "**/audit/finding/**", "**/audit/robots/**", "**/audit/internal/evidence/**", "!**/internal/rubrictext/**", "!$test"]
+          files: ["${base-path}/internal/**", "${base-path}/waves/**", "**/audit/finding/**", "**/audit/robots/**", "**/audit/internal/evidence/**", "!**/internal/tables/**", "!**/internal/rubrictext/**", "!$test"]
           list-mode: lax
           allow: [github.com/sitewave-project/sitewave/internal, github.com/sitewave-project/sitewave/audit/finding]
           deny: &module [{pkg: github.com/sitewave-project/sitewave, desc: "see the table of packages in docs/architecture.md"}]
@@ -95,6 +95,14 @@ linters:
           deny: *module
         rubrictext:
           files: ["${base-path}/internal/rubrictext/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/sitewave-project/sitewave/internal
+            - github.com/sitewave-project/sitewave/audit/finding
+            - github.com/sitewave-project/sitewave/rubrics
+          deny: *module
+        tables:
+          files: ["${base-path}/internal/tables/**", "!$test"]
           list-mode: lax
           allow:
             - github.com/sitewave-project/sitewave/internal
