@@ -23,8 +23,8 @@ var accessChecks = []check{
 			PassesWhen: "no request of ours for a page was challenged or blocked; warns if some were",
 			Source:     "AgentSpeed rubric; the bot managers' own challenge and block pages",
 			Severity:   finding.SeverityHigh,
-			Remediation: "Let clients that obey robots.txt read public pages without a challenge. Keep challenges for sign-in, " +
-				"checkout and forms.",
+			Remediation: "Let clients that obey robots.txt read public pages without a challenge. " +
+				"Keep challenges for sign-in, checkout and forms.",
 		},
 		judgeSite: judgeNoChallenge,
 	},

@@ -172,14 +172,14 @@ func leadsToFeed(anchor page.Control) bool {
 }
 
 func judgePricing(_ *visitView, home fetchView) verdict {
-	for price := range page.Prices(home.page.Text) {
+	if price, ok := firstPrice(home.page.Text); ok {
 		return pass("a price stands in the text").withQuote(price)
 	}
 	if price := home.page.Data().Find("Offer").LowestPrice(); price.Amount > 0 {
 		return pass("an Offer has a price").withQuote(price.Written).ifRepaired(price.Repaired)
 	}
 	for _, anchor := range home.page.Anchors {
-		if pricingPhrases.label(anchor) && isRealLink(home.page, anchor) {
+		if pricingPhrases.occurInLabelOf(anchor) && isRealLink(home.page, anchor) {
 			return pass("links to pricing").withQuote(anchor.Href)
 		}
 	}

@@ -48,7 +48,7 @@ func judgeMerchantContact(view *visitView, fetched fetchView) verdict {
 			if isMailOrTelephoneLink(anchor) {
 				return pass("has a mail or telephone link").withQuote(anchor.Href)
 			}
-			if contactPhrases.label(anchor) && isRealLink(fetched.page, anchor) {
+			if contactPhrases.occurInLabelOf(anchor) && isRealLink(fetched.page, anchor) {
 				return pass("links to a contact page").withQuote(anchor.Href)
 			}
 		}

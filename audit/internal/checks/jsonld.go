@@ -67,8 +67,8 @@ var jsonldChecks = []check{
 				"warn for BreadcrumbList alone",
 			Source:   "AgentSpeed; the list of types is our own",
 			Severity: finding.SeverityMedium,
-			Remediation: "Use the type that says what the page is: Organization or WebSite at home, and Article, " +
-				"Product or FAQPage elsewhere.",
+			Remediation: "Use the type that says what the page is: " +
+				"Organization or WebSite at home, and Article, Product or FAQPage elsewhere.",
 		},
 		judgePage: onJSONLD(judgePageKind),
 	},

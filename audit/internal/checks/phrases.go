@@ -53,8 +53,8 @@ func (p phrases) occurIn(text string) bool {
 	return slices.ContainsFunc(p.unspaced, func(phrase string) bool { return strings.Contains(text, phrase) })
 }
 
-// label reports whether a link's text, or the last segment of its address, is short and holds one of the phrases.
-func (p phrases) label(anchor page.Control) bool {
+// occurInLabelOf reports whether a link's text, or the last segment of its address, is short and holds one of the phrases.
+func (p phrases) occurInLabelOf(anchor page.Control) bool {
 	if isLabel(anchor.Name()) && p.occurIn(anchor.Name()) {
 		return true
 	}

@@ -163,7 +163,7 @@ func onProduct(judge subjectJudge) fetchJudge {
 
 func judgePrice(product schemaorg.Subject) verdict {
 	price := product.Offers().LowestPrice()
-	v := pass("an offer has a price and a currency")
+	var v verdict
 	switch {
 	case price.Written == "":
 		return fail(finding.Absent, "no offer has a price")
@@ -171,6 +171,8 @@ func judgePrice(product schemaorg.Subject) verdict {
 		return fail(finding.Malformed, "the price is zero, or not a number with one reading").withQuote(price.Written)
 	case price.Currency == "":
 		v = warn(finding.NoCurrency, "the price has no currency")
+	default:
+		v = pass("an offer has a price and a currency")
 	}
 	return v.withValue(price.Amount).withQuote(price.Written + " " + price.Currency).ifRepaired(price.Repaired)
 }
@@ -241,9 +243,17 @@ func judgeIdentifier(product schemaorg.Subject) verdict {
 
 func judgePriceVisible(_ *visitView, fetched fetchView) verdict {
 	for _, text := range []string{fetched.page.MainText, fetched.page.Text, fetched.page.Noscript} {
-		for price := range page.Prices(text) {
+		if price, ok := firstPrice(text); ok {
 			return pass("a price stands in the visible text").withQuote(price)
 		}
 	}
 	return fail(finding.Absent, "no price in the visible text")
+}
+
+// firstPrice returns the first amount in a text that stands beside a currency.
+func firstPrice(text string) (string, bool) {
+	for price := range page.Prices(text) {
+		return price, true
+	}
+	return "", false
 }

@@ -118,6 +118,7 @@ func opensAsMarkdown(body []byte) bool {
 	return false
 }
 
+// judgeHTTPS compares the site's two schemes. A site on a port of its own has only one.
 func judgeHTTPS(view *visitView) verdict {
 	own, err := url.Parse(view.Origin)
 	switch {
@@ -126,7 +127,7 @@ func judgeHTTPS(view *visitView) verdict {
 	case own.Scheme == "http" && own.Port() != "":
 		return fail(finding.Absent, "the site's own port speaks plain http")
 	case own.Scheme == "http":
-		return view.judgePlainSite(own.Host)
+		return view.judgePlainSite("https://" + own.Host)
 	case view.neverConnected(view.Origin):
 		return view.read(view.Find(evidence.ForRobots, view.Origin)).skipped()
 	case own.Port() != "":
@@ -136,12 +137,13 @@ func judgeHTTPS(view *visitView) verdict {
 	}
 
 	plain := view.read(view.Find(evidence.ForPlainHTTP, ""))
+	demandsUpgrade := plain.Reply != nil && plain.Status == http.StatusUpgradeRequired
 	switch {
 	case redirectsTo(plain, "https"):
 		return pass("plain http redirects to https").withEvidence(plain)
 	case plain.ok():
 		return warn(finding.BothServe, "plain http serves the site too").withEvidence(plain)
-	case plain.obstacle == "", plain.Reply != nil && plain.Status == http.StatusUpgradeRequired:
+	case plain.obstacle == "", demandsUpgrade:
 		return pass("plain http serves nothing: HTTP %d", plain.Status).withEvidence(plain)
 	}
 	return plain.skipped()
@@ -149,9 +151,10 @@ func judgeHTTPS(view *visitView) verdict {
 
 // judgePlainSite judges a site whose home page is served over plain http.
 // For such a site, the fetch of the other scheme is the one over https.
-func (view *visitView) judgePlainSite(host string) verdict {
-	if view.neverConnected("https://" + host) {
-		return fail(finding.Absent, "https cannot connect").withQuote(view.Find(evidence.ForRobots, "https://"+host).Error)
+func (view *visitView) judgePlainSite(secureOrigin string) verdict {
+	if view.neverConnected(secureOrigin) {
+		request := view.Find(evidence.ForRobots, secureOrigin)
+		return fail(finding.Absent, "https cannot connect").withQuote(request.Error)
 	}
 
 	secure := view.read(view.Find(evidence.ForPlainHTTP, ""))

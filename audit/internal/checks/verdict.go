@@ -63,6 +63,7 @@ func (v verdict) isMissing() bool {
 	return v.status == finding.Fail && (v.reason == finding.Absent || v.reason == finding.Soft404)
 }
 
+// withDetail replaces the detail, which must be in our own words.
 func (v verdict) withDetail(detail string, args ...any) verdict {
 	v.detail = fmt.Sprintf(detail, args...)
 	return v
