@@ -23,14 +23,14 @@ func judgeFrozen(t *testing.T) []finding.Record {
 			t.Fatalf("two frozen sites are called %s", visit.Entry.Key)
 		}
 		seen[visit.Entry.Key] = true
-		records = append(records, checks.Run(visit, new(reply.Cache)).Record)
+		records = append(records, checks.Builtin().Run(visit, new(reply.Cache), nil).Record)
 	}
 	return records
 }
 
 func TestAVerdictChangesOnlyWithItsRevision(t *testing.T) {
 	records := judgeFrozen(t)
-	for _, check := range checks.Catalogue() {
+	for _, check := range checks.Builtin().Checks() {
 		got := newGolden(fmt.Sprint("revision ", check.Revision))
 		for _, record := range records {
 			var verdicts []string
@@ -125,7 +125,7 @@ func TestEveryCheckPassesAndFallsShortSomewhere(t *testing.T) {
 			}
 		}
 	}
-	for _, check := range checks.Catalogue() {
+	for _, check := range checks.Builtin().Checks() {
 		if !passes[check.ID] || !fallsShort[check.ID] {
 			t.Errorf("freeze another site for %s: passes %t, warns or fails %t", check.ID, passes[check.ID], fallsShort[check.ID])
 		}
