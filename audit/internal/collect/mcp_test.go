@@ -14,16 +14,20 @@ import (
 )
 
 // officialServer is a server of the official SDK that lists its tools two to a page.
-func officialServer(t *testing.T, tools int, revisions []string, options sdk.StreamableHTTPOptions) http.Handler {
+func officialServer(t *testing.T, tools int, revisions []string, transport sdk.StreamableHTTPOptions) http.Handler {
 	t.Helper()
-	server := sdk.NewServer(&sdk.Implementation{Name: "shop", Version: "1"}, &sdk.ServerOptions{PageSize: 2, SupportedProtocolVersions: revisions})
-	for i := range tools {
-		sdk.AddTool(server, &sdk.Tool{Name: fmt.Sprint("tool_", i)}, func(context.Context, *sdk.CallToolRequest, struct{}) (*sdk.CallToolResult, struct{}, error) {
-			t.Error("a tool was called")
-			return nil, struct{}{}, nil
-		})
+
+	options := &sdk.ServerOptions{PageSize: 2, SupportedProtocolVersions: revisions}
+	server := sdk.NewServer(&sdk.Implementation{Name: "shop", Version: "1"}, options)
+	neverCalled := func(context.Context, *sdk.CallToolRequest, struct{}) (*sdk.CallToolResult, struct{}, error) {
+		t.Error("a tool was called")
+		return nil, struct{}{}, nil
 	}
-	handler := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server }, &options)
+	for i := range tools {
+		sdk.AddTool(server, &sdk.Tool{Name: fmt.Sprint("tool_", i)}, neverCalled)
+	}
+
+	handler := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server }, &transport)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method != http.MethodPost {
 			t.Errorf("the endpoint got a %s", r.Method)
@@ -32,16 +36,19 @@ func officialServer(t *testing.T, tools int, revisions []string, options sdk.Str
 	})
 }
 
+// storefrontAudit audits a store with this handler at /api/mcp, and a server with one tool at /api/mcp/.
 func storefrontAudit(t *testing.T, endpoint http.Handler) audited {
 	t.Helper()
 	site := filesAt(nil)
 	site.Handle("/api/mcp", endpoint)
 	site.Handle("/api/mcp/", officialServer(t, 1, nil, sdk.StreamableHTTPOptions{}))
-	return auditOf(t, serve(t, site, "ecommerce", "commerce"), loopbackOptions())
+	return auditOf(t, serve(t, site, finding.Ecommerce, finding.Commerce), loopbackOptions())
 }
 
 func TestToolsOfTheOfficialServer(t *testing.T) {
-	for name, c := range map[string]struct {
+	const profile = `{"ucp":{"version":"2026-01-11","services":{"dev.ucp.shopping":{"mcp":{"endpoint":"/buy"}}}}}`
+
+	for name, test := range map[string]struct {
 		stateless bool
 		revisions []string
 		requests  int
@@ -53,11 +60,15 @@ func TestToolsOfTheOfficialServer(t *testing.T) {
 	} {
 		for _, asJSON := range []bool{true, false} {
 			t.Run(fmt.Sprint(name, ", JSON ", asJSON), func(t *testing.T) {
-				site := filesAt(map[string]string{"/.well-known/ucp": `{"ucp":{"version":"2026-01-11","services":{"dev.ucp.shopping":{"mcp":{"endpoint":"/buy"}}}}}`})
-				site.Handle("/buy", officialServer(t, 3, c.revisions, sdk.StreamableHTTPOptions{Stateless: c.stateless, JSONResponse: asJSON}))
-				a := auditOf(t, serve(t, site, "ecommerce", "commerce"), loopbackOptions())
+				transport := sdk.StreamableHTTPOptions{Stateless: test.stateless, JSONResponse: asJSON}
+				site := filesAt(map[string]string{"/.well-known/ucp": profile})
+				site.Handle("/buy", officialServer(t, 3, test.revisions, transport))
+
+				a := auditOf(t, serve(t, site, finding.Ecommerce, finding.Commerce), loopbackOptions())
+
 				a.expect(t, "ucp.mcp pass=3", "mcp.storefront fail")
-				if got, want := a.requests(evidence.ForMCP), append(slices.Repeat([]string{"/buy"}, c.requests), "/api/mcp"); !slices.Equal(got, want) {
+				want := append(slices.Repeat([]string{"/buy"}, test.requests), "/api/mcp")
+				if got := a.requests(evidence.ForMCP); !slices.Equal(got, want) {
 					t.Errorf("posted to %q, want %q", got, want)
 				}
 			})
@@ -71,13 +82,15 @@ func TestHandshakeFollowsAnyRefusalOfTheFirstCall(t *testing.T) {
 		http.StatusBadRequest:          `{"jsonrpc":"2.0","id":null,"error":{"code":-32000,"message":"Unauthorized: no session"}}`,
 	} {
 		server := officialServer(t, 2, []string{"2025-06-18"}, sdk.StreamableHTTPOptions{})
-		storefrontAudit(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			if r.Header.Get("Mcp-Method") != "" {
+		refusesStateless := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.Header.Get("Mcp-Method") != "" { // only the stateless revision sends it
 				http.Error(w, body, status)
 				return
 			}
 			server.ServeHTTP(w, r)
-		})).expect(t, "mcp.storefront pass=2")
+		})
+
+		storefrontAudit(t, refusesStateless).expect(t, "mcp.storefront pass=2")
 	}
 }
 
@@ -90,12 +103,14 @@ func TestPagesOfToolsAreBounded(t *testing.T) {
 }
 
 func TestAStreamThatNeverCloses(t *testing.T) {
-	storefrontAudit(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	endless := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "text/event-stream")
 		fmt.Fprint(w, ": ready\r\n\r\ndata: "+`{"jsonrpc":"2.0","id":1,"result":{"tools":[{"name":"search"}]}}`+"\r\n\r\n")
 		w.(http.Flusher).Flush()
 		<-r.Context().Done()
-	})).expect(t, "mcp.storefront pass=1")
+	})
+
+	storefrontAudit(t, endless).expect(t, "mcp.storefront pass=1")
 }
 
 func TestAPostFollowsOnlyItsEndpoint(t *testing.T) {

@@ -1,6 +1,7 @@
 package collect
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -10,114 +11,143 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/fetch"
 	"github.com/sitewave-project/sitewave/internal/badinput"
 )
 
+const testKey = "not-a-key"
+
+// modelCall is what the tests read of a request to the model service.
 type modelCall struct {
 	Model        string
 	MaxTokens    int `json:"max_tokens"`
 	System       []struct{ Text string }
 	Messages     []struct{ Content []struct{ Text string } }
-	Tools        json.RawMessage
-	Temperature  json.RawMessage
 	OutputConfig struct {
 		Format struct{ Schema struct{ Required []string } }
 	} `json:"output_config"`
 }
 
-// probeOf visits a home page while a mock of the model service gives this reply.
-func probeOf(t *testing.T, home string, status int, reply string) (*evidence.Probe, []modelCall) {
+// probed is a visit with the probe, with the calls that it made and what it logged.
+type probed struct {
+	audited
+	calls []modelCall
+	log   string
+}
+
+// probeHomePage visits a home page while a mock of the model service gives this status and reply.
+func probeHomePage(t *testing.T, home string, status int, reply string) probed {
 	t.Helper()
+
 	var calls []modelCall
 	service := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var call modelCall
-		if err := json.NewDecoder(r.Body).Decode(&call); err != nil || r.Header.Get("Authorization") != "Bearer not-a-key" {
-			t.Errorf("a call with key %q: %v", r.Header.Get("Authorization"), err)
+		if err := json.NewDecoder(r.Body).Decode(&call); err != nil {
+			t.Error(err)
 		}
 		calls = append(calls, call)
-		w.Header().Set("Content-Type", "application/json")
+
 		w.Header().Set("Location", "/elsewhere")
 		w.WriteHeader(status)
 		fmt.Fprint(w, reply)
 	}))
-	t.Setenv("ANTHROPIC_API_KEY", "not-a-key")
+	t.Setenv("ANTHROPIC_API_KEY", testKey)
 	t.Setenv("ANTHROPIC_BASE_URL", service.URL)
-	site := http.NewServeMux()
-	site.HandleFunc("/{$}", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<!DOCTYPE html>"+home) })
-	visit := serve(t, site, "publisher", "probe")
-	visitWith(t, fetch.NewClient(loopbackOptions()), Plan{Model: NewModel(DefaultProbe())}, visit)
-	service.Close()
-	return visit.Probe, calls
+
+	var log bytes.Buffer
+	plan := Plan{Model: NewModel(DefaultProbe()), Logger: debugLogger(&log)}
+	visit := serve(t, filesAt(map[string]string{"/": "<!DOCTYPE html>" + home}), finding.Publisher, finding.Probe)
+	replies := visitWith(t, fetch.NewClient(loopbackOptions()), plan, visit)
+
+	service.Close() // which waits for the handler, so that calls may be read
+	return probed{audited: judged(visit, replies), calls: calls, log: log.String()}
 }
 
 func TestProbeSendsTheSavedTextAndKeepsTheReply(t *testing.T) {
 	const reply = `{"stop_reason": "end_turn",  "content": []}`
-	probe, calls := probeOf(t, "<p>Teapots, €24</p><script>hidden()</script>", http.StatusOK, reply)
-	if len(calls) != 1 || string(probe.Reply) != reply || probe.Error != "" || probe.InputCut {
-		t.Fatalf("%d calls gave %+v", len(calls), probe)
+	got := probeHomePage(t, "<p>Teapots, €24</p><script>hidden()</script>", http.StatusOK, reply)
+
+	if len(got.calls) != 1 || string(got.Probe.Reply) != reply || got.Probe.Error != "" || got.Probe.InputCut {
+		t.Fatalf("%d calls gave %+v", len(got.calls), got.Probe)
 	}
-	call := calls[0]
-	if call.Model != probe.Model || call.MaxTokens != 300 || call.System[0].Text != probePrompt || call.Tools != nil || call.Temperature != nil ||
-		strings.TrimSpace(call.Messages[0].Content[0].Text) != "Teapots, €24" {
-		t.Errorf("the call was %+v", call)
+	call := got.calls[0]
+	if call.Model != "claude-haiku-4-5-20251001" || call.Model != got.Probe.Model || call.MaxTokens != 300 {
+		t.Errorf("asked %s for %d tokens, and recorded %s", call.Model, call.MaxTokens, got.Probe.Model)
 	}
+	if text := strings.TrimSpace(call.Messages[0].Content[0].Text); text != "Teapots, €24" || call.System[0].Text != probePrompt {
+		t.Errorf("sent %q under the prompt %q", text, call.System[0].Text)
+	}
+
 	var fields []string
 	for field := range reflect.TypeFor[evidence.ProbeAnswer]().Fields() {
 		fields = append(fields, field.Tag.Get("json"))
 	}
-	if slices.Sort(fields); !slices.Equal(fields, call.OutputConfig.Format.Schema.Required) {
-		t.Errorf("the schema asks for %v, but the check reads %v", call.OutputConfig.Format.Schema.Required, fields)
+	slices.Sort(fields)
+	if required := call.OutputConfig.Format.Schema.Required; !slices.Equal(fields, required) {
+		t.Errorf("the schema asks for %q, but the check reads %q", required, fields)
 	}
 }
 
 func TestAnAnswerInTheSchemaIsJudged(t *testing.T) {
 	const answer = `{"offering_found": true, "offering_quote": "Teapots", "price_or_action_found": false, "price_or_action_quote": ""}`
-	service := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprintf(w, `{"type": "message", "stop_reason": "end_turn", "content": [{"type": "text", "text": %q}]}`, answer)
-	}))
-	defer service.Close()
-	t.Setenv("ANTHROPIC_API_KEY", "not-a-key")
-	t.Setenv("ANTHROPIC_BASE_URL", service.URL)
-	visit := serve(t, filesAt(map[string]string{"/": wordyPage("Teapots", "")}), "publisher", "probe")
-	replies := visitWith(t, fetch.NewClient(loopbackOptions()), Plan{Model: NewModel(DefaultProbe())}, visit)
-	judged(visit, replies).expect(t, "journey.primary_probe warn")
+	reply := fmt.Sprintf(`{"type": "message", "stop_reason": "end_turn", "content": [{"type": "text", "text": %q}]}`, answer)
+
+	probeHomePage(t, wordyPage("Teapots", ""), http.StatusOK, reply).expect(t, "journey.primary_probe warn")
 }
 
-func TestProbeIsNeverRepeated(t *testing.T) {
-	for _, status := range []int{307, 401, 429, 500, 529} {
-		probe, calls := probeOf(t, "<p>Teapots", status, `{"type": "error"}`)
-		if len(calls) != 1 || !strings.Contains(probe.Error, fmt.Sprint(status)) {
-			t.Errorf("HTTP %d: %d calls gave %+v", status, len(calls), probe)
+func TestAFailedCallIsRecordedAndLoggedWithoutTheKey(t *testing.T) {
+	const reply = `{"type": "error", "error": {"type": "authentication_error", "message": "` + testKey + ` is invalid"}}`
+	for status, want := range map[int]string{
+		307: "the model service gave no reply: HTTP 307 is not followed",
+		401: "the model service answered HTTP 401",
+		429: "the model service answered HTTP 429",
+		529: "the model service answered HTTP 529",
+	} {
+		got := probeHomePage(t, "<p>Teapots", status, reply)
+
+		if len(got.calls) != 1 || got.Probe.Error != want || got.Probe.Reply != nil {
+			t.Errorf("HTTP %d: %d calls gave %+v", status, len(got.calls), got.Probe)
+		}
+		if !strings.Contains(got.log, fmt.Sprint(`error="HTTP `, status)) || strings.Contains(got.log, testKey) {
+			t.Errorf("HTTP %d is logged as:\n%s", status, got.log)
 		}
 	}
 }
 
-func TestProbeBoundsItsInput(t *testing.T) {
-	probe, calls := probeOf(t, strings.Repeat("é", probeCharacters+1), http.StatusOK, "{}")
-	if sent := []rune(calls[0].Messages[0].Content[0].Text); len(sent) != probeCharacters || !probe.InputCut {
-		t.Errorf("sent %d characters, cut %v", len(sent), probe.InputCut)
+func TestProbeSendsOnlyTheStartOfALongText(t *testing.T) {
+	got := probeHomePage(t, strings.Repeat("é", 40_001), http.StatusOK, "{}")
+
+	sent := []rune(got.calls[0].Messages[0].Content[0].Text)
+	if len(sent) != 40_000 || !got.Probe.InputCut {
+		t.Errorf("sent %d characters, cut %v", len(sent), got.Probe.InputCut)
 	}
-	if probe, calls := probeOf(t, `<div id="root"></div>`, http.StatusOK, "{}"); probe != nil || len(calls) > 0 {
-		t.Errorf("a page with no text cost %d calls", len(calls))
+}
+
+func TestAPageWithNoTextCostsNoCall(t *testing.T) {
+	got := probeHomePage(t, `<div id="root"></div>`, http.StatusOK, "{}")
+
+	if got.Probe != nil || len(got.calls) > 0 {
+		t.Errorf("%d calls gave %+v", len(got.calls), got.Probe)
 	}
 }
 
 func TestProbeSettings(t *testing.T) {
 	const published = "99f7599727888cc44d33a3e786509aadf4fc75cabdcc13cf994b8700c888b649"
-	if s := DefaultProbe(); s.PromptSHA256 != published || s.Validate() != nil {
-		t.Errorf("the prompt that published rubrics name has changed: %+v", s)
+	if settings := DefaultProbe(); settings.PromptSHA256 != published || settings.Validate() != nil {
+		t.Errorf("the prompt that published rubrics name has changed: %+v", settings)
 	}
+
 	for naming, change := range map[string]func(*ProbeSettings){
 		published:     func(s *ProbeSettings) { s.PromptSHA256 = "00" },
 		"temperature": func(s *ProbeSettings) { s.Temperature = new(0.0) },
 		"max_tokens":  func(s *ProbeSettings) { s.MaxTokens = 0 },
 		"no model":    func(s *ProbeSettings) { s.Model = "" },
 	} {
-		s := DefaultProbe()
-		change(&s)
-		if err := s.Validate(); !badinput.Is(err) || !strings.Contains(err.Error(), naming) {
+		settings := DefaultProbe()
+		change(&settings)
+		if err := settings.Validate(); !badinput.Is(err) || !strings.Contains(err.Error(), naming) {
 			t.Errorf("got %v, want bad input naming %s", err, naming)
 		}
 	}

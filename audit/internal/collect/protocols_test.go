@@ -1,7 +1,6 @@
 package collect
 
 import (
-	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
@@ -9,73 +8,8 @@ import (
 	"testing"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
-	"github.com/sitewave-project/sitewave/audit/internal/checks"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
-	"github.com/sitewave-project/sitewave/audit/internal/fetch"
-	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
 )
-
-// audited is a visit that has been made, with its findings on the whole site.
-type audited struct {
-	*evidence.Visit
-	findings map[string]finding.Finding
-}
-
-func auditOf(t *testing.T, visit *evidence.Visit, options fetch.Options) audited {
-	t.Helper()
-	return judged(visit, visitWith(t, fetch.NewClient(options), Plan{Documents: checks.Documents(visit.Settings)}, visit))
-}
-
-func judged(visit *evidence.Visit, replies *reply.Cache) audited {
-	a := audited{visit, map[string]finding.Finding{}}
-	for _, f := range checks.Run(visit, replies).Findings {
-		a.findings[f.Check] = f
-	}
-	return a
-}
-
-// expect judges findings given as "check status", with "=value" where that matters.
-func (a audited) expect(t *testing.T, wanted ...string) {
-	t.Helper()
-	for _, want := range wanted {
-		id, _, _ := strings.Cut(want, " ")
-		f := a.findings[id]
-		got := id + " " + string(f.Status)
-		if strings.Contains(want, "=") && f.Value != nil {
-			got += fmt.Sprint("=", *f.Value)
-		}
-		if got != want {
-			t.Errorf("got %s (%s: %s %s), want %s", got, f.Reason, f.Detail, f.Quote, want)
-		}
-	}
-}
-
-func (a audited) requests(purposes ...evidence.Purpose) (paths []string) {
-	for _, f := range a.Fetches {
-		for _, hop := range f.Hops {
-			if len(purposes) == 0 || slices.Contains(purposes, f.Purpose) {
-				paths = append(paths, strings.TrimPrefix(hop.URL, a.Origin))
-			}
-		}
-	}
-	return paths
-}
-
-// filesAt serves each body at its path.
-func filesAt(bodies map[string]string) *http.ServeMux {
-	mux := http.NewServeMux()
-	for path, body := range bodies {
-		if path == "/" {
-			path = "/{$}"
-		}
-		mux.HandleFunc("GET "+path, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, body) })
-	}
-	return mux
-}
-
-func wordyPage(title, more string) string {
-	return "<!doctype html><title>" + title + "</title><main>" + more + "<p>" + strings.Repeat(title+" is what this page is about. ", 12)
-}
 
 func TestLinkedDocumentsAreFollowedWithinBounds(t *testing.T) {
 	site := filesAt(map[string]string{
@@ -85,15 +19,16 @@ func TestLinkedDocumentsAreFollowedWithinBounds(t *testing.T) {
 		"/.well-known/api-catalog": `{"linkset":[{"service-desc":[{"href":"../api/spec"},{"href":"/api/other"}]}]}`,
 		"/api/spec":                "openapi: 3.1.0\ninfo: {title: A, version: 1}\npaths: {/a: {}}\n",
 	})
-	a := auditOf(t, serve(t, site, "publisher", "wellknown"), loopbackOptions())
+	a := auditOf(t, serve(t, site, finding.Publisher, finding.WellKnown), loopbackOptions())
 	a.expect(t, "mcp.discovery pass", "api.catalog pass", "api.openapi pass", "markdown.negotiation fail", "http.not_found pass")
 	if got, want := a.requests(evidence.ForLinked), []string{"/gone.json", "/catalog.json", "/api/spec"}; !slices.Equal(got, want) {
 		t.Errorf("followed %q, want %q", got, want)
 	}
 
-	maze := filesAt(map[string]string{"/robots.txt": "Agentmap: /1\nAgentmap: /2\nAgentmap: /3\nAgentmap: /4\n"})
-	if got := auditOf(t, serve(t, maze, "publisher"), loopbackOptions()).requests(evidence.ForLinked); len(got) != maxLinked {
-		t.Errorf("followed %q", got)
+	manyLinks := filesAt(map[string]string{"/robots.txt": "Agentmap: /1\nAgentmap: /2\nAgentmap: /3\nAgentmap: /4\n"})
+	a = auditOf(t, serve(t, manyLinks, finding.Publisher), loopbackOptions())
+	if got, want := a.requests(evidence.ForLinked), []string{"/1", "/2"}; !slices.Equal(got, want) {
+		t.Errorf("followed %q, want %q", got, want)
 	}
 }
 
@@ -112,8 +47,9 @@ func TestAStoreUnderEveryCollectorOfAUR(t *testing.T) {
 			return
 		}
 		files.ServeHTTP(w, r)
-	}), "ecommerce", "commerce", "access")
-	visit.Entry.Pinned, visit.Entry.Pages = true, []string{visit.Entry.Domain + "/products/kettle"}
+	}), finding.Ecommerce, finding.Commerce, finding.Access)
+	pin(visit, "/products/kettle")
+
 	a := auditOf(t, visit, loopbackOptions())
 	a.expect(t, "listing.reachable pass", "policy.returns pass", "policy.shipping pass", "policy.privacy pass", "policy.terms fail",
 		"mcp.storefront fail", "access.browser pass", "access.shopping_agents pass=1", "access.crawlers warn=0.75")
@@ -126,8 +62,9 @@ func TestAStoreUnderEveryCollectorOfAUR(t *testing.T) {
 	}
 }
 
-func TestGuessesLeaveEnoughOfTheBudgetForProbes(t *testing.T) {
+func TestGuessesLeaveEnoughOfTheBudgetForAccessRequests(t *testing.T) {
 	site := filesAt(map[string]string{"/": wordyPage("Home", ""), "/products/kettle": wordyPage("Kettle", "")})
+	// Every unknown path is redirected once, so each guess costs two requests.
 	site.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		if strings.HasPrefix(r.URL.Path, "/en/") {
 			http.NotFound(w, r)
@@ -135,22 +72,28 @@ func TestGuessesLeaveEnoughOfTheBudgetForProbes(t *testing.T) {
 		}
 		http.Redirect(w, r, "/en"+r.URL.Path, http.StatusFound)
 	})
-	visit := serve(t, site, "ecommerce", "wellknown", "commerce", "access")
-	visit.Entry.Pinned, visit.Entry.Pages = true, []string{visit.Entry.Domain + "/products/kettle"}
+	visit := serve(t, site, finding.Ecommerce, finding.WellKnown, finding.Commerce, finding.Access)
+	pin(visit, "/products/kettle")
+
 	a := auditOf(t, visit, loopbackOptions())
 	if got := a.requests(evidence.ForAccess); len(got) != 18 || a.findings["policy.terms"].Reason != finding.Budget {
-		t.Errorf("%d probes were sent, and policy.terms is %+v", len(got), a.findings["policy.terms"])
+		t.Errorf("%d access requests were sent, and policy.terms is %+v", len(got), a.findings["policy.terms"])
 	}
 }
 
 func TestUnknownPathsThatAllLeadToOnePage(t *testing.T) {
 	for target, reason := range map[string]finding.Reason{"/": finding.Soft404, "/404": finding.Absent} {
-		site := filesAt(map[string]string{"/": wordyPage("Home", ""), "/products/kettle": wordyPage("Kettle", ""), "/legal/terms": wordyPage("Terms", "")})
+		site := filesAt(map[string]string{
+			"/":                wordyPage("Home", ""),
+			"/products/kettle": wordyPage("Kettle", ""),
+			"/legal/terms":     wordyPage("Terms", ""),
+		})
 		site.Handle("/", http.RedirectHandler(target, http.StatusFound))
 		site.Handle("/404", http.NotFoundHandler())
 		site.Handle("/terms", http.RedirectHandler("/legal/terms", http.StatusFound))
-		visit := serve(t, site, "ecommerce", "commerce", "access")
-		visit.Entry.Pinned, visit.Entry.Pages = true, []string{visit.Entry.Domain + "/products/kettle"}
+		visit := serve(t, site, finding.Ecommerce, finding.Commerce, finding.Access)
+		pin(visit, "/products/kettle")
+
 		a := auditOf(t, visit, loopbackOptions())
 		a.expect(t, "policy.terms pass")
 		for _, id := range []string{"llms.present", "mcp.discovery", "ucp.profile", "listing.reachable", "policy.returns"} {
@@ -164,9 +107,12 @@ func TestUnknownPathsThatAllLeadToOnePage(t *testing.T) {
 	}
 }
 
-func TestProbesGoOnlyWhereWeMay(t *testing.T) {
-	site := filesAt(map[string]string{"/robots.txt": "User-agent: *\nDisallow: /\n\nUser-agent: GPTBot\nAllow: /\n", "/": wordyPage("Home", "")})
-	a := auditOf(t, serve(t, site, "ecommerce", "wellknown", "commerce", "access"), loopbackOptions())
+func TestEveryCollectorObeysRobotsTxtAsItAppliesToUs(t *testing.T) {
+	site := filesAt(map[string]string{
+		"/":           wordyPage("Home", ""),
+		"/robots.txt": "User-agent: *\nDisallow: /\n\nUser-agent: GPTBot\nAllow: /\n",
+	})
+	a := auditOf(t, serve(t, site, finding.Ecommerce, finding.WellKnown, finding.Commerce, finding.Access), loopbackOptions())
 	a.expect(t, "access.crawlers skip", "policy.terms skip", "mcp.storefront skip")
 	if got := a.requests(); !slices.Equal(got, []string{"/robots.txt"}) {
 		t.Errorf("asked for %q", got)
@@ -182,13 +128,14 @@ func TestASiteWithoutHTTPS(t *testing.T) {
 			return
 		}
 		files.ServeHTTP(w, r)
-	}), "ecommerce", "wellknown", "commerce")
+	}), finding.Ecommerce, finding.WellKnown, finding.Commerce)
 	options := loopbackOptions()
 	options.Proxy = &url.URL{Scheme: "http", Host: visit.Entry.Key}
 	visit.Entry = evidence.Entry{Key: "plain.test", Domain: "http://plain.test"}
 	a := auditOf(t, visit, options)
 	a.expect(t, "https.enforced fail")
-	if knocks := a.All(evidence.ForPlainHTTP); len(knocks) != 1 || knocks[0].URL != "https://plain.test/" {
-		t.Errorf("the two collectors made %d knocks, want one at https", len(knocks))
+	otherScheme := a.All(evidence.ForPlainHTTP)
+	if len(otherScheme) != 1 || otherScheme[0].URL != "https://plain.test/" {
+		t.Errorf("the two collectors tried the other scheme %d times, want once, over https", len(otherScheme))
 	}
 }

@@ -1,7 +1,7 @@
 package collect
 
 import (
-	"fmt"
+	"bytes"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -18,32 +18,43 @@ func TestRenderObeysRobotsForThePageAlone(t *testing.T) {
 	path, _ := FindChromium("")
 	if path == "" && os.Getenv("CI") != "" {
 		t.Fatal("chromium is not installed")
-	} else if path == "" {
+	}
+	if path == "" {
 		t.Skip("chromium is not installed")
 	}
+
 	client := fetch.NewClient(loopbackOptions())
 	chromium, err := StartBrowser(path, client)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer chromium.Close()
+
+	var log bytes.Buffer
 	render := func(home string) *evidence.Render {
-		site := http.NewServeMux()
-		for pattern, body := range map[string]string{
-			"/{$}": "<!DOCTYPE html><body>" + home, "/robots.txt": "User-agent: *\nDisallow: /private/", "/private/app.js": `document.body.append("by a script")`,
-		} {
-			site.HandleFunc(pattern, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, body) })
-		}
+		site := filesAt(map[string]string{
+			"/":               "<!DOCTYPE html><body>" + home,
+			"/robots.txt":     "User-agent: *\nDisallow: /private/",
+			"/private/app.js": `document.body.append("by a script")`,
+		})
 		site.HandleFunc("/private/page", func(http.ResponseWriter, *http.Request) { t.Error("the browser went where robots.txt forbids") })
-		visit := serve(t, site, "publisher", "render")
-		visitWith(t, client, Plan{Browser: chromium}, visit)
+
+		visit := serve(t, site, finding.Publisher, finding.Render)
+		visitWith(t, client, Plan{Browser: chromium, Logger: debugLogger(&log)}, visit)
 		return visit.Render
 	}
-	if got := render(`<script src="/private/app.js"></script>`); !strings.Contains(string(got.DOM), "by a script") {
-		t.Errorf("got %+v", got)
+
+	withScript := render(`<script src="/private/app.js"></script>`)
+	if !strings.Contains(string(withScript.DOM), "by a script") {
+		t.Errorf("got %+v", withScript)
 	}
-	if got := render(`<script>location = "/private/page"</script>`); got.Failure != finding.Robots {
-		t.Errorf("got %+v", got)
+	if !strings.Contains(log.String(), "/private/app.js type=Script status=200") {
+		t.Errorf("the script's request is not logged:\n%s", &log)
+	}
+
+	redirected := render(`<script>location = "/private/page"</script>`)
+	if redirected.Failure != finding.Robots {
+		t.Errorf("got %+v", redirected)
 	}
 }
 

@@ -9,42 +9,62 @@ import (
 	"time"
 )
 
-// Most of the list shares one address, as stores on one platform do, and comes first.
+// The list begins with many sites on one address, as the stores of one platform are.
 func TestAFullAddressIdlesNoWorker(t *testing.T) {
+	const (
+		workers        = 8
+		perIP          = 2
+		sitesOnShared  = 40
+		sitesElsewhere = 120
+	)
 	synctest.Test(t, func(t *testing.T) {
-		const workers, perIP, shared, apart = 8, 2, 40, 120
-		seats, began := newSlotPool(workers, perIP), time.Now()
 		var mu sync.Mutex
-		var sites sync.WaitGroup
-		busy := map[string]int{}
-		count := func(key string, change int) {
+		var busyInAll int
+		busyOn := map[string]int{}
+		count := func(address string, change int) {
 			mu.Lock()
 			defer mu.Unlock()
-			busy[key] += change
-			if busy["all"] += change; busy[key] > perIP || busy["all"] > workers {
-				t.Errorf("%d on %s and %d in all", busy[key], key, busy["all"])
+
+			busyInAll += change
+			busyOn[address] += change
+			if busyOn[address] > perIP || busyInAll > workers {
+				t.Errorf("%d on %s and %d in all", busyOn[address], address, busyInAll)
 			}
 		}
-		for i := range shared + apart {
-			seat, err := seats.acquire(t.Context())
+
+		pool := newSlotPool(workers, perIP)
+		random := rand.New(rand.NewPCG(1, 1))
+		began := time.Now()
+		var sites sync.WaitGroup
+		for i := range sitesOnShared + sitesElsewhere {
+			address := "shared"
+			if i >= sitesOnShared {
+				address = fmt.Sprint("own ", i)
+			}
+			duration := time.Second + time.Duration(random.IntN(100))*time.Millisecond
+
+			slot, err := pool.acquire(t.Context())
 			if err != nil {
 				t.Fatal(err)
 			}
-			key := fmt.Sprint(max(0, i-shared+1))
 			sites.Go(func() {
-				defer seat.release()
-				if err := seat.moveTo(t.Context(), key); err != nil {
+				defer slot.release()
+				if err := slot.moveTo(t.Context(), address); err != nil {
 					t.Error(err)
 				}
-				count(key, 1)
-				time.Sleep(time.Second + time.Duration(rand.New(rand.NewPCG(1, uint64(i))).IntN(100))*time.Millisecond)
-				count(key, -1)
+				count(address, 1)
+				time.Sleep(duration)
+				count(address, -1)
 			})
 		}
 		sites.Wait()
-		// 160 sites on 8 workers take 21 s; workers that waited for the address would take 36 s.
-		if took := time.Since(began); took > 28*time.Second || len(seats.addresses) > 0 {
-			t.Errorf("took %v and left %d addresses", took, len(seats.addresses))
+
+		// 160 sites on 8 workers take 21 s. Workers that waited for the address would take 36 s.
+		if took := time.Since(began); took > 28*time.Second {
+			t.Errorf("took %v", took)
+		}
+		if len(pool.addresses) > 0 {
+			t.Errorf("%d addresses are still kept", len(pool.addresses))
 		}
 	})
 }
