@@ -51,6 +51,17 @@ func (o obstacleCase) obstruct(visit *evidence.Visit, chosen fetches) *evidence.
 // measuredBy reports whether the obstacle is the very thing that a check looks for, so that it may rightly fail.
 func (o obstacleCase) measuredBy(id string) bool { return o.denial && strings.HasPrefix(id, "access.") }
 
+// expectNoPenalty wants no warn or fail among the findings of a visit in which a group of fetches met the obstacle.
+func (o obstacleCase) expectNoPenalty(t *testing.T, findings []finding.Finding, group fetches) {
+	t.Helper()
+	for _, f := range findings {
+		penalised := f.Status == finding.Warn || f.Status == finding.Fail
+		if penalised && !o.measuredBy(f.Check) {
+			t.Errorf("%s is %s/%s with %d fetches obstructed, from %s", f.Check, f.Status, f.Reason, len(group), group[0].URL)
+		}
+	}
+}
+
 // groupsOf lists the sets of fetches to obstruct: each one alone, those of each purpose, and all together.
 func groupsOf(visit *evidence.Visit) []fetches {
 	groups := []fetches{visit.Fetches}
@@ -73,15 +84,10 @@ func TestCouldNotLookIsNeverAFail(t *testing.T) {
 			for _, vertical := range finding.Verticals() {
 				visit := passingVisit(vertical)
 				for _, group := range groupsOf(visit) {
-					for _, f := range run(t, obstacle.obstruct(visit, group)).Findings {
-						if f.Reason == obstacle.reason {
-							reached[f.Check] = true
-						}
-						penalised := f.Status == finding.Warn || f.Status == finding.Fail
-						if penalised && !obstacle.measuredBy(f.Check) {
-							t.Errorf("%s is %s/%s with %d fetches obstructed, from %s",
-								f.Check, f.Status, f.Reason, len(group), group[0].URL)
-						}
+					findings := run(t, obstacle.obstruct(visit, group)).Findings
+					obstacle.expectNoPenalty(t, findings, group)
+					for _, f := range findings {
+						reached[f.Check] = reached[f.Check] || f.Reason == obstacle.reason
 					}
 				}
 			}
