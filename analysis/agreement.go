@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/sitewave-project/sitewave/analysis/internal/stats"
+	"github.com/sitewave-project/sitewave/rubrics"
 )
 
 // mostNamed bounds the lists of sites in a result, since a tie can put a whole wave in the top.
@@ -50,46 +52,78 @@ type Move struct {
 	Shift       *int     `json:"shift"` // places gained
 }
 
-// contrast is two standings of the same sites.
-type contrast struct {
-	sites         []site
-	before, after standing
+// rankChange is the same sites' standing before and after a change of rubric.
+type rankChange struct {
+	sites  []auditedSite
+	before standing
+	after  standing
+}
+
+// changeTo compares the rubric's own standing with another.
+func (s *Scores) changeTo(after standing) rankChange {
+	return rankChange{sites: s.sites, before: s.standing, after: after}
+}
+
+// changeUnder compares the rubric's own standing with that under a variant of the rubric.
+func (s *Scores) changeUnder(method rubrics.Method) rankChange {
+	return s.changeTo(s.standingUnder(method))
+}
+
+func (c rankChange) reversed() rankChange {
+	return rankChange{sites: c.sites, before: c.after, after: c.before}
 }
 
 // paired keeps the sites that both sides score, ranked among themselves.
-func (c contrast) paired() contrast {
-	before, after, same := make([]float64, len(c.sites)), make([]float64, len(c.sites)), true
+func (c rankChange) paired() rankChange {
+	var unpaired []int
 	for i := range c.sites {
-		before[i], after[i] = c.before.scores[i], c.after.scores[i]
-		if math.IsNaN(before[i]) != math.IsNaN(after[i]) {
-			before[i], after[i], same = math.NaN(), math.NaN(), false
+		if c.before.includes(i) != c.after.includes(i) {
+			unpaired = append(unpaired, i)
 		}
 	}
-	if same {
+	if len(unpaired) == 0 {
 		return c
 	}
-	return contrast{c.sites, standing{before, stats.Rank(before)}, standing{after, stats.Rank(after)}}
+
+	before, after := slices.Clone(c.before.scores), slices.Clone(c.after.scores)
+	for _, i := range unpaired {
+		before[i] = math.NaN()
+		after[i] = math.NaN()
+	}
+	return rankChange{sites: c.sites, before: newStanding(before), after: newStanding(after)}
 }
 
-func (c contrast) agreement(k int) (Agreement, *stats.Pairs) {
+// agreement compares the two rankings, with a top of k places.
+func (c rankChange) agreement(k int) Agreement {
+	a, _ := c.agreementAndPairs(k)
+	return a
+}
+
+// agreementAndPairs also returns the paired scores, so that a bootstrap need not sort them again.
+func (c rankChange) agreementAndPairs(k int) (Agreement, *stats.Pairs) {
 	paired := c.paired()
-	pairs := stats.Pair(paired.before.included(), paired.after.included())
+	pairs := stats.Pair(paired.before.includedScores(), paired.after.includedScores())
 	a := Agreement{Spearman: defined(pairs.Spearman()), Kendall: defined(pairs.Kendall()), Top: c.top(k)}
-	shifts, largest := 0, 0
+
+	var totalShift, largestShift int
 	for i := range c.sites {
-		switch before, after := c.before.ranks[i] != 0, c.after.ranks[i] != 0; {
-		case before && after:
+		switch {
+		case paired.before.includes(i):
 			a.Paired++
-			shifts, largest = shifts+paired.distance(i), max(largest, paired.distance(i))
-		case before:
+			shift := paired.placesMoved(i)
+			totalShift += shift
+			largestShift = max(largestShift, shift)
+		case c.before.includes(i):
 			a.OnlyBefore++
-		case after:
+		case c.after.includes(i):
 			a.OnlyAfter++
 		}
 	}
 	if a.Paired > 0 {
-		a.MeanRankShift, a.MaxRankShift = ratio(shifts, a.Paired), &largest
+		a.MeanRankShift = ratio(totalShift, a.Paired)
+		a.MaxRankShift = &largestShift
 	}
+
 	switch {
 	case a.Paired < 2:
 		a.RankNote = fmt.Sprintf("A rank correlation needs two sites that are scored on both sides, and n = %d.", a.Paired)
@@ -99,13 +133,14 @@ func (c contrast) agreement(k int) (Agreement, *stats.Pairs) {
 	return a, pairs
 }
 
-func (c contrast) distance(site int) int {
+// placesMoved is the absolute change of a site's rank.
+func (c rankChange) placesMoved(site int) int {
 	shift := int(c.before.ranks[site] - c.after.ranks[site])
 	return max(shift, -shift)
 }
 
-func (c contrast) top(k int) Top {
-	t := Top{K: k}
+func (c rankChange) top(k int) Top {
+	t := Top{K: k, Entrants: c.entrants(k), Leavers: c.reversed().entrants(k)}
 	for i := range c.sites {
 		before, after := c.before.inTop(i, k), c.after.inTop(i, k)
 		if before {
@@ -119,57 +154,83 @@ func (c contrast) top(k int) Top {
 		}
 	}
 	t.Jaccard = ratio(t.Overlap, t.Before+t.After-t.Overlap)
-	t.Entrants, t.Leavers = c.entrants(k), contrast{c.sites, c.after, c.before}.entrants(k)
 	return t
 }
 
-func (c contrast) entrants(k int) []string {
+// entrants names the sites that enter the top k, from the best down.
+func (c rankChange) entrants(k int) []string {
+	enters := func(site int) bool { return c.after.inTop(site, k) && !c.before.inTop(site, k) }
 	keys := []string{}
-	for _, i := range c.first(mostNamed, func(i int) bool { return c.after.inTop(i, k) && !c.before.inTop(i, k) }, c.byPlace) {
+	for _, i := range c.firstSites(mostNamed, enters, c.compareNewRanks) {
 		keys = append(keys, c.sites[i].key)
 	}
 	return keys
 }
 
-func (c contrast) byPlace(a, b int) int {
-	return cmp.Or(cmp.Compare(c.after.place(a), c.after.place(b)), cmp.Compare(c.before.place(a), c.before.place(b)))
-}
-
-// first returns the first n of the wanted sites in an order. Keys order a list's ties, never its ranks.
-func (c contrast) first(n int, wanted func(site int) bool, order func(a, b int) int) []int {
-	return firstOf(n, func(yield func(int) bool) {
-		for i := range c.sites {
-			if wanted(i) && !yield(i) {
-				return
-			}
-		}
-	}, func(a, b int) int {
-		if o := order(a, b); o != 0 {
-			return o
-		}
-		return strings.Compare(c.sites[a].key, c.sites[b].key)
-	})
-}
-
 // leaders lists the sites that are in the top k on either side.
-func (c contrast) leaders(k int) []Move {
-	return c.moves(c.first(mostNamed, func(i int) bool { return c.before.inTop(i, k) || c.after.inTop(i, k) }, c.byPlace))
+func (c rankChange) leaders(k int) []Move {
+	leads := func(site int) bool { return c.before.inTop(site, k) || c.after.inTop(site, k) }
+	return c.moves(c.firstSites(mostNamed, leads, c.compareNewRanks))
 }
 
 // movers lists the k paired sites whose ranks moved most.
-func (c contrast) movers(k int) []Move {
-	p := c.paired()
-	return p.moves(p.first(min(k, mostNamed), func(i int) bool { return p.distance(i) > 0 }, func(a, b int) int {
-		return cmp.Or(cmp.Compare(p.distance(b), p.distance(a)), p.byPlace(a, b))
-	}))
+func (c rankChange) movers(k int) []Move {
+	paired := c.paired()
+	moved := func(site int) bool { return paired.placesMoved(site) > 0 }
+	furthestFirst := func(a, b int) int {
+		return cmp.Or(cmp.Compare(paired.placesMoved(b), paired.placesMoved(a)), paired.compareNewRanks(a, b))
+	}
+	return paired.moves(paired.firstSites(min(k, mostNamed), moved, furthestFirst))
 }
 
-func (c contrast) moves(sites []int) []Move {
+// compareNewRanks orders two sites by their ranks after the change, and then by those before it.
+func (c rankChange) compareNewRanks(a, b int) int {
+	return cmp.Or(c.after.compareRanks(a, b), c.before.compareRanks(a, b))
+}
+
+// firstSites returns the first n of the wanted sites in the given order, with ties in the order of their keys.
+// It holds no more than 2n sites at a time, and so never sorts a whole large wave.
+func (c rankChange) firstSites(n int, wanted func(site int) bool, order func(a, b int) int) []int {
+	compare := func(a, b int) int {
+		byOrder := order(a, b)
+		if byOrder != 0 {
+			return byOrder
+		}
+		return strings.Compare(c.sites[a].key, c.sites[b].key)
+	}
+
+	var kept []int
+	trimmed := false // once set, the first n of kept are in order
+	for site := range c.sites {
+		if !wanted(site) {
+			continue
+		}
+		if trimmed && compare(site, kept[n-1]) >= 0 {
+			continue
+		}
+		kept = append(kept, site)
+		if len(kept) == 2*n {
+			slices.SortFunc(kept, compare)
+			kept = kept[:n]
+			trimmed = true
+		}
+	}
+	slices.SortFunc(kept, compare)
+	return kept[:min(n, len(kept))]
+}
+
+func (c rankChange) moves(sites []int) []Move {
 	moves := make([]Move, len(sites))
 	for n, i := range sites {
 		before, after := int(c.before.ranks[i]), int(c.after.ranks[i])
-		moves[n] = Move{c.sites[i].key, defined(c.before.scores[i]), defined(c.after.scores[i]), unlessZero(before), unlessZero(after), nil}
-		if before != 0 && after != 0 {
+		moves[n] = Move{
+			Site:        c.sites[i].key,
+			ScoreBefore: defined(c.before.scores[i]),
+			ScoreAfter:  defined(c.after.scores[i]),
+			RankBefore:  unlessZero(before),
+			RankAfter:   unlessZero(after),
+		}
+		if c.before.includes(i) && c.after.includes(i) {
 			moves[n].Shift = new(before - after)
 		}
 	}

@@ -12,12 +12,10 @@ package analysis
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"sync/atomic"
 
 	"github.com/sitewave-project/sitewave/analysis/internal/stats"
 	"github.com/sitewave-project/sitewave/internal/badinput"
-	"github.com/sitewave-project/sitewave/internal/quantum"
 )
 
 // Options adjust an analysis. The zero value gives the defaults, and each function reads those that bear on it.
@@ -35,11 +33,9 @@ type Options struct {
 
 const (
 	defaultTop = 10
-	maxDraws   = 100_000
 
-	usualResamples = 10_000
-	usualDraws     = 1_000
-	fewestDraws    = 200
+	maxDraws    = 100_000 // that a user may ask for
+	fewestDraws = 200     // that a large wave gets by default
 )
 
 func (o Options) validate() error {
@@ -54,76 +50,41 @@ func (o Options) validate() error {
 
 func (o Options) top() int { return cmp.Or(o.Top, defaultTop) }
 
-// draws plans an experiment over so many sites. Unless the user chose their number, the
-// draws are cut until about budget sites are visited in all; the note then says so.
-func (o Options) draws(stage string, usual, sites, budget int) (plan stats.Draws, note string) {
-	plan = stats.Draws{N: o.Draws, Seed: o.Seed}
-	if plan.N == 0 {
-		plan.N = min(usual, max(fewestDraws, budget/max(1, sites)/100*100))
-		if plan.N < usual {
-			note = fmt.Sprintf("The wave is large, so %s takes %d draws instead of %d; --draws sets their number.", stage, plan.N, usual)
-		}
-	}
-	plan.Done = o.counter(stage, plan.N)
-	return plan, note
+// experiment is a random experiment's default size.
+type experiment struct {
+	stage      string // its name in notes and progress
+	usualDraws int
+	budget     int // the most that draws × sites may come to; a large wave gets fewer draws
 }
 
-// counter returns a function to call after each of a stage's steps.
-func (o Options) counter(stage string, steps int) func() {
+var (
+	// The paired bootstrap has the smallest budget, so that a comparison is quick to repeat.
+	pairedBootstrap    = experiment{stage: "the bootstrap", usualDraws: 10_000, budget: 10_000_000}
+	headlineBootstrap  = experiment{stage: "the bootstrap", usualDraws: 10_000, budget: 100_000_000}
+	weightPerturbation = experiment{stage: "varying the weights", usualDraws: 1_000, budget: 20_000_000}
+)
+
+// planDraws sizes an experiment on so many sites. The note is empty unless the wave's size cut the default number of draws.
+func (o Options) planDraws(e experiment, sites int) (draws stats.Draws, note string) {
+	n := o.Draws
+	if n == 0 {
+		affordable := e.budget / max(1, sites)
+		affordable -= affordable % 100
+		n = min(e.usualDraws, max(fewestDraws, affordable))
+		if n < e.usualDraws {
+			note = fmt.Sprintf("The wave is large, so %s takes %d draws instead of %d; --draws sets their number.",
+				e.stage, n, e.usualDraws)
+		}
+	}
+	return stats.Draws{N: n, Seed: o.Seed, Done: o.progress(e.stage, n)}, note
+}
+
+// progress returns a function to call, from any goroutine, after each of a stage's steps.
+func (o Options) progress(stage string, steps int) func() {
 	var done atomic.Int64
 	return func() {
 		if o.Progress != nil {
 			o.Progress(stage, int(done.Add(1)), steps)
 		}
 	}
-}
-
-// Estimate is a figure with its 95% bootstrap interval. The interval needs two sites.
-type Estimate struct {
-	Value     *float64 `json:"value"`
-	Low       *float64 `json:"ci_low"`
-	High      *float64 `json:"ci_high"`
-	Undefined int      `json:"undefined_replicates"` // resamples in which the figure did not exist
-}
-
-func estimate(value *float64, interval stats.Interval) Estimate {
-	return Estimate{value, defined(interval.Low), defined(interval.High), interval.Undefined}
-}
-
-const noIntervalNote = "With fewer than two sites there is nothing to resample, so no interval is given."
-
-// defined is where the NaN of package stats becomes nil.
-func defined(v float64) *float64 {
-	if math.IsNaN(v) || math.IsInf(v, 0) {
-		return nil
-	}
-	return &v
-}
-
-func ratio(part, whole int) *float64 { return defined(float64(part) / float64(whole)) }
-
-func difference(before, after *float64) *float64 {
-	if before == nil || after == nil {
-		return nil
-	}
-	return new(quantum.Round(*after - *before))
-}
-
-func unlessZero[T comparable](v T) *T {
-	var zero T
-	if v == zero {
-		return nil
-	}
-	return &v
-}
-
-// sentences leaves out the empty ones. It never returns nil, so that JSON gives an array.
-func sentences(all ...string) []string {
-	kept := []string{}
-	for _, sentence := range all {
-		if sentence != "" {
-			kept = append(kept, sentence)
-		}
-	}
-	return kept
 }

@@ -1,23 +1,13 @@
 package analysis
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"math"
 	"slices"
 
-	"github.com/sitewave-project/sitewave/analysis/internal/stats"
 	"github.com/sitewave-project/sitewave/audit/finding"
-	"github.com/sitewave-project/sitewave/internal/quantum"
 	"github.com/sitewave-project/sitewave/rubrics"
 )
-
-// A comparison is meant to be cheap enough to repeat: this many sites are resampled in all.
-const comparisonBudget = 10_000_000
-
-var errApart = errors.New("analysis: scores can be compared only if they were loaded together")
 
 // Comparison is one wave's findings under a baseline rubric and under alternatives to it.
 type Comparison struct {
@@ -46,23 +36,14 @@ type Differences struct {
 	Seed     int64    `json:"seed"`
 }
 
-// GradeChanges counts the paired sites whose grade differs. It exists when both rubrics have the same grades.
-type GradeChanges struct {
-	Changed     int               `json:"changed"`
-	Transitions []GradeTransition `json:"transitions"`
-}
-
-// GradeTransition is how many sites went from one grade to another.
-type GradeTransition struct {
-	From  string `json:"from"`
-	To    string `json:"to"`
-	Count int    `json:"count"`
-}
-
 // Rescore reads a source once and compares each alternative with the baseline.
 // It reads only the rubrics' checks, so its summaries give the adoption of no others.
-func Rescore(ctx context.Context, source finding.Source, options Options, baseline *rubrics.Rubric, alternatives ...*rubrics.Rubric) (Comparison, error) {
-	all, err := reading{Options: options}.load(ctx, source, append([]*rubrics.Rubric{baseline}, alternatives...)...)
+func Rescore(
+	ctx context.Context, source finding.Source, options Options, baseline *rubrics.Rubric, alternatives ...*rubrics.Rubric,
+) (Comparison, error) {
+	under := append([]*rubrics.Rubric{baseline}, alternatives...)
+	l := loader{options: options}
+	all, err := l.load(ctx, source, under)
 	if err != nil {
 		return Comparison{}, err
 	}
@@ -77,9 +58,9 @@ func (s *Scores) Compare(ctx context.Context, options Options, alternatives ...*
 	comparison := Comparison{Baseline: s.Summary(), Alternatives: []Alternative{}}
 	for _, other := range alternatives {
 		if other.roster != s.roster {
-			return Comparison{}, errApart
+			return Comparison{}, errNotLoadedTogether
 		}
-		alternative, err := s.against(ctx, other, options)
+		alternative, err := s.compareWith(ctx, other, options)
 		if err != nil {
 			return Comparison{}, err
 		}
@@ -88,88 +69,76 @@ func (s *Scores) Compare(ctx context.Context, options Options, alternatives ...*
 	return comparison, nil
 }
 
-func (s *Scores) against(ctx context.Context, other *Scores, options Options) (Alternative, error) {
-	c, k := contrast{s.sites, s.standing, other.standing}, options.top()
-	agreement, pairs := c.agreement(k)
-	draws, fewer := options.draws("the bootstrap", usualResamples, agreement.Paired, comparisonBudget)
+func (s *Scores) compareWith(ctx context.Context, other *Scores, options Options) (Alternative, error) {
+	k := options.top()
+	change := s.changeTo(other.standing)
+	paired := change.paired()
+	agreement, pairs := change.agreementAndPairs(k)
+
+	draws, fewerDraws := options.planDraws(pairedBootstrap, agreement.Paired)
 	intervals, err := pairs.Bootstrap(ctx, draws)
 	if err != nil {
 		return Alternative{}, err
 	}
-	paired := c.paired()
-	before, after := paired.before.statistics(), paired.after.statistics()
+	medianChange := difference(paired.before.statistics().Median, paired.after.statistics().Median)
+
 	a := Alternative{
-		Summary: other.Summary(), Agreement: agreement, Leaders: c.leaders(k), Movers: paired.movers(k),
-		GradeChanges: s.gradeChanges(other), Reweighting: reweighting(s.scorer, other.scorer),
+		Summary:   other.Summary(),
+		Agreement: agreement,
 		Differences: Differences{
-			Mean:     estimate(defined(quantum.Round(stats.Mean(pairs.Differences()))), intervals.Mean),
-			Median:   estimate(difference(before.Median, after.Median), intervals.Median),
-			Spearman: estimate(agreement.Spearman, intervals.Spearman),
-			Draws:    draws.N, Seed: draws.Seed,
+			Mean:     newEstimate(defined(pairs.MeanDifference()), intervals.Mean),
+			Median:   newEstimate(medianChange, intervals.Median),
+			Spearman: newEstimate(agreement.Spearman, intervals.Spearman),
+			Draws:    draws.N,
+			Seed:     draws.Seed,
 		},
-		Notes: sentences(fewer),
+		Leaders:      change.leaders(k),
+		Movers:       paired.movers(k),
+		GradeChanges: s.gradeChanges(other),
+		Reweighting:  reweighting(s.scorer, other.scorer),
+		Notes:        nonEmpty(fewerDraws),
 	}
-	if a.Paired < 2 {
-		a.Notes = append(a.Notes, noIntervalNote)
-	}
-	if a.OnlyBefore+a.OnlyAfter > 0 {
-		a.Notes = append(a.Notes, fmt.Sprintf(
-			"The rubrics score different sites: %d only under %s and %d only under %s. Correlations, differences and movers are of the %d in common, ranked among themselves.",
-			a.OnlyBefore, s.rubric.Ref(), a.OnlyAfter, other.rubric.Ref(), a.Paired))
-	}
-	a.Notes = append(a.Notes, other.unseenAdditions(s)...)
-	if a.GradeChanges == nil && len(a.Grades)+len(s.gradeLabels()) > 0 {
-		a.Notes = append(a.Notes, "The rubrics do not share their grades, so no grade changes are counted.")
-	}
+	a.Notes = append(a.Notes, s.comparisonNotes(other, a)...)
 	return a, nil
 }
 
-// unseenAdditions says where a proposal's new site checks were not seen, since those skips pass for its effect.
-func (s *Scores) unseenAdditions(baseline *Scores) (notes []string) {
-	if s.rubric.Extends() != baseline.rubric.Ref() || s.scorer.Method().Missing != rubrics.MissingZero {
-		return nil
+// comparisonNotes says what limits a, which is the comparison of s with other.
+func (s *Scores) comparisonNotes(other *Scores, a Alternative) []string {
+	var notes []string
+	if a.Paired < 2 {
+		notes = append(notes, noIntervalNote)
 	}
-	before, after := baseline.scorer.Reads(), s.scorer.Reads()
-	for i, check := range s.siteChecks {
-		added := slices.Contains(after, check.id) && !slices.Contains(before, check.id)
-		if seen := s.passes[i].included; added && check.perSite && seen.unknown > 0 {
-			notes = append(notes, fmt.Sprintf("%s is unknown at %d of the %d sites that %s scores. It earns nothing there, so part of the change is missing data.",
-				check.id, seen.unknown, seen.n, s.rubric.Ref()))
-		}
+	if a.OnlyBefore+a.OnlyAfter > 0 {
+		notes = append(notes, fmt.Sprintf("The rubrics score different sites: %d only under %s and %d only under %s. "+
+			"Correlations, differences and movers are of the %d in common, ranked among themselves.",
+			a.OnlyBefore, s.rubric.Ref(), a.OnlyAfter, other.rubric.Ref(), a.Paired))
+	}
+	notes = append(notes, addedCheckNotes(s, other)...)
+
+	eitherHasGrades := len(s.gradeLabels()) > 0 || len(other.gradeLabels()) > 0
+	if eitherHasGrades && a.GradeChanges == nil {
+		notes = append(notes, "The rubrics do not share their grades, so no grade changes are counted.")
 	}
 	return notes
 }
 
-func (s *Scores) gradeLabels() (labels []string) {
-	if bands := s.rubric.Definition().Bands; bands != nil {
-		for _, band := range bands.Levels {
-			labels = append(labels, band.Label)
-		}
-	}
-	return labels
-}
-
-func (s *Scores) gradeChanges(other *Scores) *GradeChanges {
-	labels := s.gradeLabels()
-	if labels == nil || !slices.Equal(labels, other.gradeLabels()) {
+// addedCheckNotes names the site checks that a proposal adds and that are unknown at some sites.
+// Where a skip earns nothing, those sites lose points, and the loss could be mistaken for the proposal's effect.
+func addedCheckNotes(baseline, proposal *Scores) []string {
+	if proposal.rubric.Extends() != baseline.rubric.Ref() || proposal.scorer.Method().Missing != rubrics.MissingZero {
 		return nil
 	}
-	changes, counts := &GradeChanges{Transitions: []GradeTransition{}}, map[[2]string]int{}
-	for i, before := range s.standing.scores {
-		if after := other.standing.scores[i]; !math.IsNaN(before + after) {
-			counts[[2]string{s.scorer.Grade(before), other.scorer.Grade(after)}]++
+	before, after := baseline.scorer.Reads(), proposal.scorer.Reads()
+
+	var notes []string
+	for i, check := range proposal.siteChecks {
+		added := slices.Contains(after, check.id) && !slices.Contains(before, check.id)
+		scored := proposal.passes[i].included
+		if added && check.perSite && scored.unknown > 0 {
+			notes = append(notes, fmt.Sprintf(
+				"%s is unknown at %d of the %d sites that %s scores. It earns nothing there, so part of the change is missing data.",
+				check.id, scored.unknown, scored.n, proposal.rubric.Ref()))
 		}
 	}
-	for grades, count := range counts {
-		if grades[0] != grades[1] {
-			changes.Changed += count
-			changes.Transitions = append(changes.Transitions, GradeTransition{grades[0], grades[1], count})
-		}
-	}
-	slices.SortFunc(changes.Transitions, func(a, b GradeTransition) int {
-		return cmp.Or(
-			cmp.Compare(slices.Index(labels, a.From), slices.Index(labels, b.From)),
-			cmp.Compare(slices.Index(labels, a.To), slices.Index(labels, b.To)))
-	})
-	return changes
+	return notes
 }

@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
@@ -54,52 +53,110 @@ type Bounds struct {
 }
 
 func (s *Scores) exclusionBias() ExclusionBias {
-	summary := s.Summary()
-	rate := func(name string, excluded, n int) ExclusionRate {
-		return ExclusionRate{name, excluded, n, float64(excluded) / float64(n)}
+	audited := len(s.sites)
+	excluded := audited - len(s.ascending())
+	low := s.meansAssuming(rubrics.MissingZero, 0)
+	high := s.meansAssuming(rubrics.MissingFull, 100)
+
+	return ExclusionBias{
+		Audited:     audited,
+		Excluded:    excluded,
+		Rate:        ratio(excluded, audited),
+		Reasons:     s.exclusionRatesByReason(),
+		Cohorts:     s.exclusionRatesByCohort(),
+		Thresholds:  s.thresholds(),
+		Adoption:    s.adoptionByOutcome(),
+		Bounds:      Bounds{N: audited, Low: low.excludedSites, High: high.excludedSites},
+		AllBounds:   Bounds{N: audited, Low: low.allSites, High: high.allSites},
+		CrudeBounds: Bounds{N: audited, Low: low.crude, High: high.crude},
 	}
-	b := ExclusionBias{
-		Audited: summary.Audited, Excluded: summary.Excluded, Rate: ratio(summary.Excluded, summary.Audited),
-		Reasons: []ExclusionRate{}, Cohorts: []ExclusionRate{}, Adoption: []AdoptionByOutcome{},
+}
+
+func newExclusionRate(name string, excluded, n int) ExclusionRate {
+	return ExclusionRate{Name: name, Excluded: excluded, N: n, Rate: float64(excluded) / float64(n)}
+}
+
+func (s *Scores) exclusionRatesByReason() []ExclusionRate {
+	rates := []ExclusionRate{}
+	for reason, count := range s.exclusions() {
+		rates = append(rates, newExclusionRate(reason, count, len(s.sites)))
 	}
-	for _, reason := range slices.Sorted(maps.Keys(summary.Exclusions)) {
-		b.Reasons = append(b.Reasons, rate(reason, summary.Exclusions[reason], b.Audited))
+	slices.SortFunc(rates, func(a, b ExclusionRate) int {
+		return cmp.Or(cmp.Compare(b.Excluded, a.Excluded), cmp.Compare(a.Name, b.Name))
+	})
+	return rates
+}
+
+func (s *Scores) exclusionRatesByCohort() []ExclusionRate {
+	rates := []ExclusionRate{}
+	cohorts := s.groups(func(site auditedSite) string { return site.cohort })
+	for _, cohort := range cohorts {
+		rates = append(rates, newExclusionRate(cohort.Name, cohort.Excluded, cohort.Audited))
 	}
-	slices.SortStableFunc(b.Reasons, func(x, y ExclusionRate) int { return cmp.Compare(y.Excluded, x.Excluded) })
-	for _, cohort := range s.groups(func(at *site) string { return at.cohort }) {
-		b.Cohorts = append(b.Cohorts, rate(cohort.Name, cohort.Excluded, cohort.Audited))
-	}
+	return rates
+}
+
+func (s *Scores) thresholds() []Threshold {
+	var thresholds []Threshold
 	for _, level := range confidenceLevels() {
 		method := s.scorer.Method()
 		method.MinConfidence = level
-		b.Thresholds = append(b.Thresholds, Threshold{level, s.under(method).statistics()})
+		thresholds = append(thresholds, Threshold{MinConfidence: level, Statistics: s.standingUnder(method).statistics()})
 	}
-	reads := s.scorer.Reads()
-	for i, check := range s.siteChecks {
-		if check.perSite && slices.Contains(reads, check.id) {
-			b.Adoption = append(b.Adoption, AdoptionByOutcome{check.id, s.passes[i].included.adoption(check.title), s.passes[i].excluded.adoption(check.title)})
-		}
-	}
-	b.Bounds.Low, b.AllBounds.Low, b.CrudeBounds.Low = s.meansWith(rubrics.MissingZero, 0)
-	b.Bounds.High, b.AllBounds.High, b.CrudeBounds.High = s.meansWith(rubrics.MissingFull, 100)
-	b.Bounds.N, b.AllBounds.N, b.CrudeBounds.N = b.Audited, b.Audited, b.Audited
-	return b
+	return thresholds
 }
 
-// meansWith gives one end of each of the three bounds.
-func (s *Scores) meansWith(missing rubrics.Missing, extreme float64) (excludedVary, allVary, crude *float64) {
+// adoptionByOutcome covers the rubric's own site checks.
+func (s *Scores) adoptionByOutcome() []AdoptionByOutcome {
+	rows := []AdoptionByOutcome{}
+	inRubric := s.scorer.Reads()
+	for i, check := range s.siteChecks {
+		if check.perSite && slices.Contains(inRubric, check.id) {
+			rows = append(rows, AdoptionByOutcome{
+				Check:    check.id,
+				Included: s.passes[i].included.adoption(check.title),
+				Excluded: s.passes[i].excluded.adoption(check.title),
+			})
+		}
+	}
+	return rows
+}
+
+// assumedMeans is the mean of all audited sites under one extreme assumption, applied in three ways.
+type assumedMeans struct {
+	excludedSites *float64 // to the unobserved points of the excluded sites
+	allSites      *float64 // to the unobserved points of every site
+	crude         *float64 // to the whole score of each excluded site
+}
+
+// meansAssuming pays skips as missing says. A site with no score at all, or whose whole score is assumed, gets the extreme.
+func (s *Scores) meansAssuming(missing rubrics.Missing, extreme float64) assumedMeans {
 	method := s.scorer.Method()
 	method.Missing = missing
 	variant := s.scorer.With(method)
-	narrow, wide, blunt := make([]float64, len(s.sites)), make([]float64, len(s.sites)), make([]float64, len(s.sites))
+
+	excludedSites := newSample(len(s.sites))
+	allSites := newSample(len(s.sites))
+	crude := newSample(len(s.sites))
 	for i, actual := range s.totals {
-		wide[i] = extreme
-		if total := variant.TotalAt(s.sheet, i); total.Scored {
-			wide[i] = total.Score
+		assumed := extreme
+		total := variant.TotalAt(s.sheet, i)
+		if total.Scored {
+			assumed = total.Score
 		}
-		if narrow[i], blunt[i] = wide[i], extreme; actual.Included() {
-			narrow[i], blunt[i] = actual.Score, actual.Score
+
+		allSites.add(assumed)
+		if actual.Included() {
+			excludedSites.add(actual.Score)
+			crude.add(actual.Score)
+		} else {
+			excludedSites.add(assumed)
+			crude.add(extreme)
 		}
 	}
-	return statisticsOf(narrow).Mean, statisticsOf(wide).Mean, statisticsOf(blunt).Mean
+	return assumedMeans{
+		excludedSites: excludedSites.statistics().Mean,
+		allSites:      allSites.statistics().Mean,
+		crude:         crude.statistics().Mean,
+	}
 }

@@ -1,13 +1,9 @@
 package analysis
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/internal/badinput"
@@ -60,115 +56,159 @@ type CheckPoints struct {
 	Possible float64  `json:"possible"`
 }
 
-// Fix is what the site would gain if one check, and nothing else, passed in full.
-// A check that we could not look at has none: it may be in order already.
-type Fix struct {
-	Check       string           `json:"check"`
-	Title       string           `json:"title"`
-	Status      finding.Status   `json:"status"`
-	Severity    finding.Severity `json:"severity"`
-	Remediation string           `json:"remediation"`
-	Optional    bool             `json:"optional"` // the rubric forgives its absence
-	Gain        float64          `json:"gain"`     // in the score, after curve and gates
-	RawGain     float64          `json:"raw_gain"` // before them
-	Lifts       []string         `json:"lifts"`    // the gates that would no longer fire
-}
-
-// Citation identifies a score for good.
-type Citation struct {
-	Site         string     `json:"site"`
-	Rubric       string     `json:"rubric"`
-	RubricSHA256 string     `json:"rubric_sha256"`
-	ScanID       *string    `json:"scan_id"`
-	ScannedAt    *time.Time `json:"scanned_at"`
-	FindingSet   int        `json:"finding_set"`
-	Engine       string     `json:"engine"`
-	Text         string     `json:"text"`
-}
-
 // Explain reads a source and explains the site with the given key.
 func Explain(ctx context.Context, source finding.Source, rubric *rubrics.Rubric, key string, options Options) (Explanation, error) {
-	var records []finding.Record
-	for record, err := range source.Records(ctx, finding.Query{Sites: []string{key}}) {
-		if err != nil {
-			return Explanation{}, err
-		}
-		record.Findings = slices.Clone(record.Findings)
-		records = append(records, record)
-	}
-	all, err := reading{Options: options}.load(ctx, source, rubric)
+	record, found, err := readRecord(ctx, source, key)
 	if err != nil {
 		return Explanation{}, err
 	}
-	if len(records) == 0 {
-		keys := make([]string, len(all[0].sites))
-		for i, at := range all[0].sites {
-			keys[i] = at.key
-		}
-		return Explanation{}, badinput.Errorf("wave %s has no site %q%s", source.Wave().ID, key, badinput.Hint(key, keys))
+	l := loader{options: options}
+	scores, err := l.loadOne(ctx, source, rubric)
+	if err != nil {
+		return Explanation{}, err
 	}
-	return all[0].Explain(records[0]), nil
+
+	if !found {
+		keys := make([]string, len(scores.sites))
+		for i, site := range scores.sites {
+			keys[i] = site.key
+		}
+		return Explanation{}, badinput.Errorf("wave %s has no site %q%s", scores.wave.ID, key, badinput.Hint(key, keys))
+	}
+	return scores.Explain(record), nil
+}
+
+// readRecord returns a copy of one site's whole record.
+func readRecord(ctx context.Context, source finding.Source, key string) (record finding.Record, found bool, err error) {
+	for read, err := range source.Records(ctx, finding.Query{Sites: []string{key}}) {
+		if err != nil {
+			return finding.Record{}, false, err
+		}
+		if !found {
+			record = read
+			record.Findings = slices.Clone(read.Findings) // a source may reuse the slice
+			found = true
+		}
+	}
+	return record, found, nil
 }
 
 // Explain explains one of the wave's sites from its whole record.
 func (s *Scores) Explain(record finding.Record) Explanation {
-	at := record.Site
+	site := record.Site
+	// No list or map is nil, so that JSON has the same shape for a site that was not audited.
 	e := Explanation{
-		Basis: s.basis(), State: at.State, Outcome: at, Decimals: s.scorer.Decimals(), Warnings: s.Warnings(),
-		SiteScore: SiteScore{Site: at.Key, Cohort: unlessZero(at.Cohort), Categories: map[string]*float64{}, Gates: []string{}},
-		Subscores: []rubrics.CategoryResult{}, FiredGates: []rubrics.FiredGate{}, Points: []CheckPoints{}, Fixes: []Fix{}, Unscored: []Verdict{},
+		Basis:      s.basis(),
+		SiteScore:  SiteScore{Site: site.Key, Cohort: unlessZero(site.Cohort), Categories: map[string]*float64{}, Gates: []string{}},
+		State:      site.State,
+		Outcome:    site,
+		Decimals:   s.scorer.Decimals(),
+		Subscores:  []rubrics.CategoryResult{},
+		FiredGates: []rubrics.FiredGate{},
+		Points:     []CheckPoints{},
+		Fixes:      []Fix{},
+		Unscored:   []Verdict{},
+		Warnings:   s.Warnings(),
 	}
-	if at.State != finding.Audited {
+	if site.State != finding.Audited {
 		return e
 	}
-	result, ascending, rank := s.scorer.Score(record), s.ascending(), 0
-	if e.Ranked = len(ascending); result.Included() {
-		from, _ := slices.BinarySearch(ascending, result.Score)
-		to, _ := slices.BinarySearch(ascending, math.Nextafter(result.Score, math.Inf(1)))
-		rank, e.Tied = e.Ranked-to+1, max(0, to-from-1)
+
+	result := s.scorer.Score(record)
+	rank := 0
+	if result.Included() {
+		rank, e.Tied = s.rankOf(result.Score)
 	}
-	e.SiteScore = siteScore(site{at.Key, at.Cohort, "", at.Reason, at.Confidence, at.ScannerBlocked}, result, rank)
-	e.Subscores, e.FiredGates = result.Categories, result.Gates
+	e.Ranked = len(s.ascending())
+	e.SiteScore = siteScore(newAuditedSite(&site, s.by), result, rank)
 	if result.Scored {
-		e.Uncapped, e.NearGrade = &result.Uncapped, s.scorer.Grade(rubrics.Round(result.Score, e.Decimals)) != result.Grade
+		e.Uncapped = &result.Uncapped
+		e.NearGrade = s.isNearGrade(result.Score)
 	}
+
+	e.Subscores = result.Categories
+	e.FiredGates = result.Gates
 	for i, entry := range s.scorer.Checks() {
-		e.Points = append(e.Points, s.points(record, entry, result.Checks[i]))
+		e.Points = append(e.Points, s.checkPoints(record, entry, result.Checks[i]))
 	}
-	e.Fixes, e.Unscored, e.Citation = s.fixes(record, result, e.Points), s.unscored(record), e.cite()
+	e.Fixes = s.fixes(record, result, e.Points)
+	e.Unscored = s.unscored(record)
+	e.Citation = newCitation(e)
 	return e
 }
 
-// verdict gathers a check's findings about the site and about the pages of one role, or of any when that is empty.
-func (s *Scores) verdict(record finding.Record, id string, pages finding.Role) Verdict {
-	check := describe(s.wave, id)
-	v := Verdict{Check: id, Title: check.Title, Status: finding.Skip, Severity: check.Severity, Remediation: check.Remediation, Unit: check.Unit, Findings: []finding.Finding{}}
+// rankOf returns the rank of an included site's score, and how many other sites share it.
+func (s *Scores) rankOf(score float64) (rank, tied int) {
+	ascending := s.ascending()
+	below, _ := slices.BinarySearch(ascending, score)
+	belowOrEqual, _ := slices.BinarySearch(ascending, math.Nextafter(score, math.Inf(1)))
+
+	above := len(ascending) - belowOrEqual
+	equal := belowOrEqual - below
+	return above + 1, max(0, equal-1)
+}
+
+// anyPages makes [Scores.verdictOn] read the findings about pages of every role.
+const anyPages finding.Role = ""
+
+// verdictOn gathers a check's findings about the site itself and about the pages of one role.
+func (s *Scores) verdictOn(record finding.Record, id string, pages finding.Role) Verdict {
+	findings := []finding.Finding{}
 	for _, f := range record.Findings {
-		if f.Check != id || (pages != "" && f.Role != finding.RoleSite && f.Role != pages) {
+		roleCounts := pages == anyPages || f.Role == pages || f.Role == finding.RoleSite
+		if f.Check == id && roleCounts {
+			findings = append(findings, f)
+		}
+	}
+
+	check := describeCheck(s.wave, id)
+	return Verdict{
+		Check:       id,
+		Title:       check.Title,
+		Status:      overallStatus(findings),
+		Severity:    check.Severity,
+		Remediation: check.Remediation,
+		Unit:        check.Unit,
+		Findings:    findings,
+	}
+}
+
+// overallStatus is the status that the findings share, skips aside. It is warn when they disagree, and skip when none was seen.
+func overallStatus(findings []finding.Finding) finding.Status {
+	status := finding.Skip
+	for _, f := range findings {
+		if !f.Status.Seen() {
 			continue
 		}
-		v.Findings = append(v.Findings, f)
-		switch {
-		case !f.Status.Seen():
-		case v.Status == finding.Skip:
-			v.Status = f.Status
-		case v.Status != f.Status:
-			v.Status = finding.Warn
+		if status != finding.Skip && status != f.Status {
+			return finding.Warn
 		}
+		status = f.Status
 	}
-	return v
+	return status
 }
 
-func (s *Scores) points(record finding.Record, entry rubrics.CheckWeight, result rubrics.CheckResult) CheckPoints {
-	p := CheckPoints{s.verdict(record, entry.Check, entry.Pages), entry.Category, creditOf(result), result.Dropped, result.Earned, result.Possible}
-	if p.Credit != nil && (entry.Steps != nil || entry.Scale != nil) {
-		p.Status = statusOf(*p.Credit)
+// fallsShort reports whether a status is a warn or a fail.
+func fallsShort(status finding.Status) bool { return status == finding.Warn || status == finding.Fail }
+
+func (s *Scores) checkPoints(record finding.Record, entry rubrics.CheckWeight, result rubrics.CheckResult) CheckPoints {
+	points := CheckPoints{
+		Verdict:  s.verdictOn(record, entry.Check, entry.Pages),
+		Category: entry.Category,
+		Credit:   creditOf(result),
+		Dropped:  result.Dropped,
+		Earned:   result.Earned,
+		Possible: result.Possible,
 	}
-	return p
+	rubricJudgesValue := entry.Steps != nil || entry.Scale != nil
+	if rubricJudgesValue && points.Credit != nil {
+		points.Status = statusOfCredit(*points.Credit)
+	}
+	return points
 }
 
-// statusOf sorts credit into full, partial and none.
-func statusOf(credit float64) finding.Status {
+// statusOfCredit calls full credit a pass, none a fail, and anything between a warn.
+func statusOfCredit(credit float64) finding.Status {
 	switch quantum.Round(credit) {
 	case 1:
 		return finding.Pass
@@ -178,75 +218,32 @@ func statusOf(credit float64) finding.Status {
 	return finding.Warn
 }
 
-// fixes rescores the site once for each shortfall, so that curves, gates and dropped checks all count.
-func (s *Scores) fixes(record finding.Record, now rubrics.Result, points []CheckPoints) []Fix {
-	fixes := []Fix{}
-	for i, id := range s.scorer.Reads() {
-		var v Verdict
-		if i < len(points) {
-			v = points[i].Verdict
-		} else { // only a gate reads it
-			v = s.verdict(record, id, s.rubric.Definition().Pages)
-		}
-		if v.Status != finding.Warn && v.Status != finding.Fail {
-			continue
-		}
-		mended := finding.Record{Site: record.Site, Findings: slices.Clone(record.Findings)}
-		for j := range mended.Findings {
-			if f := &mended.Findings[j]; f.Check == id && f.Status.Seen() {
-				f.Status, f.Value, f.Reason = finding.Pass, nil, ""
-			}
-		}
-		then := s.scorer.Score(mended)
-		fix := Fix{id, v.Title, v.Status, v.Severity, v.Remediation, i < len(points) && points[i].Dropped, quantum.Round(then.Score - now.Score), quantum.Round(then.Raw - now.Raw), []string{}}
-		for _, gate := range now.Gates {
-			if !slices.ContainsFunc(then.Gates, func(g rubrics.FiredGate) bool { return g.ID == gate.ID }) {
-				fix.Lifts = append(fix.Lifts, gate.ID)
-			}
-		}
-		fixes = append(fixes, fix)
-	}
-	slices.SortStableFunc(fixes, func(a, b Fix) int {
-		return cmp.Or(cmp.Compare(b.Gain, a.Gain), cmp.Compare(len(b.Lifts), len(a.Lifts)), cmp.Compare(b.RawGain, a.RawGain))
-	})
-	return fixes
-}
-
+// unscored lists the checks that the rubric does not read: those on which the site falls short,
+// and those that the rubric has deprecated, unless they were skipped.
 func (s *Scores) unscored(record finding.Record) []Verdict {
-	definition, deprecated, done := s.rubric.Definition(), map[string]bool{}, map[string]bool{}
+	definition := s.rubric.Definition()
+	deprecated := map[string]bool{}
 	for _, category := range definition.Categories {
 		for _, entry := range category.Checks {
 			deprecated[entry.Check] = definition.Deprecated(entry)
 		}
 	}
+	accountedFor := map[string]bool{}
 	for _, id := range s.scorer.Reads() {
-		done[id] = true
+		accountedFor[id] = true
 	}
+
 	verdicts := []Verdict{}
 	for _, f := range record.Findings {
-		if !done[f.Check] && (f.Status == finding.Warn || f.Status == finding.Fail || (deprecated[f.Check] && f.Status.Seen())) {
-			v := s.verdict(record, f.Check, "")
-			v.Deprecated, done[f.Check] = deprecated[f.Check], true
-			verdicts = append(verdicts, v)
+		worthListing := fallsShort(f.Status) || (deprecated[f.Check] && f.Status.Seen())
+		if !worthListing || accountedFor[f.Check] {
+			continue
 		}
+		accountedFor[f.Check] = true
+
+		v := s.verdictOn(record, f.Check, anyPages)
+		v.Deprecated = deprecated[f.Check]
+		verdicts = append(verdicts, v)
 	}
 	return verdicts
-}
-
-func (e Explanation) cite() *Citation {
-	c := &Citation{e.Site, e.Rubric, e.RubricSHA256, unlessZero(e.Outcome.ScanID), unlessZero(e.Outcome.ScannedAt.UTC()), e.FindingSet, e.Engine, ""}
-	score := "has no score"
-	if e.Score != nil {
-		score = fmt.Sprintf("scored %.*f", e.Decimals, rubrics.Round(*e.Score, e.Decimals))
-	}
-	scan := []string{"Wave " + e.Wave}
-	if c.ScanID != nil {
-		scan = append(scan, "scan "+*c.ScanID)
-	}
-	if c.ScannedAt != nil {
-		scan = append(scan, c.ScannedAt.Format(time.RFC3339))
-	}
-	c.Text = fmt.Sprintf("%s %s under %s (SHA-256 %s). %s, finding set %d. Sitewave %s.",
-		c.Site, score, c.Rubric, c.RubricSHA256, strings.Join(scan, ", "), c.FindingSet, c.Engine)
-	return c
 }

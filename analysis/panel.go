@@ -3,14 +3,10 @@ package analysis
 import (
 	"context"
 	"errors"
-	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/sitewave-project/sitewave/analysis/internal/stats"
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/internal/badinput"
-	"github.com/sitewave-project/sitewave/internal/quantum"
 	"github.com/sitewave-project/sitewave/rubrics"
 )
 
@@ -76,29 +72,34 @@ func Follow(ctx context.Context, rubric *rubrics.Rubric, options Options, waves 
 	if len(waves) < 2 {
 		return Panel{}, badinput.Errorf("a panel needs two waves or more")
 	}
-	var warnings []string
-	for i, later := range waves[1:] {
-		doubts, err := comparability(waves[i].Wave(), later.Wave(), rubric, options.AllowMissing)
+
+	// Every pair is checked before any wave is read, so that a refusal comes at once.
+	panel := Panel{Warnings: []string{}}
+	for i := range len(waves) - 1 {
+		earlier, later := waves[i].Wave(), waves[i+1].Wave()
+		warnings, err := checkComparable(earlier, later, rubric, options.AllowMissing)
 		if err != nil {
-			return Panel{}, cannotCompare(i, waves[i].Wave(), later.Wave(), err)
+			return Panel{}, incomparableError(i, earlier, later, err)
 		}
-		warnings = append(warnings, doubts...)
+		panel.Warnings = append(panel.Warnings, warnings...)
 	}
-	var panel Panel
+
+	l := loader{options: options, keepCredits: true}
 	var earlier *Scores
 	for i, wave := range waves {
-		all, err := reading{Options: options, credits: true}.load(ctx, wave, rubric)
+		later, err := l.loadOne(ctx, wave, rubric)
 		if err != nil {
 			return Panel{}, err
 		}
-		later := all[0]
-		panel.Waves, warnings = append(panel.Waves, PanelWave{later.basis(), later.standing.statistics()}), append(warnings, later.Warnings()...)
+		panel.Waves = append(panel.Waves, PanelWave{Basis: later.basis(), Statistics: later.standing.statistics()})
+		panel.Warnings = append(panel.Warnings, later.Warnings()...)
+
 		if earlier != nil {
-			pairs, shared := pairUp(earlier, later)
-			if !shared {
-				return Panel{}, cannotCompare(i-1, earlier.wave, later.wave, errors.New("no site was audited in both"))
+			pair := pairWaves(earlier, later)
+			if pair.auditedInBoth == 0 {
+				return Panel{}, incomparableError(i-1, earlier.wave, later.wave, errors.New("no site was audited in both"))
 			}
-			step, err := panelStep(ctx, earlier, later, pairs, options)
+			step, err := pair.step(ctx, options)
 			if err != nil {
 				return Panel{}, err
 			}
@@ -106,133 +107,172 @@ func Follow(ctx context.Context, rubric *rubrics.Rubric, options Options, waves 
 		}
 		earlier = later
 	}
-	panel.Warnings = sentences(warnings...)
 	return panel, nil
 }
 
-func cannotCompare(index int, earlier, later finding.Wave, why error) error {
+// incomparableError refuses the wave at an index of the panel and the one after it.
+func incomparableError(index int, earlier, later finding.Wave, why error) error {
 	return badinput.Errorf("waves %d (%s) and %d (%s) cannot be compared: %w", index+1, earlier.ID, index+2, later.ID, why)
 }
 
-// comparability refuses what would pass for change at every site, and warns of what might.
-func comparability(earlier, later finding.Wave, rubric *rubrics.Rubric, allowMissing bool) (warnings []string, err error) {
-	if earlier.Vertical != later.Vertical {
-		return nil, fmt.Errorf("one vertical is %s and the other %s, so their scores come from different checks", earlier.Vertical, later.Vertical)
-	}
-	var revised, onlyOnce []string
-	for _, id := range rubric.Scorer(earlier.Vertical).Reads() {
-		before := describe(earlier, id)
-		after := describe(later, id)
-		switch inEarlier, inLater := slices.Contains(earlier.Collected, id), slices.Contains(later.Collected, id); {
-		case inEarlier != inLater:
-			onlyOnce = append(onlyOnce, id)
-		case inEarlier && before.Revision != after.Revision:
-			revised = append(revised, fmt.Sprintf("%s (%d and %d)", id, before.Revision, after.Revision))
-		}
-	}
-	switch {
-	case revised != nil:
-		return nil, fmt.Errorf("they were judged by different revisions of %s; run recheck on both", strings.Join(revised, ", "))
-	case onlyOnce != nil && !allowMissing:
-		return nil, fmt.Errorf("only one of them collected %s, which would pass for change; use a rubric without them, or pass --allow-missing", strings.Join(onlyOnce, ", "))
-	}
-	warn := func(applies bool, format string, args ...any) {
-		if applies {
-			warnings = append(warnings, fmt.Sprintf("waves %s and %s: ", earlier.ID, later.ID)+fmt.Sprintf(format, args...))
-		}
-	}
-	const confounded = ", so some of the change may be in the measuring"
-	first, second := earlier.Provenance, later.Provenance
-	crawled := len(earlier.Collectors) > 0 && len(later.Collectors) > 0
-	warn(onlyOnce != nil, "only one collected %s"+confounded, strings.Join(onlyOnce, ", "))
-	warn(!crawled && len(earlier.Collectors)+len(later.Collectors) > 0, "one was crawled and the other imported"+confounded)
-	warn(crawled && earlier.PagesPerSite != later.PagesPerSite, "pages_per_site is %d and then %d"+confounded, earlier.PagesPerSite, later.PagesPerSite)
-	warn(crawled && earlier.MaxRedirects != later.MaxRedirects, "max_redirects is %d and then %d"+confounded, earlier.MaxRedirects, later.MaxRedirects)
-	warn(crawled && first.BotList != second.BotList, "the list of bots is %s and then %s"+confounded, first.BotList, second.BotList)
-	warn(crawled && second.LastScan.Before(first.FirstScan), "the second was crawled before the first, so changes run backwards in time")
-	return warnings, nil
+// wavePair is two consecutive waves, with their sites matched by key.
+type wavePair struct {
+	earlier       *Scores
+	later         *Scores
+	auditedInBoth int
+	scoredInBoth  []pairedSite
 }
 
-// pairUp lists the positions, in either wave, of the sites that both score.
-func pairUp(earlier, later *Scores) (pairs [][2]int, sharedAny bool) {
-	position := make(map[string]int, len(earlier.sites))
-	for i, at := range earlier.sites {
-		position[at.key] = i
+// pairedSite is one site's index in each of two waves.
+type pairedSite struct{ earlier, later int }
+
+func pairWaves(earlier, later *Scores) wavePair {
+	indexOf := make(map[string]int, len(earlier.sites))
+	for i, site := range earlier.sites {
+		indexOf[site.key] = i
 	}
-	for j, at := range later.sites {
-		if i, shared := position[at.key]; shared {
-			if sharedAny = true; earlier.totals[i].Included() && later.totals[j].Included() {
-				pairs = append(pairs, [2]int{i, j})
-			}
+
+	pair := wavePair{earlier: earlier, later: later}
+	for j, site := range later.sites {
+		i, ok := indexOf[site.key]
+		if !ok {
+			continue
+		}
+		pair.auditedInBoth++
+		if earlier.totals[i].Included() && later.totals[j].Included() {
+			pair.scoredInBoth = append(pair.scoredInBoth, pairedSite{earlier: i, later: j})
 		}
 	}
-	return pairs, sharedAny
+	return pair
 }
 
-func panelStep(ctx context.Context, earlier, later *Scores, pairs [][2]int, options Options) (PanelStep, error) {
-	x, y := make([]float64, len(pairs)), make([]float64, len(pairs))
-	for n, pair := range pairs {
-		x[n], y[n] = earlier.totals[pair[0]].Score, later.totals[pair[1]].Score
+// scores returns both scores of each site that is scored in both waves.
+func (p wavePair) scores() *stats.Pairs {
+	before := make([]float64, len(p.scoredInBoth))
+	after := make([]float64, len(p.scoredInBoth))
+	for n, site := range p.scoredInBoth {
+		before[n] = p.earlier.totals[site.earlier].Score
+		after[n] = p.later.totals[site.later].Score
 	}
-	paired := stats.Pair(x, y)
-	draws, fewer := options.draws("the bootstrap", usualResamples, len(pairs), comparisonBudget)
-	intervals, err := paired.Bootstrap(ctx, draws)
+	return stats.Pair(before, after)
+}
+
+func (p wavePair) step(ctx context.Context, options Options) (PanelStep, error) {
+	paired := len(p.scoredInBoth)
+	scores := p.scores()
+	draws, fewerDraws := options.planDraws(pairedBootstrap, paired)
+	intervals, err := scores.Bootstrap(ctx, draws)
 	if err != nil {
 		return PanelStep{}, err
 	}
-	before, after, changes := earlier.standing.statistics(), later.standing.statistics(), paired.Differences()
-	mean, sd := quantum.Round(stats.Mean(changes)), stats.SD(changes)
+
+	before, after := p.earlier.standing.statistics(), p.later.standing.statistics()
+	meanChange := scores.MeanDifference()
 	step := PanelStep{
-		From: earlier.wave.ID, To: later.wave.ID, Paired: len(pairs), Entered: after.N - len(pairs), Left: before.N - len(pairs),
-		OverallChange: difference(before.Mean, after.Mean), MeanChange: defined(mean),
-		Low: defined(intervals.Mean.Low), High: defined(intervals.Mean.High), Draws: draws.N, Seed: draws.Seed,
-		Spearman: defined(paired.Spearman()), Limits: Limits{defined(mean - limitsOfAgreement*sd), defined(mean + limitsOfAgreement*sd), defined(sd)},
-		Checks: checkChanges(earlier, later, pairs), Notes: sentences(fewer),
+		From:          p.earlier.wave.ID,
+		To:            p.later.wave.ID,
+		Paired:        paired,
+		Entered:       after.N - paired,
+		Left:          before.N - paired,
+		OverallChange: difference(before.Mean, after.Mean),
+		MeanChange:    defined(meanChange),
+		Low:           defined(intervals.Mean.Low),
+		High:          defined(intervals.Mean.High),
+		Draws:         draws.N,
+		Seed:          draws.Seed,
+		Spearman:      defined(scores.Spearman()),
+		Limits:        newLimits(meanChange, stats.SD(scores.Differences())),
+		Checks:        p.checkChanges(),
 	}
-	if step.Entered+step.Left == 0 { // the two differ at most in their rounding
+
+	// With the same sites in both waves, the two changes are one figure, though they may have been rounded differently.
+	if step.Entered+step.Left == 0 {
 		step.OverallChange = step.MeanChange
 	}
 	step.Composition = difference(step.MeanChange, step.OverallChange)
-	switch {
-	case step.Paired == 0:
-		step.Notes = append(step.Notes, "No site is scored in both waves, so real change cannot be told from a changed sample.")
-	case step.Paired == 1:
-		step.Notes = append(step.Notes, "Only one site is scored in both waves, so there is no interval, correlation or limit of agreement.")
-	case step.Spearman == nil:
-		step.Notes = append(step.Notes, "The paired sites all tie in at least one wave, so there is no rank correlation.")
-	}
+	step.Notes = nonEmpty(fewerDraws, undefinedFiguresNote(step))
 	return step, nil
 }
 
-func checkChanges(earlier, later *Scores, pairs [][2]int) []CheckChange {
-	checks := earlier.scorer.Checks()
-	changes, ratings := make([]CheckChange, len(checks)), make([]stats.Agreement[finding.Status], len(checks))
-	for _, pair := range pairs {
-		then, now := earlier.scorer.ScoreAt(earlier.sheet, pair[0]).Checks, later.scorer.ScoreAt(later.sheet, pair[1]).Checks
-		for j := range checks {
-			if then[j].Skipped || now[j].Skipped {
-				changes[j].Unseen++
-				continue
-			}
-			before, after := statusOf(then[j].Credit), statusOf(now[j].Credit)
-			switch ratings[j].Add(before, after); {
-			case before == after:
-			case now[j].Credit > then[j].Credit:
-				changes[j].Gained++
-			default:
-				changes[j].Lost++
-			}
+func newLimits(mean, sd float64) Limits {
+	return Limits{
+		Low:  defined(mean - limitsOfAgreement*sd),
+		High: defined(mean + limitsOfAgreement*sd),
+		SD:   defined(sd),
+	}
+}
+
+// undefinedFiguresNote says why some of a step's figures do not exist, or is empty when they all do.
+func undefinedFiguresNote(step PanelStep) string {
+	switch {
+	case step.Paired == 0:
+		return "No site is scored in both waves, so real change cannot be told from a changed sample."
+	case step.Paired == 1:
+		return "Only one site is scored in both waves, so there is no interval, correlation or limit of agreement."
+	case step.Spearman == nil:
+		return "The paired sites all tie in at least one wave, so there is no rank correlation."
+	}
+	return ""
+}
+
+func (p wavePair) checkChanges() []CheckChange {
+	checks := p.earlier.scorer.Checks()
+	tallies := make([]transitionTally, len(checks))
+	for _, site := range p.scoredInBoth {
+		before := p.earlier.scorer.ScoreAt(p.earlier.sheet, site.earlier)
+		after := p.later.scorer.ScoreAt(p.later.sheet, site.later)
+		for i := range tallies {
+			tallies[i].add(before.Checks[i], after.Checks[i])
 		}
 	}
-	for j := range changes {
-		c := &changes[j]
-		c.Check, c.N, c.Agreement, c.Kappa = checks[j].Check, ratings[j].N, defined(ratings[j].Observed()), defined(ratings[j].Kappa())
-		switch {
-		case c.N == 0:
-			c.Note = "The check was seen in both waves at no paired site."
-		case c.Kappa == nil:
-			c.Note = "Every site got the same verdict both times, so there is no agreement beyond chance to measure."
-		}
+
+	changes := make([]CheckChange, len(checks))
+	for i, check := range checks {
+		changes[i] = tallies[i].change(check.Check)
 	}
 	return changes
+}
+
+// transitionTally counts how one check's credit moved between two waves.
+type transitionTally struct {
+	unseen    int
+	gained    int
+	lost      int
+	agreement stats.Agreement[finding.Status]
+}
+
+func (t *transitionTally) add(before, after rubrics.CheckResult) {
+	if before.Skipped || after.Skipped {
+		t.unseen++
+		return
+	}
+	from, to := statusOfCredit(before.Credit), statusOfCredit(after.Credit)
+	t.agreement.Add(from, to)
+	if from == to {
+		return
+	}
+	if after.Credit > before.Credit {
+		t.gained++
+	} else {
+		t.lost++
+	}
+}
+
+func (t *transitionTally) change(id string) CheckChange {
+	c := CheckChange{
+		Check:     id,
+		N:         t.agreement.N,
+		Unseen:    t.unseen,
+		Gained:    t.gained,
+		Lost:      t.lost,
+		Agreement: defined(t.agreement.Observed()),
+		Kappa:     defined(t.agreement.Kappa()),
+	}
+	switch {
+	case c.N == 0:
+		c.Note = "The check was seen in both waves at no paired site."
+	case c.Kappa == nil:
+		c.Note = "Every site got the same verdict both times, so there is no agreement beyond chance to measure."
+	}
+	return c
 }

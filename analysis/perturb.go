@@ -11,14 +11,14 @@ import (
 	"github.com/sitewave-project/sitewave/rubrics"
 )
 
-const (
-	weightSpread  = 0.25
-	perturbBudget = 20_000_000 // sites rescored in all, by default
+// weightSpread is the largest share by which a draw raises or lowers a weight.
+const weightSpread = 0.25
 
-	// Each followed site keeps its rank in every draw, so only the leaders of a large wave are followed.
-	followAllUpTo = 10_000
-	followLeaders = 1_000
-	mostKeptRanks = 50_000_000
+// A site's rank interval needs its rank in every draw. These limits bound the memory for those ranks.
+const (
+	allIntervalsUpTo   = 10_000 // scored sites
+	largeWaveIntervals = 1_000  // how many sites get an interval in a larger wave
+	mostStoredRanks    = 50_000_000
 )
 
 // Perturbation is the experiment behind the rank intervals: in each draw, every weight is multiplied
@@ -42,65 +42,117 @@ type RankInterval struct {
 	TopShare float64 `json:"top_share"` // of the draws in which it was in the top
 }
 
-// perturb takes the scored sites from the best down.
-func (s *Scores) perturb(ctx context.Context, scored []int, options Options) (Perturbation, []RankInterval, []string, error) {
-	draws, fewer := options.draws("varying the weights", usualDraws, len(scored), perturbBudget)
-	experiment := Perturbation{len(scored), draws.N, draws.Seed, weightSpread, "checks"}
-	if slices.ContainsFunc(s.scorer.Method().Categories, func(w float64) bool { return w != rubrics.SumOfChecks }) {
-		experiment.Level = "checks and categories"
-	}
-	notes, followed := sentences(fewer), len(scored)
-	if followed > followAllUpTo {
-		followed = min(followed, max(followLeaders, options.top()))
-	}
-	if followed = min(followed, mostKeptRanks/draws.N); followed < len(scored) {
-		notes = append(notes, fmt.Sprintf("The wave is large, so rank intervals are given for the first %d of its %d scored sites. Every draw ranks them all.", followed, len(scored)))
+// perturbationResult is what varying the weights gave.
+type perturbationResult struct {
+	experiment Perturbation
+	intervals  []RankInterval
+	notes      []string
+}
+
+// perturbWeights ranks the wave under many random weights. It takes the scored sites from the best down.
+func (s *Scores) perturbWeights(ctx context.Context, scored []int, options Options) (perturbationResult, error) {
+	k := options.top()
+	draws, fewerDraws := options.planDraws(weightPerturbation, len(scored))
+	notes := nonEmpty(fewerDraws)
+
+	tracked := scored[:intervalCount(len(scored), k, draws.N)]
+	if len(tracked) < len(scored) {
+		notes = append(notes, fmt.Sprintf(
+			"The wave is large, so rank intervals are given for the first %d of its %d scored sites. Every draw ranks them all.",
+			len(tracked), len(scored)))
 	}
 
-	kept := make([]int32, followed*draws.N) // site by site
-	err := draws.Run(ctx, func() func(int, *rand.PCG) {
-		scores, ranking := make([]float64, len(s.sites)), new(stats.Ranking)
+	ranks, err := s.drawRanks(ctx, tracked, draws)
+	if err != nil {
+		return perturbationResult{}, err
+	}
+	intervals := make([]RankInterval, len(tracked))
+	for n, site := range tracked {
+		intervals[n] = s.rankInterval(site, ranks[n], k)
+	}
+
+	return perturbationResult{
+		experiment: Perturbation{N: len(scored), Draws: draws.N, Seed: draws.Seed, Spread: weightSpread, Level: s.perturbationLevel()},
+		intervals:  intervals,
+		notes:      notes,
+	}, nil
+}
+
+// intervalCount is how many of the scored sites get a rank interval.
+func intervalCount(scored, k, draws int) int {
+	count := scored
+	if scored > allIntervalsUpTo {
+		count = min(scored, max(largeWaveIntervals, k))
+	}
+	return min(count, mostStoredRanks/draws)
+}
+
+func (s *Scores) perturbationLevel() string {
+	for _, category := range categoryComponents(s.scorer) {
+		if category.stated {
+			return "checks and categories"
+		}
+	}
+	return "checks"
+}
+
+// drawRanks returns, for each of the tracked sites, its rank among all scored sites in each draw.
+func (s *Scores) drawRanks(ctx context.Context, tracked []int, draws stats.Draws) ([][]int32, error) {
+	drawn := make([][]int32, len(tracked))
+	for n := range drawn {
+		drawn[n] = make([]int32, draws.N)
+	}
+
+	err := draws.Run(ctx, func() stats.Worker {
+		scores := slices.Clone(s.standing.scores) // the excluded sites stay NaN in every draw
+		var ranker stats.Ranker
 		return func(draw int, source *rand.PCG) {
-			variant := s.scorer.With(perturbed(s.scorer.Method(), rand.New(source)))
-			for i, score := range s.standing.scores {
-				if s.standing.ranks[i] != 0 {
-					score = variant.TotalAt(s.sheet, i).Score
+			method := s.scorer.Method()
+			perturb(&method, rand.New(source))
+			variant := s.scorer.With(method)
+			for site := range scores {
+				if s.standing.includes(site) {
+					scores[site] = variant.TotalAt(s.sheet, site).Score
 				}
-				scores[i] = score
 			}
-			ranks := ranking.Rank(scores)
-			for n, i := range scored[:followed] {
-				kept[n*draws.N+draw] = ranks[i]
+
+			ranks := ranker.Rank(scores)
+			for n, site := range tracked {
+				drawn[n][draw] = ranks[site]
 			}
 		}
 	})
-	if err != nil {
-		return Perturbation{}, nil, nil, err
-	}
-
-	intervals, ranks := make([]RankInterval, followed), make([]float64, draws.N)
-	for n, i := range scored[:followed] {
-		drawn, inTop := kept[n*draws.N:][:draws.N], 0
-		slices.Sort(drawn)
-		for draw, rank := range drawn {
-			if ranks[draw] = float64(rank); int(rank) <= options.top() {
-				inTop++
-			}
-		}
-		at := func(p float64) float64 { return quantum.Round(stats.Quantile(ranks, p)) }
-		intervals[n] = RankInterval{s.sites[i].key, s.totals[i].Score, int(s.standing.ranks[i]), at(0.05), at(0.5), at(0.95), float64(inTop) / float64(draws.N)}
-	}
-	return experiment, intervals, notes, nil
+	return drawn, err
 }
 
-// perturbed needs no renormalising: the scorer divides by the sum of the weights.
-func perturbed(method rubrics.Method, random *rand.Rand) rubrics.Method {
+// perturb multiplies each stated weight by its own random factor. The scorer divides by the sum of the weights, so they need no rescaling.
+func perturb(method *rubrics.Method, random *rand.Rand) {
 	for _, weights := range [][]float64{method.Checks, method.Categories} {
 		for i, weight := range weights {
 			if weight != rubrics.SumOfChecks {
-				weights[i] *= 1 + weightSpread*(2*random.Float64()-1)
+				noise := 2*random.Float64() - 1 // from −1 to 1
+				weights[i] *= 1 + weightSpread*noise
 			}
 		}
 	}
-	return method
+}
+
+// rankInterval summarises the ranks that a site had in the draws. It sorts them.
+func (s *Scores) rankInterval(site int, drawn []int32, k int) RankInterval {
+	slices.Sort(drawn)
+	drawsInTop := 0
+	for _, rank := range drawn {
+		if int(rank) <= k {
+			drawsInTop++
+		}
+	}
+	return RankInterval{
+		Site:     s.sites[site].key,
+		Score:    s.totals[site].Score,
+		Rank:     int(s.standing.ranks[site]),
+		P05:      quantum.Round(stats.Quantile(drawn, 0.05)),
+		P50:      quantum.Round(stats.Quantile(drawn, 0.5)),
+		P95:      quantum.Round(stats.Quantile(drawn, 0.95)),
+		TopShare: float64(drawsInTop) / float64(len(drawn)),
+	}
 }

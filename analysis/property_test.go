@@ -14,49 +14,84 @@ import (
 	"github.com/sitewave-project/sitewave/rubrics"
 )
 
-var allRubrics = []string{"sari@v0.2", "agentspeed@r2026.07.1", "aur@v1.0.1"}
+// allOutput runs each analysis, and returns its JSON and its Markdown. A NaN would fail to encode.
+func allOutput(t *testing.T, m, later *memoryWave, base, other *rubrics.Rubric) string {
+	ctx := t.Context()
+	options := analysis.Options{Draws: 40, Seed: 1, Top: 3}
+	all := must(analysis.Load(ctx, m, options, base, other))
+	scores := all[0]
 
-// everything runs each analysis, and returns its JSON and its text. A NaN would fail to encode.
-func everything(t *testing.T, m, later *memory, base, other *rubrics.Rubric, seed int64) string {
-	options := analysis.Options{Draws: 40, Seed: seed, Top: 3}
-	all := must(analysis.Load(t.Context(), m, options, base, other))
-	summary, comparison, robustness := all[0].Summary(), must(all[0].Compare(t.Context(), options, all[1])), must(all[0].Sensitivity(t.Context(), options))
-	results := []any{summary, comparison, robustness, slices.Collect(all[0].Sites(true))}
-	text := slices.Concat(report.SummaryText(summary), report.ComparisonText(comparison), report.SensitivityText(robustness))
+	summary := scores.Summary()
+	comparison := must(scores.Compare(ctx, options, all[1]))
+	sensitivity := must(scores.Sensitivity(ctx, options))
+	results := []any{summary, comparison, sensitivity, slices.Collect(scores.Sites(true))}
+	text := slices.Concat(report.SummaryText(summary), report.ComparisonText(comparison), report.SensitivityText(sensitivity))
+
 	if summary.Audited > 0 {
-		panel := must(analysis.Follow(t.Context(), base, options, m, later))
-		explanation := must(analysis.Explain(t.Context(), m, base, "s0.test", options))
-		results, text = append(results, panel, explanation), slices.Concat(text, report.PanelText(panel), report.ExplanationText(explanation))
+		panel := must(analysis.Follow(ctx, base, options, m, later))
+		explanation := must(analysis.Explain(ctx, m, base, "s0.test", options))
+		results = append(results, panel, explanation)
+		text = slices.Concat(text, report.PanelText(panel), report.ExplanationText(explanation))
 	}
-	var out strings.Builder
-	if err := text.WriteMarkdown(&out); err != nil {
+
+	var markdown strings.Builder
+	if err := text.WriteMarkdown(&markdown); err != nil {
 		t.Fatal(err)
 	}
-	return asJSON(results) + out.String()
+	return asJSON(results) + "\n" + markdown.String()
 }
 
 func TestNoResultDependsOnOrderOrCores(t *testing.T) {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
-	random, other := rand.New(rand.NewPCG(1, 1)), builtin("sari@v0.3")
-	for _, ref := range allRubrics {
+	cores := runtime.GOMAXPROCS(0)
+	defer runtime.GOMAXPROCS(cores)
+
+	random := rand.New(rand.NewPCG(1, 1))
+	shuffle := func(records []finding.Record) {
+		random.Shuffle(len(records), func(i, j int) { records[i], records[j] = records[j], records[i] })
+	}
+	other := builtin("sari@v0.3")
+	for _, ref := range builtinRefs {
 		base := builtin(ref)
-		m, later := randomWave(1, 120, finding.Ecommerce, base, other), randomWave(2, 100, finding.Ecommerce, base, other)
+		m := randomWave(1, 120, finding.Ecommerce, base, other)
+		later := randomWave(2, 100, finding.Ecommerce, base, other)
 		runtime.GOMAXPROCS(1)
-		first := everything(t, m, later, base, other, 1)
-		for _, records := range [][]finding.Record{m.records, later.records} {
-			random.Shuffle(len(records), func(i, j int) { records[i], records[j] = records[j], records[i] })
-		}
+		first := allOutput(t, m, later, base, other)
+
+		shuffle(m.records)
+		shuffle(later.records)
 		runtime.GOMAXPROCS(7)
-		if everything(t, m, later, base, other, 1) != first {
+		if allOutput(t, m, later, base, other) != first {
 			t.Errorf("%s: another order and number of cores gave other results", ref)
-		}
-		if everything(t, m, later, base, other, 2) == first {
-			t.Errorf("%s: another seed gave the same results", ref)
 		}
 	}
 }
 
-func TestDegenerateWavesGiveHonestOutput(t *testing.T) {
+func TestEveryRandomExperimentFollowsTheSeed(t *testing.T) {
+	base, other := builtin("sari@v0.2"), builtin("sari@v0.3")
+	m := randomWave(1, 120, finding.Ecommerce, base, other)
+	later := randomWave(2, 100, finding.Ecommerce, base, other)
+
+	// Only figures are compared. A whole result holds the seed, and so would differ even if the draws ignored it.
+	figuresWith := func(seed int64) map[string]string {
+		options := analysis.Options{Draws: 40, Seed: seed}
+		sensitivity := must(load(t, m, base).Sensitivity(t.Context(), options))
+		step := must(analysis.Follow(t.Context(), base, options, m, later)).Steps[0]
+		return map[string]string{
+			"bootstrap":        asJSON(sensitivity.Bootstrap.Mean),
+			"rank intervals":   asJSON(sensitivity.Ranks),
+			"paired bootstrap": asJSON(rescore(t, m, options, base, other).Differences.Mean),
+			"panel interval":   asJSON([]any{step.Low, step.High}),
+		}
+	}
+	second := figuresWith(2)
+	for name, figures := range figuresWith(1) {
+		if figures == second[name] {
+			t.Errorf("%s: seeds 1 and 2 gave the same figures", name)
+		}
+	}
+}
+
+func TestDegenerateWavesGiveNoGarbledFigure(t *testing.T) {
 	// A dash stands for an undefined figure in a table, but a sentence must say why instead.
 	garbled := regexp.MustCompile(`(?m)NaN|[+-]Inf|%!|<nil>|-0\.0+\b|^[^|{\[].*–.*$`)
 	shapes := map[string]func(*finding.Record){
@@ -65,17 +100,22 @@ func TestDegenerateWavesGiveHonestOutput(t *testing.T) {
 		"all failed":  func(r *finding.Record) { setAll(r, finding.Fail) },
 		"all skipped": func(r *finding.Record) { setAll(r, finding.Skip) },
 		"all low":     func(r *finding.Record) { r.Site.Confidence = finding.Low },
-		"all dead":    func(r *finding.Record) { r.Site.State, r.Findings = finding.Unreachable, nil },
+		"all unreachable": func(r *finding.Record) {
+			r.Site.State = finding.Unreachable
+			r.Findings = nil
+		},
 	}
-	for i, ref := range allRubrics {
-		base, other := builtin(ref), builtin(allRubrics[(i+1)%len(allRubrics)])
+	for i, ref := range builtinRefs {
+		base := builtin(ref)
+		other := builtin(builtinRefs[(i+1)%len(builtinRefs)])
 		for name, shape := range shapes {
 			for _, n := range []int{0, 1, 2, 5} {
 				m := randomWave(uint64(n), n, finding.Ecommerce, base, other)
 				for j := range m.records {
 					shape(&m.records[j])
 				}
-				if bad := garbled.FindString(everything(t, m, m, base, other, 1)); bad != "" {
+				bad := garbled.FindString(allOutput(t, m, m, base, other))
+				if bad != "" {
 					t.Errorf("%s, %d sites %s: the output has %q", ref, n, name, bad)
 				}
 			}
@@ -90,18 +130,21 @@ func setAll(record *finding.Record, status finding.Status) {
 }
 
 func TestScalingEveryWeightChangesNothing(t *testing.T) {
-	for _, ref := range allRubrics {
-		base, weights := builtin(ref), map[string]float64{}
+	for _, ref := range builtinRefs {
+		base := builtin(ref)
 		scorer := base.Scorer(finding.Ecommerce)
+		weights := map[string]float64{}
 		for _, check := range scorer.Checks() {
 			weights[check.Check] = check.Weight * 3.7
 		}
 		for _, category := range scorer.Categories() {
 			weights[category.ID] = category.Weight * 3.7
 		}
+
 		scores := load(t, randomWave(4, 300, finding.Ecommerce, base), base)
 		p := must(scores.Preview(weights, 0))
-		same(t, ref, []any{p.MaxRankShift, p.OnlyBefore, p.OnlyAfter}, "[0,0,0]")
-		near(t, ref+" mean", p.Mean, *scores.Summary().Mean)
+		expectNear(t, ref+" points", &p.PointsAfter, 3.7*p.PointsBefore) // the weights did take effect
+		expectJSON(t, ref, []any{p.MaxRankShift, p.OnlyBefore, p.OnlyAfter}, "[0,0,0]")
+		expectNear(t, ref+" mean", p.Mean, *scores.Summary().Mean)
 	}
 }

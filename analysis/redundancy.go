@@ -35,62 +35,79 @@ type Consistency struct {
 	Note     string   `json:"note,omitempty"`
 }
 
-func (w *workings) redundancy(ctx context.Context, options Options) Redundancy {
-	r := Redundancy{Pairs: []CheckCorrelation{}, Categories: []Consistency{}}
+// redundancy covers the checks that have any weight. It stops short, with a partial result, once ctx ends.
+func (t *creditTable) redundancy(ctx context.Context, options Options) Redundancy {
+	var weighted []int
 	var categories []string
-	var weighed []int
-	for j, check := range w.checks {
+	for j, check := range t.checks {
 		if check.Share > 0 {
-			weighed, categories = append(weighed, j), append(categories, check.Category)
+			weighted = append(weighted, j)
+			categories = append(categories, check.Category)
 		}
 	}
-	step := options.counter("correlating checks", len(weighed))
-	for n, a := range weighed {
-		for _, b := range weighed[n+1:] {
-			if ctx.Err() == nil {
-				r.Pairs = append(r.Pairs, w.correlation(a, b))
+	r := Redundancy{Pairs: []CheckCorrelation{}, Categories: []Consistency{}}
+
+	step := options.progress("correlating checks", len(weighted))
+	for n, a := range weighted {
+		for _, b := range weighted[n+1:] {
+			if ctx.Err() != nil {
+				return r
 			}
+			r.Pairs = append(r.Pairs, t.correlation(a, b))
 		}
 		step()
 	}
-	strength := func(c CheckCorrelation) float64 {
-		switch {
-		case c.Correlation == nil:
-			return -2
-		case c.N == 2: // two sites always lie on a line
-			return -1
-		}
-		return quantum.Round(math.Abs(*c.Correlation))
-	}
 	slices.SortStableFunc(r.Pairs, func(a, b CheckCorrelation) int {
-		return cmp.Or(cmp.Compare(strength(b), strength(a)), cmp.Compare(b.N, a.N))
+		return cmp.Or(cmp.Compare(b.strength(), a.strength()), cmp.Compare(b.N, a.N))
 	})
+
+	// A category's checks are adjacent, so Compact leaves each category once.
 	for _, category := range slices.Compact(categories) {
-		r.Categories = append(r.Categories, w.consistency(category, weighed))
+		r.Categories = append(r.Categories, t.consistency(category, weighted))
 	}
 	return r
 }
 
-func (w *workings) correlation(a, b int) CheckCorrelation {
-	seen := completeCases(w.credits[a], w.credits[b])
-	c := CheckCorrelation{A: w.checks[a].Check, B: w.checks[b].Check, N: len(seen[0]), Correlation: defined(stats.Pearson(seen[0], seen[1]))}
+func (t *creditTable) correlation(a, b int) CheckCorrelation {
+	seen := completeCases(t.credits[a], t.credits[b])
+	c := CheckCorrelation{
+		A:           t.checks[a].Check,
+		B:           t.checks[b].Check,
+		N:           len(seen[0]),
+		Correlation: defined(stats.Pearson(seen[0], seen[1])),
+	}
 	if c.Correlation == nil {
 		c.Note = "One of the checks does not vary between the sites at which both were seen."
 	}
 	return c
 }
 
-func (w *workings) consistency(category string, weighed []int) Consistency {
+// strength is the key that pairs are sorted by: the absolute correlation. Below every such pair come
+// those of only two sites, which always correlate perfectly, and then those with no correlation.
+func (c CheckCorrelation) strength() float64 {
+	switch {
+	case c.Correlation == nil:
+		return -2
+	case c.N == 2:
+		return -1
+	}
+	return quantum.Round(math.Abs(*c.Correlation))
+}
+
+// consistency is over those of the given checks that are in the category.
+func (t *creditTable) consistency(category string, checks []int) Consistency {
 	var items [][]float64
-	for _, j := range weighed {
-		if w.checks[j].Category == category && slices.ContainsFunc(w.credits[j], func(credit float64) bool { return !math.IsNaN(credit) }) {
-			items = append(items, w.credits[j])
+	for _, j := range checks {
+		if t.checks[j].Category == category && t.seenAnywhere(j) {
+			items = append(items, t.credits[j])
 		}
 	}
+
 	c := Consistency{Category: category, Checks: len(items)}
 	if len(items) > 0 {
-		items = completeCases(items...)
-		c.N, c.Alpha = len(items[0]), defined(stats.Alpha(items))
+		complete := completeCases(items...)
+		c.N = len(complete[0])
+		c.Alpha = defined(stats.Alpha(complete))
 	}
 	switch {
 	case len(items) < 2:
@@ -99,23 +116,4 @@ func (w *workings) consistency(category string, weighed []int) Consistency {
 		c.Note = "Alpha needs totals that differ between the sites at which all the checks were seen."
 	}
 	return c
-}
-
-// completeCases returns the columns without the rows in which any is NaN.
-func completeCases(columns ...[]float64) [][]float64 {
-	if !slices.ContainsFunc(columns, func(column []float64) bool { return slices.ContainsFunc(column, math.IsNaN) }) {
-		return columns
-	}
-	kept := make([][]float64, len(columns))
-	for j := range kept {
-		kept[j] = make([]float64, 0, len(columns[j]))
-	}
-	for i := range columns[0] {
-		if !slices.ContainsFunc(columns, func(column []float64) bool { return math.IsNaN(column[i]) }) {
-			for j, column := range columns {
-				kept[j] = append(kept[j], column[i])
-			}
-		}
-	}
-	return kept
 }

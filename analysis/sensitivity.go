@@ -2,13 +2,9 @@ package analysis
 
 import (
 	"context"
-	"slices"
 
 	"github.com/sitewave-project/sitewave/analysis/internal/stats"
 )
-
-// How many sites the bootstrap of a sensitivity analysis resamples in all, by default.
-const bootstrapBudget = 100_000_000
 
 // Sensitivity is how far a wave's headlines and ranking depend on its sample, its weights and its method.
 type Sensitivity struct {
@@ -47,42 +43,70 @@ func (s *Scores) Sensitivity(ctx context.Context, options Options) (Sensitivity,
 	if err := options.validate(); err != nil {
 		return Sensitivity{}, err
 	}
-	headline := s.standing.statistics()
-	// Sums over sites run in this order, which does not depend on the wave's.
-	scored := s.ranked()[:headline.N]
-	workings := s.workings(scored, options)
-	span, swept, err := s.sweepRange(options.Sweep, workings)
+
+	// Sums over sites run in the order of their ranks, so that not even their last digit depends on the source's order.
+	scored := s.ranked()[:len(s.ascending())]
+	credits := s.newCreditTable(scored, options)
+	plan, err := s.planSweep(options.Sweep, credits)
 	if err != nil {
 		return Sensitivity{}, err
 	}
 
-	resamples, fewerResamples := options.draws("the bootstrap", usualResamples, headline.N, bootstrapBudget)
-	mean, median, err := stats.Bootstrap(ctx, s.ascending(), resamples)
+	bootstrap, bootstrapNotes, err := s.bootstrap(ctx, options)
 	if err != nil {
 		return Sensitivity{}, err
 	}
-	result := Sensitivity{
-		Basis: s.basis(), Audited: len(s.sites), Scored: headline.N, K: options.top(), Seed: options.Seed, Warnings: s.Warnings(),
-		Bootstrap: Bootstrap{headline.N, resamples.N, resamples.Seed, estimate(headline.Mean, mean), estimate(headline.Median, median)},
-		Notes:     sentences(fewerResamples),
+	perturbed, err := s.perturbWeights(ctx, scored, options)
+	if err != nil {
+		return Sensitivity{}, err
 	}
+	leaveOneOut := s.leaveOneOut(ctx, options)
+	methods := s.methodChoices(ctx, options)
+	sweep := s.sweep(ctx, plan, options)
+	redundancy := credits.redundancy(ctx, options)
+	if err := ctx.Err(); err != nil { // the last four stages stop short once ctx ends
+		return Sensitivity{}, err
+	}
+
+	return Sensitivity{
+		Basis:        s.basis(),
+		Audited:      len(s.sites),
+		Scored:       len(scored),
+		K:            options.top(),
+		Seed:         options.Seed,
+		Bootstrap:    bootstrap,
+		Perturbation: perturbed.experiment,
+		Ranks:        perturbed.intervals,
+		LeaveOneOut:  leaveOneOut,
+		Weights:      credits.effectiveWeights(),
+		Classes:      credits.classShares(),
+		Methods:      methods,
+		Sweep:        sweep,
+		Redundancy:   redundancy,
+		Exclusion:    s.exclusionBias(),
+		Notes:        append(bootstrapNotes, perturbed.notes...),
+		Warnings:     s.Warnings(),
+	}, nil
+}
+
+// bootstrap resamples the scored sites. It also returns notes on the result, which are never nil.
+func (s *Scores) bootstrap(ctx context.Context, options Options) (Bootstrap, []string, error) {
+	headline := s.standing.statistics()
+	draws, fewerDraws := options.planDraws(headlineBootstrap, headline.N)
+	mean, median, err := stats.Bootstrap(ctx, s.ascending(), draws)
+	if err != nil {
+		return Bootstrap{}, nil, err
+	}
+
+	notes := nonEmpty(fewerDraws)
 	if headline.N < 2 {
-		result.Notes = append(result.Notes, noIntervalNote)
+		notes = append(notes, noIntervalNote)
 	}
-	var notes []string
-	if result.Perturbation, result.Ranks, notes, err = s.perturb(ctx, scored, options); err != nil {
-		return Sensitivity{}, err
-	}
-	result.Notes = slices.Concat(result.Notes, notes)
-	result.LeaveOneOut = s.leaveOneOut(ctx, options)
-	result.Methods = s.methodChoices(ctx, options)
-	result.Sweep = s.sweep(ctx, span, swept, options)
-	result.Weights, result.Classes = workings.effectiveWeights(), workings.classShares()
-	result.Redundancy = workings.redundancy(ctx, options)
-	result.Exclusion = s.exclusionBias()
-	if err := ctx.Err(); err != nil { // the stages above stop short once ctx ends
-		return Sensitivity{}, err
-	}
-	result.Notes = sentences(result.Notes...)
-	return result, nil
+	return Bootstrap{
+		N:      headline.N,
+		Draws:  draws.N,
+		Seed:   draws.Seed,
+		Mean:   newEstimate(headline.Mean, mean),
+		Median: newEstimate(headline.Median, median),
+	}, notes, nil
 }

@@ -10,69 +10,83 @@ import (
 	"github.com/sitewave-project/sitewave/rubrics"
 )
 
-// standing is each audited site's score and rank under one method: NaN and 0 for a site that is left out.
+// standing is the score and rank of each audited site under one method. An excluded site has the score NaN and the rank 0.
 type standing struct {
 	scores []float64
 	ranks  []int32
 }
 
-func standingOf(sites int, totalAt func(site int) rubrics.Total) standing {
-	scores := make([]float64, sites)
-	for i := range scores {
-		scores[i] = math.NaN()
-		if total := totalAt(i); total.Included() {
-			scores[i] = total.Score
-		}
-	}
-	return standing{scores, stats.Rank(scores)}
+func newStanding(scores []float64) standing {
+	return standing{scores: scores, ranks: stats.Rank(scores)}
 }
 
-// under rescores every site under a variant of the rubric.
-func (s *Scores) under(method rubrics.Method) standing {
+// standingOf ranks so many sites by their totals.
+func standingOf(sites int, totalOf func(site int) rubrics.Total) standing {
+	scores := make([]float64, sites)
+	for i := range scores {
+		total := totalOf(i)
+		if total.Included() {
+			scores[i] = total.Score
+		} else {
+			scores[i] = math.NaN()
+		}
+	}
+	return newStanding(scores)
+}
+
+// standingUnder rescores every site under a variant of the rubric.
+func (s *Scores) standingUnder(method rubrics.Method) standing {
 	variant := s.scorer.With(method)
 	return standingOf(len(s.sites), func(site int) rubrics.Total { return variant.TotalAt(s.sheet, site) })
 }
 
-func (t standing) included() []float64 { return slices.DeleteFunc(slices.Clone(t.scores), math.IsNaN) }
+func (t standing) includes(site int) bool { return t.ranks[site] != 0 }
 
-func (t standing) statistics() Statistics { return statisticsOf(t.included()) }
+func (t standing) inTop(site, k int) bool { return t.includes(site) && int(t.ranks[site]) <= k }
 
-func (t standing) inTop(site, k int) bool { return t.ranks[site] != 0 && int(t.ranks[site]) <= k }
+// includedScores returns a copy of the scores that count, in the order of the sites.
+func (t standing) includedScores() []float64 {
+	return slices.DeleteFunc(slices.Clone(t.scores), math.IsNaN)
+}
 
-// place is a site's rank for sorting, with the unranked last.
-func (t standing) place(site int) int32 { return cmp.Or(t.ranks[site], math.MaxInt32) }
+// statistics describes the scores that count.
+func (t standing) statistics() Statistics {
+	included := newSample(len(t.scores))
+	for site, score := range t.scores {
+		if t.includes(site) {
+			included.add(score)
+		}
+	}
+	return included.statistics()
+}
 
-// ranked lists the audited sites from the best down, and then the excluded by score. Ties go by key.
+// compareRanks orders two sites from the better rank down, with the excluded last.
+func (t standing) compareRanks(a, b int) int {
+	return cmp.Compare(t.sortableRank(a), t.sortableRank(b))
+}
+
+func (t standing) sortableRank(site int) int32 {
+	if !t.includes(site) {
+		return math.MaxInt32
+	}
+	return t.ranks[site]
+}
+
+// ranked lists the included sites from the best down, and then the excluded by score. Ties go by key.
 func (s *Scores) ranked() []int {
 	order := make([]int, len(s.sites))
 	for i := range order {
 		order[i] = i
 	}
 	slices.SortFunc(order, func(a, b int) int {
-		if c := cmp.Compare(s.standing.place(a), s.standing.place(b)); c != 0 {
-			return c
+		byRank := s.standing.compareRanks(a, b)
+		if byRank != 0 {
+			return byRank
 		}
-		return cmp.Or(cmp.Compare(s.totals[b].Score, s.totals[a].Score), strings.Compare(s.sites[a].key, s.sites[b].key))
+		return cmp.Or(
+			cmp.Compare(s.totals[b].Score, s.totals[a].Score),
+			strings.Compare(s.sites[a].key, s.sites[b].key),
+		)
 	})
 	return order
-}
-
-// firstOf returns the first n of the items in the given order. It holds no more than 2n at a time.
-func firstOf[T any](n int, items func(yield func(T) bool), compare func(a, b T) int) []T {
-	kept, cut := []T{}, false
-	trim := func() {
-		slices.SortFunc(kept, compare)
-		kept = kept[:min(n, len(kept))]
-	}
-	for item := range items {
-		if cut && compare(item, kept[n-1]) >= 0 {
-			continue
-		}
-		if kept = append(kept, item); len(kept) == 2*n {
-			trim()
-			cut = true
-		}
-	}
-	trim()
-	return kept
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/sitewave-project/sitewave/internal/quantum"
 )
 
+// sweepIntervals is how many even intervals a sweep's range is divided into.
 const sweepIntervals = 20
 
 // SweepRange is the weights that a check or category is moved through.
@@ -40,68 +41,143 @@ type SweepStep struct {
 	Agreement
 }
 
-// sweepRange checks the range that was asked for. The default passes over checks that do not tell
-// the scored sites apart, such as one that was never collected: any ranking would look robust to those.
-func (s *Scores) sweepRange(asked *SweepRange, w *workings) (SweepRange, part, error) {
-	if asked == nil {
-		checks := partsOf(s.scorer)[:len(w.checks)]
-		if telling := slices.DeleteFunc(slices.Clone(checks), func(p part) bool { return p.share == 0 || !w.varies(p.index) }); len(telling) > 0 {
-			checks = telling
-		}
-		heaviest := slices.MaxFunc(checks, func(a, b part) int { return cmp.Compare(quantum.Round(a.share), quantum.Round(b.share)) })
-		return SweepRange{heaviest.id, 0, 2 * heaviest.weight}, heaviest, nil
-	}
-	p, err := s.part(asked.ID)
-	if err = cmp.Or(err, validWeight(asked.ID, asked.From), validWeight(asked.ID, asked.To)); err == nil && asked.From == asked.To {
-		err = badinput.Errorf("a sweep of %s needs two different weights, not %v twice", asked.ID, asked.From)
-	}
-	return *asked, p, err
+// sweepPlan is a component, and the weights to move it through.
+type sweepPlan struct {
+	component component
+	weights   SweepRange
 }
 
-func (s *Scores) sweep(ctx context.Context, span SweepRange, p part, options Options) Sweep {
-	at := func(weight float64) contrast {
-		return contrast{s.sites, s.standing, s.under(p.set(s.scorer.Method(), weight))}
+// planSweep validates the range that was asked for, or chooses one when that is nil.
+func (s *Scores) planSweep(asked *SweepRange, credits *creditTable) (sweepPlan, error) {
+	if asked == nil {
+		return s.defaultSweep(credits), nil
 	}
-	sweep := Sweep{SweepRange: span, Weight: p.weight, Precision: math.Pow10(int(math.Floor(math.Log10(math.Abs(span.To-span.From)))) - 3)}
-	k, step := options.top(), options.counter("sweeping", sweepIntervals+1)
+	c, err := s.findComponent(asked.ID)
+	if err != nil {
+		return sweepPlan{}, err
+	}
+	if err := validateWeight(asked.ID, asked.From); err != nil {
+		return sweepPlan{}, err
+	}
+	if err := validateWeight(asked.ID, asked.To); err != nil {
+		return sweepPlan{}, err
+	}
+	if asked.From == asked.To {
+		return sweepPlan{}, badinput.Errorf("a sweep of %s needs two different weights, not %v twice", asked.ID, asked.From)
+	}
+	return sweepPlan{component: c, weights: *asked}, nil
+}
+
+// defaultSweep moves the heaviest check from 0 to twice its weight. It prefers a check whose credit
+// varies between the scored sites, since any ranking would look robust to the weight of one that does not.
+func (s *Scores) defaultSweep(credits *creditTable) sweepPlan {
+	checks := checkComponents(s.scorer)
+	var candidates []component
+	for _, check := range checks {
+		if check.share != 0 && credits.varies(check.index) {
+			candidates = append(candidates, check)
+		}
+	}
+	if len(candidates) == 0 {
+		candidates = checks
+	}
+
+	heaviest := slices.MaxFunc(candidates, func(a, b component) int {
+		return cmp.Compare(quantum.Round(a.share), quantum.Round(b.share))
+	})
+	return sweepPlan{component: heaviest, weights: SweepRange{ID: heaviest.id, From: 0, To: 2 * heaviest.weight}}
+}
+
+// sweep stops short, with a partial result, once ctx ends.
+func (s *Scores) sweep(ctx context.Context, plan sweepPlan, options Options) Sweep {
+	k := options.top()
+	width := plan.weights.To - plan.weights.From
+	sweep := Sweep{SweepRange: plan.weights, Weight: plan.component.weight, Precision: sweepPrecision(width)}
+
+	step := options.progress("sweeping", sweepIntervals+1)
 	for i := 0; i <= sweepIntervals && ctx.Err() == nil; i++ {
-		weight := quantum.Round(span.From + (span.To-span.From)*float64(i)/sweepIntervals)
-		c := at(weight)
-		agreement, _ := c.agreement(k)
-		sweep.Steps = append(sweep.Steps, SweepStep{weight, c.after.statistics(), agreement})
+		weight := quantum.Round(plan.weights.From + width*float64(i)/sweepIntervals)
+		change := s.changeWithWeight(plan.component, weight)
+		sweep.Steps = append(sweep.Steps, SweepStep{Weight: weight, Statistics: change.after.statistics(), Agreement: change.agreement(k)})
 		step()
 	}
-	changed := func(weight float64) bool { return ctx.Err() != nil || at(weight).top(k).Changed() }
-	sweep.ChangeBelow, sweep.ChangeAbove = sweep.firstChange(-1, changed), sweep.firstChange(+1, changed)
-	sweep.FirstChange = cmp.Or(sweep.ChangeBelow, sweep.ChangeAbove)
-	if sweep.ChangeBelow != nil && sweep.ChangeAbove != nil && *sweep.ChangeAbove-p.weight < p.weight-*sweep.ChangeBelow {
-		sweep.FirstChange = sweep.ChangeAbove
+
+	topChangesAt := func(weight float64) bool {
+		if ctx.Err() != nil {
+			return true // any answer ends the search, and the result is discarded
+		}
+		return s.changeWithWeight(plan.component, weight).top(k).Changed()
 	}
+	sweep.ChangeBelow = sweep.firstChange(downwards, topChangesAt)
+	sweep.ChangeAbove = sweep.firstChange(upwards, topChangesAt)
+	sweep.FirstChange = nearer(sweep.Weight, sweep.ChangeBelow, sweep.ChangeAbove)
 	return sweep
 }
 
-// firstChange walks the steps outwards from the rubric's weight, and bisects between
-// the last at which the top holds and the first at which it does not.
-func (w Sweep) firstChange(direction float64, changed func(weight float64) bool) *float64 {
-	outwards := slices.DeleteFunc(slices.Clone(w.Steps), func(step SweepStep) bool { return direction*(step.Weight-w.Weight) <= 0 })
-	slices.SortFunc(outwards, func(a, b SweepStep) int { return cmp.Compare(direction*a.Weight, direction*b.Weight) })
-	holds := max(min(w.From, w.To), min(w.Weight, max(w.From, w.To))) // the search stays inside the range
-	for _, step := range outwards {
-		if !step.Top.Changed() {
-			holds = step.Weight
-			continue
-		}
-		for differs := step.Weight; ; {
-			middle := quantum.Round(math.Round((holds+differs)/2/w.Precision) * w.Precision)
-			switch {
-			case direction*(middle-holds) <= 0 || direction*(differs-middle) <= 0:
-				return &differs
-			case changed(middle):
-				differs = middle
-			default:
-				holds = middle
-			}
+// sweepPrecision is the unit of the fourth significant digit of a range's width.
+func sweepPrecision(width float64) float64 {
+	magnitude := int(math.Floor(math.Log10(math.Abs(width))))
+	return math.Pow10(magnitude - 3)
+}
+
+// nearer returns whichever of below and above is nearer to a weight, and below on a tie. Either may be nil.
+func nearer(weight float64, below, above *float64) *float64 {
+	switch {
+	case below == nil:
+		return above
+	case above != nil && *above-weight < weight-*below:
+		return above
+	}
+	return below
+}
+
+// direction is the way in which a search moves from the rubric's own weight.
+type direction float64
+
+const (
+	downwards direction = -1
+	upwards   direction = +1
+)
+
+// beyond reports whether a lies further in this direction than b.
+func (d direction) beyond(a, b float64) bool { return float64(d)*(a-b) > 0 }
+
+// firstChange returns the first weight in one direction at which the top differs from the rubric's, or nil when there is none.
+// It walks the steps outwards, and bisects between the last at which the top holds and the first at which it does not.
+func (w Sweep) firstChange(d direction, topChangesAt func(weight float64) bool) *float64 {
+	var outwards []SweepStep
+	for _, step := range w.Steps {
+		if d.beyond(step.Weight, w.Weight) {
+			outwards = append(outwards, step)
 		}
 	}
+	slices.SortFunc(outwards, func(a, b SweepStep) int { return cmp.Compare(float64(d)*a.Weight, float64(d)*b.Weight) })
+
+	// The search stays inside the range, even when the rubric's own weight lies outside it.
+	lowest, highest := min(w.From, w.To), max(w.From, w.To)
+	holds := max(lowest, min(w.Weight, highest))
+	for _, step := range outwards {
+		if step.Top.Changed() {
+			return new(w.bisect(d, holds, step.Weight, topChangesAt))
+		}
+		holds = step.Weight
+	}
 	return nil
+}
+
+// bisect narrows the gap between a weight at which the top holds and one at which it differs,
+// until no multiple of the precision lies between them. It returns the latter.
+func (w Sweep) bisect(d direction, holds, differs float64, topChangesAt func(weight float64) bool) float64 {
+	for {
+		multiples := math.Round((holds + differs) / 2 / w.Precision)
+		middle := quantum.Round(multiples * w.Precision)
+		if !d.beyond(middle, holds) || !d.beyond(differs, middle) {
+			return differs
+		}
+		if topChangesAt(middle) {
+			differs = middle
+		} else {
+			holds = middle
+		}
+	}
 }

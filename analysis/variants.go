@@ -25,58 +25,91 @@ type MethodChoice struct {
 	Agreement
 }
 
-func (s *Scores) variant(method rubrics.Method, k int) (Statistics, Agreement) {
-	c := contrast{s.sites, s.standing, s.under(method)}
-	agreement, _ := c.agreement(k)
-	return c.after.statistics(), agreement
-}
-
+// leaveOneOut omits each component that has any weight. It stops short, with a partial result, once ctx ends.
 func (s *Scores) leaveOneOut(ctx context.Context, options Options) []Omission {
-	parts, omissions := partsOf(s.scorer), []Omission{}
-	step := options.counter("leaving one out", len(parts))
-	for _, p := range parts {
-		if p.share > 0 && ctx.Err() == nil {
-			statistics, agreement := s.variant(p.set(s.scorer.Method(), 0), options.top())
-			omissions = append(omissions, Omission{p.id, p.kind, statistics, agreement})
+	components := allComponents(s.scorer)
+	step := options.progress("leaving one out", len(components))
+
+	omissions := []Omission{}
+	for _, c := range components {
+		if ctx.Err() != nil {
+			break
+		}
+		if c.share > 0 {
+			change := s.changeWithWeight(c, 0)
+			omissions = append(omissions, Omission{
+				ID:         c.id,
+				Kind:       c.kind,
+				Statistics: change.after.statistics(),
+				Agreement:  change.agreement(options.top()),
+			})
 		}
 		step()
 	}
 	return omissions
 }
 
-// methodChoices leaves out the choices that the rubric has already made.
+// methodChoices tries each variant of method that differs from the rubric. It stops short, with a partial result, once ctx ends.
 func (s *Scores) methodChoices(ctx context.Context, options Options) []MethodChoice {
 	choices := []MethodChoice{}
-	try := func(id, change string, edit func(*rubrics.Method)) {
-		method := s.scorer.Method()
-		if edit(&method); !reflect.DeepEqual(method, s.scorer.Method()) && ctx.Err() == nil {
-			statistics, agreement := s.variant(method, options.top())
-			choices = append(choices, MethodChoice{id, change, statistics, agreement})
+	for _, variant := range methodVariants() {
+		if ctx.Err() != nil {
+			break
 		}
+		method := s.scorer.Method()
+		variant.apply(&method)
+		if reflect.DeepEqual(method, s.scorer.Method()) {
+			continue
+		}
+
+		change := s.changeUnder(method)
+		choices = append(choices, MethodChoice{
+			ID:         variant.id,
+			Change:     variant.description,
+			Statistics: change.after.statistics(),
+			Agreement:  change.agreement(options.top()),
+		})
 	}
-	try("missing=zero", "skips earn nothing", func(m *rubrics.Method) { m.Missing = rubrics.MissingZero })
-	try("missing=drop", "skips drop out", func(m *rubrics.Method) { m.Missing = rubrics.MissingDrop })
-	for _, level := range confidenceLevels() {
-		try("min_confidence="+string(level), fmt.Sprintf("sites count from %s confidence", level), func(m *rubrics.Method) { m.MinConfidence = level })
-	}
-	try("min_coverage=0", "sites count at any coverage", func(m *rubrics.Method) { m.MinCoverage = 0 })
-	try("warn=0", "warns earn nothing", func(m *rubrics.Method) { m.Warn = 0 })
-	try("warn=1", "warns earn full credit", func(m *rubrics.Method) { m.Warn = 1 })
-	try("equal_checks", "all checks weigh the same", func(m *rubrics.Method) {
-		level(m.Checks, 1)
-		level(m.Categories, rubrics.SumOfChecks)
-	})
-	try("equal_categories", "all categories weigh the same", func(m *rubrics.Method) { level(m.Categories, 1) })
-	try("no_curve", "there is no curve", func(m *rubrics.Method) { m.Exponent = 1 })
-	try("no_gates", "there are no gates", func(m *rubrics.Method) { m.Gates = false })
 	return choices
 }
 
-// level gives one weight to all that have any: what the rubric leaves unscored stays so.
-func level(weights []float64, weight float64) {
+// methodVariant is one choice of method that a rubric could have made.
+type methodVariant struct {
+	id          string
+	description string
+	apply       func(*rubrics.Method)
+}
+
+func methodVariants() []methodVariant {
+	var variants []methodVariant
+	add := func(id, description string, apply func(*rubrics.Method)) {
+		variants = append(variants, methodVariant{id: id, description: description, apply: apply})
+	}
+
+	add("missing=zero", "skips earn nothing", func(m *rubrics.Method) { m.Missing = rubrics.MissingZero })
+	add("missing=drop", "skips drop out", func(m *rubrics.Method) { m.Missing = rubrics.MissingDrop })
+	for _, level := range confidenceLevels() {
+		description := fmt.Sprintf("sites count from %s confidence", level)
+		add("min_confidence="+string(level), description, func(m *rubrics.Method) { m.MinConfidence = level })
+	}
+	add("min_coverage=0", "sites count at any coverage", func(m *rubrics.Method) { m.MinCoverage = 0 })
+	add("warn=0", "warns earn nothing", func(m *rubrics.Method) { m.Warn = 0 })
+	add("warn=1", "warns earn full credit", func(m *rubrics.Method) { m.Warn = 1 })
+	add("equal_checks", "all checks weigh the same", func(m *rubrics.Method) {
+		equalise(m.Checks, 1)
+		equalise(m.Categories, rubrics.SumOfChecks)
+	})
+	add("equal_categories", "all categories weigh the same", func(m *rubrics.Method) { equalise(m.Categories, 1) })
+	add("no_curve", "there is no curve", func(m *rubrics.Method) { m.Exponent = 1 })
+	add("no_gates", "there are no gates", func(m *rubrics.Method) { m.Gates = false })
+	return variants
+}
+
+// equalise sets every weight to one value. A weight of 0 stays, so that what the rubric leaves unscored remains so.
+func equalise(weights []float64, value float64) {
 	for i := range weights {
 		if weights[i] != 0 {
-			weights[i] = weight
+			weights[i] = value
 		}
 	}
 }

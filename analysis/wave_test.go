@@ -15,41 +15,51 @@ import (
 	"github.com/sitewave-project/sitewave/rubrics"
 )
 
-// memory is a wave that honours a query and counts how often it is read.
-type memory struct {
+// memoryWave is a [finding.Source] that honours a query's sites and checks, and records each query.
+type memoryWave struct {
 	wave    finding.Wave
 	records []finding.Record
 	queries []finding.Query
 }
 
-func (m *memory) Wave() finding.Wave {
+func (m *memoryWave) Wave() finding.Wave {
 	m.wave.Listed = len(m.records)
 	return m.wave
 }
 
-func (m *memory) Records(_ context.Context, q finding.Query) iter.Seq2[finding.Record, error] {
+func (m *memoryWave) Records(_ context.Context, q finding.Query) iter.Seq2[finding.Record, error] {
 	m.queries = append(m.queries, q)
+	unwanted := func(f finding.Finding) bool { return q.Checks != nil && !slices.Contains(q.Checks, f.Check) }
+
 	return func(yield func(finding.Record, error) bool) {
 		for _, record := range m.records {
-			record.Findings = slices.DeleteFunc(slices.Clone(record.Findings), func(f finding.Finding) bool {
-				return q.Checks != nil && !slices.Contains(q.Checks, f.Check)
-			})
-			if (q.Sites == nil || slices.Contains(q.Sites, record.Site.Key)) && !yield(record, nil) {
+			if q.Sites != nil && !slices.Contains(q.Sites, record.Site.Key) {
+				continue
+			}
+			record.Findings = slices.DeleteFunc(slices.Clone(record.Findings), unwanted)
+			if !yield(record, nil) {
 				return
 			}
 		}
 	}
 }
 
-func newWave(checks ...string) *memory {
-	m := &memory{wave: finding.Wave{ID: "w", Vertical: finding.Publisher, FindingSet: 1, Collected: checks}}
+// newWave returns a wave with the given site checks, and no sites yet.
+func newWave(checks ...string) *memoryWave {
+	m := &memoryWave{wave: finding.Wave{ID: "w", Vertical: finding.Publisher, FindingSet: 1, Collected: checks}}
 	for _, id := range checks {
-		m.wave.Checks = append(m.wave.Checks, finding.Check{ID: id, Revision: 1, Class: finding.Deterministic, Scope: finding.OncePerSite, Remediation: "Mend " + id + "."})
+		m.wave.Checks = append(m.wave.Checks, finding.Check{
+			ID:          id,
+			Revision:    1,
+			Class:       finding.Deterministic,
+			Scope:       finding.OncePerSite,
+			Remediation: "Mend " + id + ".",
+		})
 	}
 	return m
 }
 
-// Cells that are no value.
+// A cell is a site's result on one check. It is one of these, or a number from 0 up, which is a pass with that value.
 const (
 	pass = -1 - iota
 	warn
@@ -57,13 +67,16 @@ const (
 	skip
 )
 
-// add lists an audited site with a cell for each of the wave's checks, and returns it for changes.
-func (m *memory) add(key string, cells ...float64) *finding.Site {
+var statusOfCell = map[float64]finding.Status{pass: finding.Pass, warn: finding.Warn, fail: finding.Fail, skip: finding.Skip}
+
+// add lists an audited site with a cell for each of the wave's checks. The result can be changed until the next call.
+func (m *memoryWave) add(key string, cells ...float64) *finding.Site {
 	record := finding.Record{Site: finding.Site{Key: key, State: finding.Audited, Confidence: finding.High}}
 	for i, cell := range cells {
-		f := finding.Finding{Site: key, Check: m.wave.Checks[i].ID, Role: finding.RoleSite, Status: finding.Pass, Value: &cell}
-		if cell < 0 {
-			f.Status, f.Value = map[float64]finding.Status{pass: finding.Pass, warn: finding.Warn, fail: finding.Fail, skip: finding.Skip}[cell], nil
+		f := finding.Finding{Site: key, Check: m.wave.Checks[i].ID, Role: finding.RoleSite, Status: statusOfCell[cell]}
+		if cell >= 0 {
+			f.Status = finding.Pass
+			f.Value = &cell
 		}
 		record.Findings = append(record.Findings, f)
 	}
@@ -71,25 +84,40 @@ func (m *memory) add(key string, cells ...float64) *finding.Site {
 	return &m.records[len(m.records)-1].Site
 }
 
+// withoutPages marks a site as one of which no page was read.
+func withoutPages(site *finding.Site, reason finding.Reason) *finding.Site {
+	site.Confidence = finding.Low
+	site.Reason = reason
+	return site
+}
+
 // randomWave has sites of every quality, confidence and cohort for the checks of some rubrics.
-func randomWave(seed uint64, sites int, vertical finding.Vertical, under ...*rubrics.Rubric) *memory {
+func randomWave(seed uint64, sites int, vertical finding.Vertical, under ...*rubrics.Rubric) *memoryWave {
 	var checks []string
 	for _, rubric := range under {
 		checks = append(checks, rubric.Scorer(vertical).Reads()...)
 	}
 	slices.Sort(checks)
-	m, random := newWave(slices.Compact(checks)...), rand.New(rand.NewPCG(seed, 0))
+	m := newWave(slices.Compact(checks)...)
 	m.wave.Vertical = vertical
+
+	shortfalls := []float64{fail, fail, fail, warn, skip}
+	cohorts := []string{"a", "b", ""}
+	random := rand.New(rand.NewPCG(seed, 0))
 	for i := range sites {
-		quality, cells := random.Float64(), make([]float64, len(m.wave.Checks))
+		quality := random.Float64()
+		cells := make([]float64, len(m.wave.Checks))
 		for j := range cells {
-			if cells[j] = []float64{fail, fail, fail, warn, skip}[random.IntN(5)]; random.Float64() < quality {
+			cells[j] = shortfalls[random.IntN(len(shortfalls))]
+			if random.Float64() < quality {
 				cells[j] = pass
 			}
 		}
+
 		site := m.add(fmt.Sprintf("s%d.test", i), cells...)
-		if site.Cohort = []string{"a", "b", ""}[random.IntN(3)]; random.IntN(8) == 0 {
-			site.Confidence, site.Reason = finding.Low, finding.NoCandidates
+		site.Cohort = cohorts[random.IntN(len(cohorts))]
+		if random.IntN(8) == 0 {
+			withoutPages(site, finding.NoCandidates)
 		}
 	}
 	return m
@@ -102,32 +130,45 @@ func must[T any](v T, err error) T {
 	return v
 }
 
+// builtinRefs are the built-in rubrics that between them use every feature of the scorer.
+var builtinRefs = []string{"sari@v0.2", "agentspeed@r2026.07.1", "aur@v1.0.1"}
+
 func builtin(ref string) *rubrics.Rubric { return must(rubrics.Load(ref)) }
 
-func rubric(id, body string) *rubrics.Rubric {
-	return must(rubrics.Parse(id, []byte("id: "+id+"\nversion: v1\ntitle: Invented\n"+body)))
+// inventedRubric parses a rubric from the YAML that follows its title.
+func inventedRubric(id, body string) *rubrics.Rubric {
+	header := "id: " + id + "\nversion: v1\ntitle: Invented\n"
+	return must(rubrics.Parse(id, []byte(header+body)))
 }
 
-// only scores a site by the value of one check.
-func only(check, fields string) *rubrics.Rubric {
-	return rubric("only-"+check, fields+"\ncategories: [{id: all, checks: [{check: x."+check+", weight: 1, scale: {zero: 0, full: 100}}]}]")
+// byValueOf is a rubric under which a site's score is its value of the check x.NAME. The settings are further lines of YAML.
+func byValueOf(name, settings string) *rubrics.Rubric {
+	categories := "categories: [{id: all, checks: [{check: x." + name + ", weight: 1, scale: {zero: 0, full: 100}}]}]"
+	return inventedRubric("only-"+name, settings+"\n"+categories)
 }
 
-func load(t testing.TB, m *memory, under *rubrics.Rubric) *analysis.Scores {
-	return must(analysis.Load(t.Context(), m, analysis.Options{}, under))[0]
+func load(t testing.TB, m *memoryWave, under *rubrics.Rubric) *analysis.Scores {
+	all := must(analysis.Load(t.Context(), m, analysis.Options{}, under))
+	return all[0]
+}
+
+// rescore compares one alternative with a baseline.
+func rescore(t *testing.T, m *memoryWave, options analysis.Options, baseline, alternative *rubrics.Rubric) analysis.Alternative {
+	comparison := must(analysis.Rescore(t.Context(), m, options, baseline, alternative))
+	return comparison.Alternatives[0]
 }
 
 func asJSON(v any) string { return string(must(json.Marshal(v))) }
 
-// same compares through JSON, as users' scripts would.
-func same(t *testing.T, label string, got any, want string) {
+// expectJSON compares through JSON, as users' scripts would.
+func expectJSON(t *testing.T, label string, got any, want string) {
 	t.Helper()
 	if asJSON(got) != want {
 		t.Errorf("%s = %s, want %s", label, asJSON(got), want)
 	}
 }
 
-func near(t *testing.T, label string, got *float64, want float64) {
+func expectNear(t *testing.T, label string, got *float64, want float64) {
 	t.Helper()
 	if got == nil || math.Abs(*got-want) > 1e-7 {
 		t.Errorf("%s = %s, want %v", label, asJSON(got), want)

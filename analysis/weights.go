@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"math"
 	"slices"
 
 	"github.com/sitewave-project/sitewave/analysis/internal/stats"
@@ -21,6 +20,29 @@ type EffectiveWeight struct {
 	Note      string   `json:"note,omitempty"`
 }
 
+func (t *creditTable) effectiveWeights() []EffectiveWeight {
+	n := len(t.raw)
+	sumOfSquares := stats.Variance(t.raw) * float64(n-1)
+
+	weights := make([]EffectiveWeight, len(t.checks))
+	for j, check := range t.checks {
+		w := EffectiveWeight{
+			Check:    check.Check,
+			Category: check.Category,
+			N:        n,
+			Nominal:  check.Share,
+			Realised: t.realisedShare(t.possible[j]),
+		}
+		if sumOfSquares > 0 {
+			w.Influence = new(quantum.Round(t.crossProducts[j] / sumOfSquares))
+		} else {
+			w.Note = "Influence needs raw totals that differ between sites."
+		}
+		weights[j] = w
+	}
+	return weights
+}
+
 // ClassShare is the share of the weight that a class of checks carries, against the rubric's class policy.
 type ClassShare struct {
 	Class    *finding.Class `json:"class"` // nil for imported signals
@@ -32,98 +54,70 @@ type ClassShare struct {
 	Outside  int            `json:"sites_outside_policy"` // scored sites at which the realised share breaks it
 }
 
-// workings are the scored sites' arithmetic, check by check.
-type workings struct {
-	checks   []rubrics.CheckWeight
-	raw      []float64   // by site
-	credits  [][]float64 // by check, then site; NaN where we could not look
-	possible []float64   // by check: its points on offer, summed over the sites
-	products []float64   // by check: Σ points × (raw − mean raw)
-	classes  []ClassShare
-	classOf  []int // by check, an index of classes
-}
-
-func (s *Scores) workings(scored []int, options Options) *workings {
-	checks := s.scorer.Checks()
-	w := &workings{checks: checks, possible: make([]float64, len(checks)), products: make([]float64, len(checks))}
-	for range checks {
-		w.credits = append(w.credits, make([]float64, len(scored)))
-	}
-	for _, i := range scored {
-		w.raw = append(w.raw, s.totals[i].Raw)
-	}
-	w.classify(s.wave, s.rubric.Definition().ClassPolicy)
-	mean, shares, step := stats.Mean(w.raw), make([]float64, len(w.classes)), options.counter("weighing checks", len(scored))
-	for n, i := range scored {
-		clear(shares)
-		for j, check := range s.scorer.ScoreAt(s.sheet, i).Checks {
-			if w.credits[j][n] = check.Credit; check.Skipped {
-				w.credits[j][n] = math.NaN()
-			}
-			w.possible[j] += check.Possible
-			w.products[j] += check.Earned * (w.raw[n] - mean)
-			shares[w.classOf[j]] += check.Possible / 100
-		}
-		for c, share := range shares {
-			class, share := &w.classes[c], quantum.Round(share)
-			if (class.Min != nil && share < *class.Min) || (class.Max != nil && share > *class.Max) {
-				class.Outside++
-			}
-		}
-		step()
-	}
-	return w
-}
-
-// varies reports whether a check's credit differs between the sites at which it was seen.
-func (w *workings) varies(check int) bool { return stats.SD(completeCases(w.credits[check])[0]) > 0 }
-
-func (w *workings) classify(wave finding.Wave, policy *rubrics.ClassPolicy) {
-	if policy == nil {
-		policy = new(rubrics.ClassPolicy)
-	}
-	order := []finding.Class{finding.Deterministic, finding.Heuristic, finding.ModelAssisted}
-	w.classes = []ClassShare{
-		{Class: &order[0], Min: policy.DeterministicMin}, {Class: &order[1], Max: policy.HeuristicMax}, {Class: &order[2], Max: policy.ModelMax}, {},
-	}
-	for _, entry := range w.checks {
-		check := describe(wave, entry.Check)
-		class := slices.Index(order, check.Class)
-		if class < 0 {
-			class = len(order)
-		}
-		w.classOf = append(w.classOf, class)
-	}
-}
-
-func (w *workings) effectiveWeights() []EffectiveWeight {
-	n := len(w.raw)
-	squares := stats.Covariance(w.raw, w.raw) * float64(n-1)
-	weights := make([]EffectiveWeight, len(w.checks))
-	for j, check := range w.checks {
-		weights[j] = EffectiveWeight{Check: check.Check, Category: check.Category, N: n, Nominal: check.Share, Realised: defined(w.possible[j] / 100 / float64(n))}
-		if squares > 0 {
-			weights[j].Influence = new(quantum.Round(w.products[j] / squares))
-		} else {
-			weights[j].Note = "Influence needs raw totals that differ between sites."
-		}
-	}
-	return weights
-}
-
-func (w *workings) classShares() []ClassShare {
+// classShares leaves out a class that has no weight, unless the policy asks it to have some.
+func (t *creditTable) classShares() []ClassShare {
 	shares := []ClassShare{}
-	for c, class := range w.classes {
+	for c, class := range t.classes.shares {
 		possible := 0.0
-		for j, check := range w.checks {
-			if w.classOf[j] == c {
-				class.Nominal, possible = class.Nominal+check.Share, possible+w.possible[j]
+		for j, check := range t.checks {
+			if t.classes.classOf[j] == c {
+				class.Nominal += check.Share
+				possible += t.possible[j]
 			}
 		}
-		class.N, class.Realised = len(w.raw), defined(possible/100/float64(len(w.raw)))
+		class.N = len(t.raw)
+		class.Realised = t.realisedShare(possible)
 		if class.Nominal > 0 || class.Min != nil {
 			shares = append(shares, class)
 		}
 	}
 	return shares
+}
+
+// classTally counts the sites at which each class of checks breaks the rubric's class policy.
+type classTally struct {
+	shares   []ClassShare // D, H, M and imported signals; only the policy and Outside are filled in
+	classOf  []int        // for each check, an index of shares
+	realised []float64    // one site's share for each class; kept to save allocations
+}
+
+// newClassTally takes a nil policy as one that sets no limit.
+func newClassTally(wave finding.Wave, checks []rubrics.CheckWeight, policy *rubrics.ClassPolicy) *classTally {
+	if policy == nil {
+		policy = &rubrics.ClassPolicy{}
+	}
+	shares := []ClassShare{
+		{Class: new(finding.Deterministic), Min: policy.DeterministicMin},
+		{Class: new(finding.Heuristic), Max: policy.HeuristicMax},
+		{Class: new(finding.ModelAssisted), Max: policy.ModelMax},
+		{Class: nil},
+	}
+	imported := len(shares) - 1
+
+	t := &classTally{shares: shares, realised: make([]float64, len(shares))}
+	for _, entry := range checks {
+		class := describeCheck(wave, entry.Check).Class
+		index := slices.IndexFunc(shares[:imported], func(s ClassShare) bool { return *s.Class == class })
+		if index < 0 {
+			index = imported
+		}
+		t.classOf = append(t.classOf, index)
+	}
+	return t
+}
+
+func (t *classTally) addSite(results []rubrics.CheckResult) {
+	clear(t.realised)
+	for j, result := range results {
+		t.realised[t.classOf[j]] += result.Possible / 100
+	}
+	for c := range t.shares {
+		class := &t.shares[c]
+		share := quantum.Round(t.realised[c])
+		tooLow := class.Min != nil && share < *class.Min
+		tooHigh := class.Max != nil && share > *class.Max
+		if tooLow || tooHigh {
+			class.Outside++
+		}
+	}
 }

@@ -136,8 +136,8 @@ func (s *study) enforcementSection() document.Section {
 		"Refused means a block or a challenge; served includes an empty JavaScript page. " +
 		"A site may refuse our imitation and admit the real bot.")
 	if s.summary.ScannerBlocked > 0 {
-		section.Body.Say("Left out: %s where even an ordinary browser was turned away, so that a refusal says nothing about a particular bot.",
-			document.Count(s.summary.ScannerBlocked, "site"))
+		section.Body.Say("Left out: %s where even an ordinary browser was turned away, "+
+			"so that a refusal says nothing about a particular bot.", document.Count(s.summary.ScannerBlocked, "site"))
 	}
 	section.Body.Add(table)
 	return section

@@ -11,77 +11,151 @@ import (
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/internal/badinput"
+	"github.com/sitewave-project/sitewave/rubrics"
 )
 
-func TestReportIsSelfContainedAndRepeatable(t *testing.T) {
-	const markup = `"><img src=x onerror=alert(1)> 東京 é`
+// markup stands for text from a site or a manifest that would run as code if it were not escaped.
+const markup = `"><img src=x onerror=alert(1)> 東京 é`
+
+// waveWithMarkup has markup in its title, a cohort, a key and a finding's detail. That finding also quotes the site.
+func waveWithMarkup(t *testing.T) *inventedWave {
 	w := inventWave(t, "sari@v0.2", 25)
-	w.wave.Title, w.records[0].Site.Cohort, w.records[1].Site.Key = markup, markup, "../"+markup
-	w.records[0].Findings[0].Detail, w.records[0].Findings[0].Quote = markup, "the site's own words"
-	files := written(t, w, t.TempDir(), Options{})
-	if !maps.Equal(files, written(t, w, t.TempDir(), Options{})) {
+	w.wave.Title = markup
+	w.records[0].Site.Cohort = markup
+	w.records[0].Findings[0].Detail = markup
+	w.records[0].Findings[0].Quote = "the site's own words"
+	w.records[1].Site.Key = "../" + markup
+	return w
+}
+
+func TestReportIsRepeatable(t *testing.T) {
+	w := waveWithMarkup(t)
+	files := writeReport(t, w, t.TempDir(), Options{})
+	again := writeReport(t, w, t.TempDir(), Options{})
+	if !maps.Equal(files, again) {
 		t.Error("a second report has other bytes")
 	}
-	if !strings.Contains(files["index.html"], "a mean of "+score(w.scores(t, nil).Summary().Mean).String()) {
-		t.Error("the overview lacks the mean")
-	}
-	if pdf := files["figures/rescore-sari@v0.3.pdf"]; !strings.Contains(pdf, "/CreationDate (D:20000101000000)") {
+
+	// Two reports in the same second would be equal even with the time in them.
+	pdf := files["figures/rescore-sari@v0.3.pdf"]
+	if !strings.Contains(pdf, "/CreationDate (D:20000101000000)") {
 		t.Error("the comparison with sari@v0.3 is no PDF with a fixed date")
 	}
-	reference := regexp.MustCompile(`<(?:a|link|script)[^>]* (?:href|src)="([^"#]+)`)
+	mean := score(w.scores(t, nil).Summary().Mean)
+	if !strings.Contains(files["index.html"], "a mean of "+mean.String()) {
+		t.Error("the overview lacks the mean")
+	}
+}
+
+func TestReportKeepsTextAsTextAndQuotesNoSite(t *testing.T) {
+	files := writeReport(t, waveWithMarkup(t), t.TempDir(), Options{})
+
+	_, evidence, _ := strings.Cut(files[sitePath("shop-0.test")], `id="evidence"`)
+	evidence, _, _ = strings.Cut(evidence, "</ul>")
+	if !strings.Contains(evidence, "&lt;img src=x") {
+		t.Errorf("the site's evidence does not show the finding that has the quote: %q", evidence)
+	}
 	for name, text := range files {
-		if !strings.HasSuffix(name, ".pdf") && strings.Contains(text, "<img") || strings.Contains(text, "own words") {
-			t.Errorf("%s holds markup or a quote from a site", name)
+		if path.Ext(name) != ".pdf" && strings.Contains(text, "<img") {
+			t.Errorf("%s holds markup from a site", name)
 		}
-		for _, match := range reference.FindAllStringSubmatch(text, -1) {
-			if _, exists := files[path.Join(path.Dir(name), match[1])]; !exists && match[1] != "data:," {
-				t.Errorf("%s leads to %s, which is not in the report", name, match[1])
+		if strings.Contains(text, "own words") {
+			t.Errorf("%s quotes a site", name)
+		}
+	}
+}
+
+func TestEveryLinkLeadsToAFileOfTheReport(t *testing.T) {
+	files := writeReport(t, waveWithMarkup(t), t.TempDir(), Options{})
+	link := regexp.MustCompile(`<(?:a|link|script)[^>]* (?:href|src)="([^"#]+)`)
+
+	for name, text := range files {
+		links := link.FindAllStringSubmatch(text, -1)
+		if path.Ext(name) == ".html" && len(links) == 0 {
+			t.Errorf("%s has no link", name)
+		}
+		for _, match := range links {
+			address := match[1]
+			_, exists := files[path.Join(path.Dir(name), address)]
+			if !exists && address != "data:," { // the empty icon
+				t.Errorf("%s leads to %s, which is not in the report", name, address)
 			}
+		}
+	}
+}
+
+func TestEveryReasonForAnExclusionIsGivenAMeaning(t *testing.T) {
+	for _, reason := range finding.Reasons() {
+		if exclusionMeaning(string(reason)) == "" {
+			t.Errorf("%s has no meaning", reason)
+		}
+	}
+	for _, exclusion := range []rubrics.Exclusion{rubrics.LowConfidence, rubrics.LowCoverage, rubrics.NoScore} {
+		if exclusionMeaning(string(exclusion)) == "" {
+			t.Errorf("%s has no meaning", exclusion)
 		}
 	}
 }
 
 func TestWithheldSiteLeavesAnOlderReport(t *testing.T) {
 	const key = "shop-3.test"
-	w, dir := inventWave(t, "sari@v0.2", 12), t.TempDir()
+	dir := t.TempDir()
+	w := inventWave(t, "sari@v0.2", 12)
 	w.records[0].Findings[0].Detail = "leads to https://www." + key + "/a"
-	w.wave.Title, w.records[1].Site.Cohort, w.records[2].Site.Origin = "Rivals of "+key, "owned by "+key, "https://outlet."+key
-	if _, exists := written(t, w, dir, Options{})[sitePath(key)]; !exists {
+	w.records[1].Site.Cohort = "owned by " + key
+	w.records[2].Site.Origin = "https://outlet." + key
+	w.wave.Title = "Rivals of " + key
+
+	older := writeReport(t, w, dir, Options{})
+	if _, exists := older[sitePath(key)]; !exists {
 		t.Fatal("the site has no page to begin with")
 	}
 	if err := os.WriteFile(filepath.Join(dir, "CNAME"), []byte("mine"), 0o644); err != nil {
 		t.Fatal(err)
 	}
+
 	w.records[3] = finding.Record{Site: finding.Site{Key: key, State: finding.Withheld}}
-	files := written(t, w, dir, Options{})
+	files := writeReport(t, w, dir, Options{})
 	for name, text := range files {
 		if strings.Contains(name+text, key) {
 			t.Errorf("%s names the withheld site", name)
 		}
 	}
-	if files["CNAME"] != "mine" || !strings.Contains(files["index.html"], "1 withheld") {
-		t.Error("the user's file is gone, or the withheld site is not counted")
+	if files["CNAME"] != "mine" {
+		t.Error("the user's file is gone")
+	}
+	if !strings.Contains(files["index.html"], "1 withheld") {
+		t.Error("the withheld site is not counted")
 	}
 }
 
 func TestLargeWaveSaysThatItsPagesAreBounded(t *testing.T) {
-	files := written(t, inventWave(t, "aur@v1.0.1", 30), t.TempDir(), Options{SitePages: 4})
-	maps.DeleteFunc(files, func(name, _ string) bool { return name != "index.html" && path.Dir(name) != "sites" })
-	if len(files) != 5 || !strings.Contains(files["index.html"], "only the best 4 of its 30 audited sites") {
-		t.Errorf("%d site pages, or no word of the bound", len(files)-1)
+	files := writeReport(t, inventWave(t, "aur@v1.0.1", 30), t.TempDir(), Options{SitePages: 4})
+	sitePages := 0
+	for name := range files {
+		if path.Dir(name) == "sites" {
+			sitePages++
+		}
+	}
+	if sitePages != 4 {
+		t.Errorf("%d site pages, want 4", sitePages)
+	}
+	if !strings.Contains(files["index.html"], "only the best 4 of its 30 audited sites") {
+		t.Error("the overview does not mention the bound")
 	}
 }
 
 func TestWavesWithNextToNothingAreReported(t *testing.T) {
 	for want, edit := range map[string]func(*finding.Site){
-		"The one scored site":  func(*finding.Site) {},
-		"No site is scored":    func(s *finding.Site) { s.Confidence = finding.Low },
-		"1 unreachable":        func(s *finding.Site) { s.State = finding.Unreachable },
-		"has 1 pending site o": func(s *finding.Site) { s.State = finding.Pending },
+		"The one scored site":   func(*finding.Site) {},
+		"No site is scored":     func(s *finding.Site) { s.Confidence = finding.Low },
+		"1 unreachable":         func(s *finding.Site) { s.State = finding.Unreachable },
+		"has 1 pending site of": func(s *finding.Site) { s.State = finding.Pending },
 	} {
 		w := inventWave(t, "sari@v0.2", 1)
 		edit(&w.records[0].Site)
-		if !strings.Contains(written(t, w, t.TempDir(), Options{})["index.html"], want) {
+		files := writeReport(t, w, t.TempDir(), Options{})
+		if !strings.Contains(files["index.html"], want) {
 			t.Errorf("the overview does not say %q", want)
 		}
 	}
@@ -89,23 +163,33 @@ func TestWavesWithNextToNothingAreReported(t *testing.T) {
 
 func TestAnotherFolderIsNotWrittenOver(t *testing.T) {
 	dir := t.TempDir()
-	if err := os.WriteFile(filepath.Join(dir, "index.html"), []byte("mine"), 0o644); err != nil {
+	index := filepath.Join(dir, "index.html")
+	if err := os.WriteFile(index, []byte("mine"), 0o644); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := Write(t.Context(), inventWave(t, "sari@v0.2", 3), dir, Options{}); !badinput.Is(err) {
 		t.Errorf("got %v, want a refusal", err)
 	}
+	if content, err := os.ReadFile(index); string(content) != "mine" {
+		t.Errorf("the user's page holds %.40q (%v)", content, err)
+	}
 }
 
 func TestFileNames(t *testing.T) {
 	for name, want := range map[string]string{
-		"example.test": "example.test", "127.0.0.1:8080": "127.0.0.1~3a8080", "../a": "~2e.~2fa", "aux.test": "~61ux.test", "x.A~": "x.~41~7e",
+		"example.test":   "example.test",
+		"127.0.0.1:8080": "127.0.0.1~3a8080",
+		"../a":           "~2e.~2fa",
+		"aux.test":       "~61ux.test",
+		"x.A~":           "x.~41~7e",
 	} {
 		if got := fileName(name); got != want {
 			t.Errorf("fileName(%q) = %q, want %q", name, got, want)
 		}
 	}
-	if long := strings.Repeat("a", 300); len(fileName(long)) > 240 || fileName(long) == fileName(long+"b") {
+
+	long := strings.Repeat("a", 300)
+	if len(fileName(long)) > 240 || fileName(long) == fileName(long+"b") {
 		t.Error("long names are not cut, or collide")
 	}
 }
@@ -113,19 +197,43 @@ func TestFileNames(t *testing.T) {
 func TestBotsAreCountedByStatementAndTreatment(t *testing.T) {
 	var s study
 	for _, policy := range []finding.BotPolicy{
-		{Allowed: new(true), Enforced: finding.TreatedChallenge}, {Allowed: new(true), Enforced: finding.TreatedShell},
-		{Allowed: new(false), Named: new(true), Enforced: finding.TreatedContent}, {Allowed: new(false)}, {Enforced: finding.TreatedBlock},
+		{Allowed: new(true), Enforced: finding.TreatedChallenge},
+		{Allowed: new(true), Enforced: finding.TreatedShell},
+		{Allowed: new(false), Named: new(true), Enforced: finding.TreatedContent},
+		{Allowed: new(false), Enforced: finding.TreatedBlock},
+		{Allowed: new(false)},
+		{Enforced: finding.TreatedBlock}, // robots.txt was not seen
 	} {
 		s.tallyBots(finding.Record{Bots: []finding.BotPolicy{policy}})
 	}
-	s.tallyBots(finding.Record{Site: finding.Site{ScannerBlocked: true}, Bots: []finding.BotPolicy{{Allowed: new(true), Enforced: finding.TreatedBlock}}})
-	if want := (botTally{read: 5, named: 1, disallowed: 2, allowedAndServed: 1, allowedButRefused: 1, disallowedButServed: 1}); *s.bots[0] != want {
+	s.tallyBots(finding.Record{
+		Site: finding.Site{ScannerBlocked: true},
+		Bots: []finding.BotPolicy{{Allowed: new(true), Enforced: finding.TreatedBlock}},
+	})
+
+	want := botTally{
+		read:                 6,
+		named:                1,
+		disallowed:           3,
+		allowedAndServed:     1,
+		allowedButRefused:    1,
+		disallowedButServed:  1,
+		disallowedAndRefused: 1,
+	}
+	if *s.bots[0] != want {
 		t.Errorf("got %+v, want %+v", *s.bots[0], want)
 	}
 }
 
 func TestMethodologyOfARelease(t *testing.T) {
-	release := Release{Title: "Stores", Version: "1.0.0", Authors: []string{"Example Lab"}, Date: "2026-06-01", DOI: "10.5555/example", Contact: "desk@lab.test"}
+	release := Release{
+		Title:   "Stores",
+		Version: "1.0.0",
+		Authors: []string{"Example Lab"},
+		Date:    "2026-06-01",
+		DOI:     "10.5555/example",
+		Contact: "desk@lab.test",
+	}
 	d, err := Methodology(t.Context(), inventWave(t, "sari@v0.2", 10), release)
 	if err != nil {
 		t.Fatal(err)
@@ -135,8 +243,14 @@ func TestMethodologyOfARelease(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, want := range []string{
-		"| 10 | 10 | 9 | 1 |", "on 2026-05-08", "| llms.present | 10.0 | 10 † |", "Under sari@v0.3 (n = 9) the median", "| shop-9.test | challenged |",
-		"desk@lab.test", "Example Lab (2026). Stores (version 1.0.0) [Data set]. https://doi.org/10.5555/example", "Nouriel",
+		"| 10 | 10 | 9 | 1 |",
+		"on 2026-05-08",
+		"| llms.present | 10.0 | 10 † |",
+		"Under sari@v0.3 (n = 9) the median",
+		"| shop-9.test | challenged |",
+		"desk@lab.test",
+		"Example Lab (2026). Stores (version 1.0.0) [Data set]. https://doi.org/10.5555/example",
+		"Nouriel",
 	} {
 		if !strings.Contains(text.String(), want) {
 			t.Errorf("the methodology lacks %q", want)

@@ -45,7 +45,10 @@ func statisticsTable(first ...string) document.Table {
 }
 
 func statisticsRow(s analysis.Statistics, first ...document.Cell) []document.Cell {
-	return append(first, document.Int(s.N), score(s.Mean), score(s.Median), score(s.SD), score(s.Min), score(s.Q1), score(s.Q3), score(s.Max))
+	return append(first,
+		document.Int(s.N), score(s.Mean), score(s.Median), score(s.SD),
+		score(s.Min), score(s.Q1), score(s.Q3), score(s.Max),
+	)
 }
 
 // estimateTable has the columns that [estimateRow] fills.

@@ -70,7 +70,8 @@ func effectParagraph(baseline analysis.Summary, a analysis.Alternative) document
 
 	ranking := a.RankNote
 	if a.Spearman != nil {
-		ranking = fmt.Sprintf("The rank correlation is %s (Spearman; Kendall's tau-b is %s).", correlation(a.Spearman), correlation(a.Kendall))
+		ranking = fmt.Sprintf("The rank correlation is %s (Spearman; Kendall's tau-b is %s).",
+			correlation(a.Spearman), correlation(a.Kendall))
 	}
 	return paragraph(headlines, ranking, topSentence(a.Top, baseline.Scored), shiftSentence(a.Agreement, a.Movers))
 }

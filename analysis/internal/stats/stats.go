@@ -25,17 +25,19 @@ func Covariance(x, y []float64) float64 {
 	if len(x) < 2 {
 		return math.NaN()
 	}
-	if constant(x) || constant(y) {
+	if isConstant(x) || isConstant(y) {
 		return 0
 	}
-	meanX, meanY, sum := Mean(x), Mean(y), 0.0
+	meanX, meanY := Mean(x), Mean(y)
+	sum := 0.0
 	for i := range x {
 		sum += (x[i] - meanX) * (y[i] - meanY)
 	}
 	return sum / float64(len(x)-1)
 }
 
-func constant(x []float64) bool {
+// isConstant reports whether all the values are equal to nine decimals.
+func isConstant(x []float64) bool {
 	first := quantum.Round(x[0])
 	for _, v := range x {
 		if quantum.Round(v) != first {
@@ -45,27 +47,32 @@ func constant(x []float64) bool {
 	return true
 }
 
+// Variance is the sample variance, over n−1.
+func Variance(x []float64) float64 { return Covariance(x, x) }
+
 // SD is the sample standard deviation, over n−1.
-func SD(x []float64) float64 { return math.Sqrt(Covariance(x, x)) }
+func SD(x []float64) float64 { return math.Sqrt(Variance(x)) }
 
 // Pearson is the linear correlation; undefined for fewer than two pairs or a constant side.
 func Pearson(x, y []float64) float64 {
-	return clampUnit(Covariance(x, y) / math.Sqrt(Covariance(x, x)*Covariance(y, y)))
+	return clampCorrelation(Covariance(x, y) / math.Sqrt(Variance(x)*Variance(y)))
 }
 
-func clampUnit(r float64) float64 { return max(-1, min(1, r)) }
+// clampCorrelation undoes a rounding error that takes a correlation beyond ±1. A NaN stays one.
+func clampCorrelation(r float64) float64 { return max(-1, min(1, r)) }
 
 // Quantile interpolates sorted values at position (n−1)p: Hyndman and Fan's type 7.
-func Quantile(sorted []float64, p float64) float64 {
+func Quantile[T float64 | int32](sorted []T, p float64) float64 {
 	if len(sorted) == 0 {
 		return math.NaN()
 	}
 	whole, fraction := math.Modf(float64(len(sorted)-1) * p)
-	below := sorted[int(whole)]
+	below := float64(sorted[int(whole)])
 	if fraction == 0 {
 		return below
 	}
-	return below + fraction*(sorted[int(whole)+1]-below)
+	above := float64(sorted[int(whole)+1])
+	return below + fraction*(above-below)
 }
 
 // Wilson is the 95% score interval of k successes in n trials, without continuity correction.
@@ -78,6 +85,8 @@ func Wilson(k, n int) (low, high float64) {
 	centre := (successes + z*z/2) / (trials + z*z)
 	margin := z / (trials + z*z) * math.Sqrt(successes*(trials-successes)/trials+z*z/4)
 	low, high = centre-margin, centre+margin
+
+	// At the extremes the formula is exact, but floating point is not.
 	if k == 0 {
 		low = 0
 	}
@@ -93,25 +102,28 @@ func Alpha(items [][]float64) float64 {
 	if len(items) < 2 {
 		return math.NaN()
 	}
-	totals, variances := make([]float64, len(items[0])), 0.0
+	totals := make([]float64, len(items[0]))
+	itemVariances := 0.0
 	for _, item := range items {
-		variances += Covariance(item, item)
+		itemVariances += Variance(item)
 		for i, v := range item {
 			totals[i] += v
 		}
 	}
-	spread := Covariance(totals, totals)
-	if spread == 0 {
+
+	totalVariance := Variance(totals)
+	if totalVariance == 0 {
 		return math.NaN()
 	}
 	k := float64(len(items))
-	return k / (k - 1) * (1 - variances/spread)
+	return k / (k - 1) * (1 - itemVariances/totalVariance)
 }
 
 // Agreement tallies how two ratings of the same subjects fall together. The zero value is empty.
 type Agreement[T comparable] struct {
-	N, Same       int
-	first, second map[T]int
+	N             int       // subjects
+	Same          int       // those that were rated alike
+	first, second map[T]int // how many subjects each rating put in each class
 }
 
 // Add counts one subject.
@@ -132,9 +144,11 @@ func (a *Agreement[T]) Observed() float64 { return float64(a.Same) / float64(a.N
 
 // Kappa is Cohen's (po−pe)/(1−pe); undefined when both ratings put every subject in one class.
 func (a *Agreement[T]) Kappa() float64 {
-	chance := 0 // in pairs, so that the map's order cannot matter
+	// Both agreements are scaled by N², which makes them whole numbers, so the map's order cannot change their sum.
+	observed := a.Same * a.N
+	chance := 0
 	for class, count := range a.first {
 		chance += count * a.second[class]
 	}
-	return float64(a.Same*a.N-chance) / float64(a.N*a.N-chance)
+	return float64(observed-chance) / float64(a.N*a.N-chance)
 }

@@ -1,6 +1,7 @@
 package stats
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -14,7 +15,7 @@ import (
 
 var undefined = math.NaN()
 
-func near(t *testing.T, label string, got, want float64) {
+func expectNear(t *testing.T, label string, got, want float64) {
 	t.Helper()
 	if math.IsNaN(got) != math.IsNaN(want) || math.Abs(got-want) > 1e-12 {
 		t.Errorf("%s = %v, want %v", label, got, want)
@@ -39,42 +40,50 @@ func TestCorrelationsMatchSciPy(t *testing.T) {
 		},
 	} {
 		pairs := Pair(c.x, c.y)
-		near(t, name+" Spearman", pairs.Spearman(), c.spearman)
-		near(t, name+" Kendall", pairs.Kendall(), c.kendall)
+		expectNear(t, name+" Spearman", pairs.Spearman(), c.spearman)
+		expectNear(t, name+" Kendall", pairs.Kendall(), c.kendall)
 	}
 }
 
 func TestSummariesMatchSciPy(t *testing.T) {
 	x := []float64{10, 22, 28, 31, 47, 65}
 	for p, want := range map[float64]float64{0: 10, 0.25: 23.5, 0.5: 29.5, 0.75: 43, 1: 65} {
-		near(t, "quantile", Quantile(x, p), want)
+		expectNear(t, "quantile", Quantile(x, p), want)
 	}
-	near(t, "sd", SD(x), 19.467066205945535)
-	near(t, "sd of one", SD(x[:1]), undefined)
-	near(t, "mean of none", Mean(nil), undefined)
-	near(t, "median of none", Quantile(nil, 0.5), undefined)
+	expectNear(t, "sd", SD(x), 19.467066205945535)
+	expectNear(t, "sd of one", SD(x[:1]), undefined)
+	expectNear(t, "mean of none", Mean(nil), undefined)
+	expectNear(t, "median of none", Quantile(x[:0], 0.5), undefined)
 	for _, c := range []struct {
 		k, n      int
 		low, high float64
-	}{{6, 103, 0.026968497328357148, 0.12130221139792421}, {0, 20, 0, 0.16112515805281935}, {20, 20, 0.8388748419471808, 1}, {0, 0, undefined, undefined}} {
+	}{
+		{6, 103, 0.026968497328357148, 0.12130221139792421},
+		{0, 20, 0, 0.16112515805281935},
+		{20, 20, 0.8388748419471808, 1},
+		{0, 0, undefined, undefined},
+	} {
 		low, high := Wilson(c.k, c.n)
-		near(t, "Wilson low", low, c.low)
-		near(t, "Wilson high", high, c.high)
+		expectNear(t, "Wilson low", low, c.low)
+		expectNear(t, "Wilson high", high, c.high)
 	}
 }
 
 func TestRanksIgnoreRoundingNoise(t *testing.T) {
-	tenth := 0.1
-	if got, want := Rank([]float64{0.3, 100, undefined, tenth + 0.2, 0}), []int32{2, 1, 0, 2, 4}; !slices.Equal(got, want) {
+	tenth := 0.1 // a variable, since the compiler would add constants exactly
+	got := Rank([]float64{0.3, 100, undefined, tenth + 0.2, 0})
+	want := []int32{2, 1, 0, 2, 4}
+	if !slices.Equal(got, want) {
 		t.Errorf("ranks = %v, want %v", got, want)
 	}
-	near(t, "correlation with noise", Pearson([]float64{0.3, tenth + 0.2}, []float64{1, 2}), undefined)
+	expectNear(t, "correlation with noise", Pearson([]float64{0.3, tenth + 0.2}, []float64{1, 2}), undefined)
 }
 
 func TestAlphaAndKappa(t *testing.T) {
-	near(t, "alpha of copies", Alpha([][]float64{{0, 1, 1, 0}, {0, 1, 1, 0}}), 1)
-	near(t, "alpha of independent items", Alpha([][]float64{{0, 1, 1, 0}, {0, 1, 0, 1}}), 0)
-	near(t, "alpha of a constant total", Alpha([][]float64{{0, 1}, {1, 0}}), undefined)
+	expectNear(t, "alpha of copies", Alpha([][]float64{{0, 1, 1, 0}, {0, 1, 1, 0}}), 1)
+	expectNear(t, "alpha of independent items", Alpha([][]float64{{0, 1, 1, 0}, {0, 1, 0, 1}}), 0)
+	expectNear(t, "alpha of a constant total", Alpha([][]float64{{0, 1}, {1, 0}}), undefined)
+
 	var ratings, unanimous Agreement[bool]
 	for cell, count := range map[[2]bool]int{{true, true}: 20, {true, false}: 5, {false, true}: 10, {false, false}: 15} {
 		for range count {
@@ -82,15 +91,17 @@ func TestAlphaAndKappa(t *testing.T) {
 			unanimous.Add(true, true)
 		}
 	}
-	near(t, "agreement", ratings.Observed(), 0.7)
-	near(t, "kappa", ratings.Kappa(), 0.4)
-	near(t, "kappa without variation", unanimous.Kappa(), undefined)
+	expectNear(t, "agreement", ratings.Observed(), 0.7)
+	expectNear(t, "kappa", ratings.Kappa(), 0.4)
+	expectNear(t, "kappa without variation", unanimous.Kappa(), undefined)
 }
 
+// tiedScores returns n correlated pairs with many ties on both sides.
 func tiedScores(random *rand.Rand, n int) (x, y []float64) {
 	for range n {
 		level := float64(random.IntN(8))
-		x, y = append(x, level*10), append(y, level*5+float64(random.IntN(6))*7.5)
+		x = append(x, level*10)
+		y = append(y, level*5+float64(random.IntN(6))*7.5)
 	}
 	return x, y
 }
@@ -102,20 +113,35 @@ func TestKendallEqualsCountingEveryCouple(t *testing.T) {
 		var balance, untiedX, untiedY float64
 		for i := range x {
 			for j := range i {
-				dx, dy := max(-1, min(1, x[i]-x[j])), max(-1, min(1, y[i]-y[j]))
-				balance, untiedX, untiedY = balance+dx*dy, untiedX+dx*dx, untiedY+dy*dy
+				dx := float64(cmp.Compare(x[i], x[j]))
+				dy := float64(cmp.Compare(y[i], y[j]))
+				balance += dx * dy
+				untiedX += dx * dx
+				untiedY += dy * dy
 			}
 		}
-		near(t, "tau-b", Pair(x, y).Kendall(), balance/math.Sqrt(untiedX*untiedY))
+		expectNear(t, "tau-b", Pair(x, y).Kendall(), balance/math.Sqrt(untiedX*untiedY))
 	}
+}
+
+func pairedBootstrap(t *testing.T, pairs *Pairs, draws Draws) PairedIntervals {
+	t.Helper()
+	intervals, err := pairs.Bootstrap(t.Context(), draws)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return intervals
 }
 
 func TestAReplicateEqualsTheStatisticOfItsResample(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
 	for seed := range int64(50) {
-		pairs, draws := Pair(tiedScores(random, 2+random.IntN(30))), Draws{N: 1, Seed: seed}
+		pairs := Pair(tiedScores(random, 2+random.IntN(30)))
+		draws := Draws{N: 1, Seed: seed}
+
+		// Spell out the one resample that the bootstrap will draw.
 		var x, y []float64
-		_ = draws.Run(t.Context(), func() func(int, *rand.PCG) {
+		err := draws.Run(t.Context(), func() Worker {
 			return func(_ int, source *rand.PCG) {
 				counts := make([]uint8, len(pairs.xLevel))
 				resample(counts, source)
@@ -125,24 +151,30 @@ func TestAReplicateEqualsTheStatisticOfItsResample(t *testing.T) {
 				}
 			}
 		})
-		got, _ := pairs.Bootstrap(t.Context(), draws)
-		near(t, "Spearman", got.Spearman.Low, Pair(x, y).Spearman())
-		near(t, "mean", got.Mean.Low, quantum.Round(Mean(y)-Mean(x)))
+		if err != nil {
+			t.Fatal(err)
+		}
+
+		got := pairedBootstrap(t, pairs, draws)
+		expectNear(t, "Spearman", got.Spearman.Low, Pair(x, y).Spearman())
+		expectNear(t, "mean", got.Mean.Low, quantum.Round(Mean(y)-Mean(x)))
 		slices.Sort(x)
 		slices.Sort(y)
-		near(t, "median", got.Median.Low, Quantile(y, 0.5)-Quantile(x, 0.5))
+		expectNear(t, "median", got.Median.Low, Quantile(y, 0.5)-Quantile(x, 0.5))
 	}
 }
 
 func TestBootstrapIgnoresCoresAndOrder(t *testing.T) {
 	x, y := tiedScores(rand.New(rand.NewPCG(3, 3)), 300)
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	first, _ := Pair(x, y).Bootstrap(t.Context(), Draws{N: 500, Seed: 1})
+	cores := runtime.GOMAXPROCS(1)
+	defer runtime.GOMAXPROCS(cores)
+	first := pairedBootstrap(t, Pair(x, y), Draws{N: 500, Seed: 1})
+
 	runtime.GOMAXPROCS(5)
 	slices.Reverse(x)
 	slices.Reverse(y)
-	again, _ := Pair(x, y).Bootstrap(t.Context(), Draws{N: 500, Seed: 1})
-	other, _ := Pair(x, y).Bootstrap(t.Context(), Draws{N: 500, Seed: 2})
+	again := pairedBootstrap(t, Pair(x, y), Draws{N: 500, Seed: 1})
+	other := pairedBootstrap(t, Pair(x, y), Draws{N: 500, Seed: 2})
 	if first != again || first == other {
 		t.Errorf("seed 1 gave %v and %v, seed 2 %v", first, again, other)
 	}
@@ -156,6 +188,7 @@ func TestBootstrapOfTheMeanNearsTheNormalInterval(t *testing.T) {
 	if err != nil || math.Abs(mean.Low-(Mean(x)-margin)) > 0.2 || math.Abs(mean.High-(Mean(x)+margin)) > 0.2 {
 		t.Errorf("interval %v, %v; want %v ± %v", mean, err, Mean(x), margin)
 	}
+
 	stopped, stop := context.WithCancel(t.Context())
 	stop()
 	if _, _, err := Bootstrap(stopped, x, Draws{N: 10}); !errors.Is(err, context.Canceled) {

@@ -3,11 +3,11 @@
 
 const form = document.getElementById("weights");
 const outcome = document.getElementById("outcome");
-const trouble = document.getElementById("trouble");
+const problem = document.getElementById("trouble");
 const sliders = [...form.querySelectorAll("input[type=range]")];
 
-let asking = false;
-let stale = false;
+let inFlight = false;
+let stale = false; // a slider moved while a request was in flight
 
 // One request is out at a time, so answers cannot overtake each other and the last one is current.
 async function update() {
@@ -19,21 +19,25 @@ async function update() {
     if (changed) changes.set(slider.name, slider.value);
   }
   document.getElementById("download").search = changes;
-  stale = asking;
-  if (asking) return;
-  asking = true;
+
+  if (inFlight) {
+    stale = true;
+    return;
+  }
+  stale = false;
+  inFlight = true;
   try {
     const reply = await fetch(`outcome?${changes}`);
     const text = await reply.text();
     if (reply.ok) outcome.innerHTML = text; // our own server's, escaped there
-    trouble.textContent = reply.ok ? "" : text;
+    problem.textContent = reply.ok ? "" : text;
   } catch {
-    trouble.textContent = "The lab has stopped. Start it again with sitewave lab.";
+    problem.textContent = "The lab has stopped. Start it again with sitewave lab.";
   }
   // Figures for other weights must not stand beside these sliders.
-  trouble.hidden = !trouble.textContent;
-  outcome.hidden = !trouble.hidden;
-  asking = false;
+  problem.hidden = !problem.textContent;
+  outcome.hidden = !problem.hidden;
+  inFlight = false;
   if (stale) update();
 }
 

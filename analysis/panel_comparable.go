@@ -1,0 +1,94 @@
+package analysis
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/rubrics"
+)
+
+// checkComparable refuses two waves whose measuring differs in a way that would look like change at every site.
+// It returns a warning for each difference that only might.
+func checkComparable(earlier, later finding.Wave, rubric *rubrics.Rubric, allowMissing bool) ([]string, error) {
+	if earlier.Vertical != later.Vertical {
+		return nil, fmt.Errorf("one vertical is %s and the other %s, so their scores come from different checks",
+			earlier.Vertical, later.Vertical)
+	}
+	revised, collectedOnce := compareChecks(earlier, later, rubric.Scorer(earlier.Vertical).Reads())
+	if len(revised) > 0 {
+		return nil, fmt.Errorf("they were judged by different revisions of %s; run recheck on both", strings.Join(revised, ", "))
+	}
+	if len(collectedOnce) > 0 && !allowMissing {
+		return nil, fmt.Errorf("only one of them collected %s, which would pass for change; "+
+			"use a rubric without them, or pass --allow-missing", strings.Join(collectedOnce, ", "))
+	}
+
+	var differences []string
+	if len(collectedOnce) > 0 {
+		differences = append(differences, "only one collected "+strings.Join(collectedOnce, ", "))
+	}
+	if earlier.Imported() != later.Imported() {
+		differences = append(differences, "one was crawled and the other imported")
+	}
+	bothCrawled := !earlier.Imported() && !later.Imported()
+	if bothCrawled {
+		differences = append(differences, crawlDifferences(earlier, later)...)
+	}
+
+	prefix := fmt.Sprintf("waves %s and %s: ", earlier.ID, later.ID)
+	var warnings []string
+	for _, d := range differences {
+		warnings = append(warnings, prefix+d+", so some of the change may be in the measuring")
+	}
+	if bothCrawled && later.Provenance.LastScan.Before(earlier.Provenance.FirstScan) {
+		warnings = append(warnings, prefix+"the second was crawled before the first, so changes run backwards in time")
+	}
+	return warnings, nil
+}
+
+// compareChecks picks out the checks that the waves judged by different revisions, and those that only one of them collected.
+func compareChecks(earlier, later finding.Wave, ids []string) (revised, collectedOnce []string) {
+	for _, id := range ids {
+		inEarlier, inLater := slices.Contains(earlier.Collected, id), slices.Contains(later.Collected, id)
+		before, after := describeCheck(earlier, id).Revision, describeCheck(later, id).Revision
+		switch {
+		case inEarlier != inLater:
+			collectedOnce = append(collectedOnce, id)
+		case inEarlier && before != after:
+			revised = append(revised, fmt.Sprintf("%s (%d and %d)", id, before, after))
+		}
+	}
+	return revised, collectedOnce
+}
+
+// crawlDifferences describes each way in which two crawls might have seen different things at an unchanged site.
+func crawlDifferences(earlier, later finding.Wave) []string {
+	var differences []string
+	compare := func(name, before, after string) {
+		if before != after {
+			differences = append(differences, fmt.Sprintf("%s is %s and then %s", name, before, after))
+		}
+	}
+	compare("pages_per_site", strconv.Itoa(earlier.PagesPerSite), strconv.Itoa(later.PagesPerSite))
+	compare("max_redirects", strconv.Itoa(earlier.MaxRedirects), strconv.Itoa(later.MaxRedirects))
+	compare("the list of bots", earlier.Provenance.BotList, later.Provenance.BotList)
+
+	// A wave in which no site was sampled has no revision to compare.
+	before, after := earlier.Provenance.SamplerRevisions, later.Provenance.SamplerRevisions
+	if len(before) > 0 && len(after) > 0 {
+		compare("the sampler's revision", revisionsPhrase(before), revisionsPhrase(after))
+	}
+	return differences
+}
+
+// revisionsPhrase gives "1", or "1 or 2" for a wave whose sites were sampled by two revisions.
+func revisionsPhrase(revisions []int) string {
+	numbers := make([]string, len(revisions))
+	for i, revision := range revisions {
+		numbers[i] = strconv.Itoa(revision)
+	}
+	return strings.Join(numbers, " or ")
+}

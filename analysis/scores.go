@@ -1,0 +1,111 @@
+package analysis
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/internal/document"
+	"github.com/sitewave-project/sitewave/internal/version"
+	"github.com/sitewave-project/sitewave/rubrics"
+)
+
+// Scores is a wave scored under one rubric. It holds each site's credits but no findings,
+// and needs its source no longer. It never changes, so goroutines may share it.
+type Scores struct {
+	*roster
+	rubric      *rubrics.Rubric
+	scorer      *rubrics.Scorer
+	fitWarnings []string // about how the rubric fits the wave
+
+	sheet     *rubrics.Sheet  // each site's credits; nil in an analysis that needs only the totals
+	totals    []rubrics.Total // parallel to sites
+	passes    []passTally     // parallel to siteChecks
+	standing  standing
+	ascending func() []float64 // the included scores, sorted on first use
+}
+
+// roster is what one reading of a source found, whatever the rubric. Scores that were loaded together share it,
+// and so agree on the index of each site. Throughout this package, an int that stands for a site is an index of sites.
+type roster struct {
+	wave       finding.Wave
+	by         string // what the sites are grouped by
+	states     map[finding.State]int
+	sites      []auditedSite
+	siteChecks []siteCheck
+}
+
+var errNotLoadedTogether = errors.New("analysis: scores can be compared only if they were loaded together")
+
+// auditedSite is the little that is kept in memory of each audited site.
+type auditedSite struct {
+	key            string
+	cohort         string
+	group          string         // its value of what the sites are grouped by
+	reason         finding.Reason // why none of its pages was read
+	confidence     finding.Confidence
+	scannerBlocked bool
+}
+
+func newAuditedSite(site *finding.Site, by string) auditedSite {
+	return auditedSite{
+		key:            site.Key,
+		cohort:         site.Cohort,
+		group:          groupOf(site, by),
+		reason:         site.Reason,
+		confidence:     site.Confidence,
+		scannerBlocked: site.ScannerBlocked,
+	}
+}
+
+// Wave describes the wave that was scored.
+func (s *Scores) Wave() finding.Wave { return s.wave }
+
+// Rubric returns the rubric that the wave was scored under.
+func (s *Scores) Rubric() *rubrics.Rubric { return s.rubric }
+
+// Warnings says what makes these scores partial: pending sites, and checks that were never collected.
+func (s *Scores) Warnings() []string {
+	warnings := []string{}
+	pending := s.states[finding.Pending]
+	if pending > 0 {
+		warnings = append(warnings, fmt.Sprintf("wave %s has %s of %d, which no figure includes; run the crawl again to finish it",
+			s.wave.ID, document.Count(pending, "pending site"), s.wave.Listed))
+	}
+	return append(warnings, s.fitWarnings...)
+}
+
+// Basis names what a result was computed from.
+type Basis struct {
+	Wave         string           `json:"wave"`
+	WaveTitle    string           `json:"wave_title"`
+	Vertical     finding.Vertical `json:"vertical"`
+	FindingSet   int              `json:"finding_set"`
+	Rubric       string           `json:"rubric"` // id@version
+	RubricTitle  string           `json:"rubric_title"`
+	RubricSHA256 string           `json:"rubric_sha256"`
+	Engine       string           `json:"engine"`
+}
+
+func (s *Scores) basis() Basis {
+	return Basis{
+		Wave:         s.wave.ID,
+		WaveTitle:    s.wave.Title,
+		Vertical:     s.wave.Vertical,
+		FindingSet:   s.wave.FindingSet,
+		Rubric:       s.rubric.Ref(),
+		RubricTitle:  s.rubric.Title(),
+		RubricSHA256: s.rubric.SHA256(),
+		Engine:       version.Engine,
+	}
+}
+
+// describeCheck returns the wave's description of a check, or one with only the id when the wave has none.
+func describeCheck(wave finding.Wave, id string) finding.Check {
+	for _, check := range wave.Checks {
+		if check.ID == id {
+			return check
+		}
+	}
+	return finding.Check{ID: id}
+}

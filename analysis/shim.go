@@ -1,0 +1,5 @@
+package analysis
+
+type site = auditedSite // SHIM
+
+var errApart = errNotLoadedTogether // SHIM
