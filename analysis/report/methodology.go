@@ -37,9 +37,11 @@ func Methodology(ctx context.Context, source finding.Source, release Release) (d
 // methodologyPage is the methodology, with a list of its sections after the opening.
 func (w *writer) methodologyPage() *page {
 	sections := w.methodologySections()
-	contents := make([]document.Heading, len(sections))
-	for i, section := range sections {
-		contents[i] = section.Heading()
+	var contents []document.Heading
+	for _, section := range sections {
+		if !section.Empty() {
+			contents = append(contents, section.Heading())
+		}
 	}
 
 	p := w.newPage("methodology.html", "Methodology")

@@ -6,9 +6,11 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/sitewave-project/sitewave/analysis"
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/internal/badinput"
 	"github.com/sitewave-project/sitewave/rubrics"
@@ -255,5 +257,23 @@ func TestMethodologyOfARelease(t *testing.T) {
 		if !strings.Contains(text.String(), want) {
 			t.Errorf("the methodology lacks %q", want)
 		}
+	}
+}
+
+func TestAComparisonsHeadlineHasTheOpeningsAndOneTable(t *testing.T) {
+	w := inventWave(t, "sari@v0.2", 10)
+	comparison, err := analysis.Rescore(t.Context(), w, analysis.Options{Draws: 1}, loadRubric(t, "sari@v0.2"), loadRubric(t, "sari@v0.3"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var text strings.Builder
+	if err := ComparisonHeadlineText(comparison).WriteMarkdown(&text); err != nil {
+		t.Fatal(err)
+	}
+
+	wantStarts := []string{"# Invented stores, under sari@v0.2", "The 9 scored sites have a mean", "Under sari@v0.3 (n = 9)", "| Rubric |"}
+	blocks := strings.Split(text.String(), "\n\n")
+	if !slices.EqualFunc(blocks, wantStarts, strings.HasPrefix) {
+		t.Errorf("got:\n%s\nwant blocks that start with %q", &text, wantStarts)
 	}
 }
