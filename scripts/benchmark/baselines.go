@@ -16,30 +16,37 @@ import (
 // baselines are what a site costs without an audit. Both reach the web through HTTPS_PROXY.
 var baselines = map[string]func(origin string) error{"bare": fetchOnly, "script": decodeJSONLD}
 
+// served are the paths at which every generated site has something.
 var served = slices.Concat([]string{"/robots.txt", "/", "/llms.txt", "/sitemap.xml"}, stories)
 
+// runBaseline visits the generated sites, as many at once as the program does.
 func runBaseline(sites int, visit func(origin string) error) {
 	var group errgroup.Group
 	group.SetLimit(sitesAtOnce)
 	for i := range sites {
 		group.Go(func() error { return visit("https://" + host(i)) })
 	}
-	must(0, group.Wait())
+	check(group.Wait())
 }
 
 // fetchOnly makes 25 requests with net/http, and throws the unpacked replies away.
 func fetchOnly(origin string) error {
-	for i := range 25 {
+	const requests = 25
+	for i := range requests {
 		path := fmt.Sprintf("/missing-%d", i)
 		if i < len(served) {
 			path = served[i]
 		}
+
 		response, err := http.Get(origin + path)
 		if err != nil {
 			return err
 		}
-		must(io.Copy(io.Discard, response.Body))
+		_, err = io.Copy(io.Discard, response.Body)
 		response.Body.Close()
+		if err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -49,7 +56,7 @@ func decodeJSONLD(origin string) error {
 	collector := colly.NewCollector()
 	collector.OnHTML(`script[type="application/ld+json"]`, func(block *colly.HTMLElement) {
 		var data any
-		must(0, json.Unmarshal([]byte(block.Text), &data))
+		check(json.Unmarshal([]byte(block.Text), &data))
 	})
 	for _, path := range served {
 		if err := collector.Visit(origin + path); err != nil {

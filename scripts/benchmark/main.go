@@ -7,163 +7,135 @@
 package main
 
 import (
-	"bufio"
 	"flag"
 	"fmt"
 	"log"
-	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
-	"syscall"
+	"strconv"
 	"time"
 )
 
+// sitesAtOnce is the concurrency of the program, which the baselines match.
 const sitesAtOnce = 64
+
+// measurements are what the benchmark's argument can name.
+var measurements = map[string]func(b *bench, sites int){
+	"cost":   (*bench).cost,
+	"growth": (*bench).growth,
+}
 
 func main() {
 	log.SetFlags(0)
 	sites := flag.Int("sites", 500, "sites in a crawl")
 	flag.Parse()
-	if visit, ok := baselines[flag.Arg(0)]; ok {
-		runBaseline(*sites, visit)
+
+	// The benchmark starts itself with a baseline's name, to measure that baseline as a process of its own.
+	if baseline, ok := baselines[flag.Arg(0)]; ok {
+		runBaseline(*sites, baseline)
 		return
 	}
-	measure, ok := map[string]func(*bench, int){"cost": (*bench).cost, "growth": (*bench).growth}[flag.Arg(0)]
+	measure, ok := measurements[flag.Arg(0)]
 	if !ok {
 		log.Fatal("usage: go run ./scripts/benchmark [-sites N] cost|growth")
 	}
+
 	dir := must(os.MkdirTemp("", "sitewave-benchmark"))
 	defer os.RemoveAll(dir)
-	b := &bench{dir: dir, program: filepath.Join(dir, "sitewave"), web: serveWeb(filepath.Join(dir, "authority.pem"))}
-	b.run("go", "build", "-o", b.program, "./cmd/sitewave")
-	measure(b, *sites)
+	measure(newBench(dir), *sites)
 }
 
-// must ends the benchmark at the first error, by a panic so that its files are removed.
-func must[T any](value T, err error) T {
+// check ends the benchmark on an error. It panics, so that the benchmark's files are still removed.
+func check(err error) {
 	if err != nil {
 		panic(err)
 	}
+}
+
+// must is [check] for a call that also returns a value.
+func must[T any](value T, err error) T {
+	check(err)
 	return value
 }
 
-type bench struct {
-	dir, program string
-	web          *web
-}
-
+// cost prints the CPU that a site takes, beside the baselines, and how close a crawl of slow sites comes to pure waiting.
 func (b *bench) cost(sites int) {
+	const repeats = 3
 	self := must(os.Executable())
 	cpu := map[string][]time.Duration{}
-	var run string
-	for range 3 {
-		var used usage
-		used, run = b.crawl(sites)
+	var lastRun string
+	for range repeats {
+		used, run := b.crawl(sites)
+		lastRun = run
 		cpu["sitewave"] = append(cpu["sitewave"], used.cpu)
+
 		for name := range baselines {
-			cpu[name] = append(cpu[name], b.run(self, "-sites", fmt.Sprint(sites), name).cpu)
+			used := b.measure(self, "-sites", strconv.Itoa(sites), name)
+			cpu[name] = append(cpu[name], used.cpu)
 		}
 	}
 	for _, name := range []string{"bare", "script", "sitewave"} {
 		slices.Sort(cpu[name])
-		fmt.Printf("%-9s %5.1f CPU ms a site (median of 3)\n", name, perSite(cpu[name][1], sites))
+		median := cpu[name][repeats/2]
+		fmt.Printf("%-9s %5.1f CPU ms a site (median of %d)\n", name, millisecondsPerSite(median, sites), repeats)
 	}
-	fmt.Printf("recheck   %5.1f CPU ms a site\n", perSite(b.run(b.program, "recheck", run).cpu, sites))
 
-	const latency = 300 * time.Millisecond
-	b.web.latency.Store(int64(latency))
-	before := b.web.requests.Load()
-	used, _ := b.crawl(4 * sitesAtOnce)
-	requests := b.web.requests.Load() - before
-	fmt.Printf("at %v latency: %.2f times pure waiting, with %d requests a site\n",
-		latency, used.wall.Seconds()/(float64(requests)*latency.Seconds()/sitesAtOnce), requests/(4*sitesAtOnce))
+	recheck := b.measure(b.program, "recheck", lastRun)
+	fmt.Printf("recheck   %5.1f CPU ms a site\n", millisecondsPerSite(recheck.cpu, sites))
+
+	b.costUnderLatency()
 }
 
+// costUnderLatency compares a crawl's wall time with the least that its requests' latency allows.
+func (b *bench) costUnderLatency() {
+	const (
+		latency = 300 * time.Millisecond
+		sites   = 4 * sitesAtOnce
+	)
+	b.web.latency.Store(int64(latency))
+	requestsBefore := b.web.requests.Load()
+	used, _ := b.crawl(sites)
+	requests := b.web.requests.Load() - requestsBefore
+
+	pureWaiting := time.Duration(requests) * latency / sitesAtOnce
+	fmt.Printf("at %v latency: %.2f times pure waiting, with %d requests a site\n",
+		latency, used.wall.Seconds()/pureWaiting.Seconds(), requests/sites)
+}
+
+// growth prints how CPU, memory and disk grow with the size of a crawl, of its list, and of a rescored wave.
 func (b *bench) growth(sites int) {
 	const million = 1_000_000
-	for _, count := range []int{sites, 10 * sites} {
-		used, run := b.crawl(count)
+	largeCrawl := 10 * sites
+	for _, count := range []int{sites, largeCrawl} {
+		crawl, run := b.crawl(count)
+		evidence := kilobytesPerSite(filepath.Join(run, "evidence", "*"), count)
+		database := kilobytesPerSite(filepath.Join(run, "run.duckdb"), count)
 		fmt.Printf("crawl of %d: %.1f CPU ms a site, %d MB at most; on disk, %d KB of evidence and %d KB of database a site\n",
-			count, perSite(used.cpu, count), used.megabytes, sizeOf(run, "evidence/*")/count>>10, sizeOf(run, "run.duckdb")/count>>10)
-		fmt.Printf("its rescore: %.2f%% of the crawl's CPU\n", 100*b.rescore(run).cpu.Seconds()/used.cpu.Seconds())
+			count, millisecondsPerSite(crawl.cpu, count), crawl.peakMegabytes, evidence, database)
+
+		rescore := b.rescore(run)
+		fmt.Printf("its rescore: %.2f%% of the crawl's CPU\n", 100*rescore.cpu.Seconds()/crawl.cpu.Seconds())
 	}
-	used, _ := b.crawl(million, "--shard", fmt.Sprintf("1/%d", million/(10*sites)))
-	fmt.Printf("crawl of about %d from a list of %d: %d MB at most\n", 10*sites, million, used.megabytes)
+
+	shard, _ := b.crawl(million, "--shard", fmt.Sprintf("1/%d", million/largeCrawl))
+	fmt.Printf("crawl of about %d from a list of %d: %d MB at most\n", largeCrawl, million, shard.peakMegabytes)
+
 	for _, count := range []int{million / 10, million} {
-		used := b.rescore(b.imported(count))
-		fmt.Printf("rescore of %d imported sites: %.1f CPU s, %d MB at most\n", count, used.cpu.Seconds(), used.megabytes)
+		rescore := b.rescore(b.importRandomFindings(count))
+		fmt.Printf("rescore of %d imported sites: %.1f CPU s, %d MB at most\n", count, rescore.cpu.Seconds(), rescore.peakMegabytes)
 	}
 }
 
-func perSite(cpu time.Duration, sites int) float64 { return 1000 * cpu.Seconds() / float64(sites) }
+func millisecondsPerSite(cpu time.Duration, sites int) float64 {
+	return 1000 * cpu.Seconds() / float64(sites)
+}
 
-func sizeOf(run, pattern string) (bytes int) {
-	for _, path := range must(filepath.Glob(filepath.Join(run, pattern))) {
-		bytes += int(must(os.Stat(path)).Size())
+// kilobytesPerSite divides the size of the files that match a pattern among the sites.
+func kilobytesPerSite(pattern string, sites int) int64 {
+	var bytes int64
+	for _, path := range must(filepath.Glob(pattern)) {
+		bytes += must(os.Stat(path)).Size()
 	}
-	return bytes
-}
-
-func (b *bench) crawl(sites int, flags ...string) (used usage, run string) {
-	list := b.writeTable("domain,cohort", sites, func(i int) string { return fmt.Sprintf("%s,cohort-%d", host(i), i%7) })
-	wave, run := filepath.Join(filepath.Dir(list), "wave.yaml"), filepath.Join(filepath.Dir(list), "run")
-	must(0, os.WriteFile(wave, []byte("id: benchmark\nvertical: publisher\ncontact: https://lab.example/\nsites_file: table.csv\n"), 0o644))
-	used = b.run(b.program, append([]string{"crawl", wave, "--out", run, "--proxy", b.web.proxy, "--delay", "0s", "--timeout", "60s"}, flags...)...)
-	// A crawl that read less would look cheaper.
-	b.run(b.program, "sql", run, "select error('a site was not read whole') from sites where state <> 'pending' and pages <> 3")
-	return used, run
-}
-
-func (b *bench) rescore(run string) usage {
-	return b.run(b.program, "rescore", run, "--rubric", "sari@v0.3")
-}
-
-func (b *bench) imported(sites int) (run string) {
-	checks := strings.Fields(`llms.present sitemap.present robots.ai_directives mcp.discovery article.schema article.headline
-		article.date_published article.date_modified article.author article.publisher article.author_profile page.canonical
-		page.heading_anchors page.main_block robots.differentiated robots.training_named robots.citation_named`)
-	draw := rand.New(rand.NewPCG(1, 1))
-	table := b.writeTable("site,"+strings.Join(checks, ","), sites, func(i int) string {
-		row := host(i)
-		for range checks {
-			row += []string{",pass", ",warn", ",fail"}[draw.IntN(3)]
-		}
-		return row
-	})
-	run = filepath.Join(filepath.Dir(table), "run")
-	b.run(b.program, "import", table, "--out", run)
-	return run
-}
-
-// writeTable writes row by row, because a child's peak memory starts from ours.
-func (b *bench) writeTable(header string, rows int, row func(int) string) string {
-	file := must(os.Create(filepath.Join(must(os.MkdirTemp(b.dir, "")), "table.csv")))
-	defer file.Close()
-	out := bufio.NewWriter(file)
-	fmt.Fprintln(out, header)
-	for i := range rows {
-		fmt.Fprintln(out, row(i))
-	}
-	return must(file.Name(), out.Flush())
-}
-
-type usage struct {
-	cpu, wall time.Duration
-	megabytes int64
-}
-
-func (b *bench) run(program string, args ...string) usage {
-	command := exec.Command(program, args...)
-	if program != "go" {
-		command.Env = append(os.Environ(), "SSL_CERT_FILE="+b.web.authority, "HTTPS_PROXY="+b.web.proxy, "NO_PROXY=", "no_proxy=")
-	}
-	began := time.Now()
-	if output, err := command.CombinedOutput(); err != nil {
-		log.Panicf("%s %v: %v\n%s", program, args, err, output)
-	}
-	state := command.ProcessState
-	return usage{cpu: state.UserTime() + state.SystemTime(), wall: time.Since(began), megabytes: state.SysUsage().(*syscall.Rusage).Maxrss >> 10}
+	return bytes / int64(sites) / 1024
 }
