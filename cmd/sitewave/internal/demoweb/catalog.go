@@ -2,10 +2,11 @@ package demoweb
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
-// trait is something that a site has or does. No score is set here: the checks find what they find.
+// trait is a set of things that an invented site has or does. Traits decide what it serves, and the real checks judge that.
 type trait uint64
 
 const (
@@ -24,169 +25,182 @@ const (
 	mainBlock
 	social // a description and Open Graph
 	organization
-	schema       // an Article with headline and date, or a Product with price and image
-	current      // dateModified, or availability
-	credited     // an author, or a brand
-	vouched      // a publisher, or a rating
-	profiled     // the author's page, or reviews
-	identified   // a GTIN
-	sloppyJSONLD // with a trailing comma
+	schema            // an Article with headline and date, or a Product with price and image
+	freshness         // dateModified, or availability
+	authorOrBrand     // an author, or a brand
+	publisherOrRating // a publisher, or a rating
+	profileOrReviews  // the author's page, or reviews
+	gtin              // a GTIN
+	brokenJSONLD      // with a trailing comma
 
 	// Its robots.txt.
 	noRobots
-	barsTraining
-	barsCitation
-	invitesCitation
-	signals
+	disallowsTraining
+	disallowsCitation
+	allowsCitation
+	contentSignals
 	optsOut
 
-	// A store's counter.
-	sells
+	// What it offers as a store.
+	isStore
 	policies
 	ucpProfile
 	ucpCheckout
 	acp
 	shopify
 
-	// What gets in the way.
+	// What keeps a crawler from reading it.
 	dead
-	walled        // a challenge in place of every page
-	scripted      // an empty JavaScript shell in place of every page
-	noItems       // no article or product anywhere
-	oneItem       // just one
-	paywalled     // 402 for every item
-	overloaded    // 503 for every item
-	softNotFound  // the home page in place of a 404
-	plainHTTP     // http:// is served, not redirected
-	stopsCrawlers // 403 for AI crawlers, whatever robots.txt says
-	stopsAgents   // 403 for fetchers that act for a user
+	walled          // a challenge in place of every page
+	scripted        // an empty JavaScript shell in place of every page
+	noItems         // no article or product anywhere
+	oneItem         // just one
+	paywalled       // 402 for every item
+	overloaded      // 503 for every item
+	softNotFound    // the home page in place of a 404
+	plainHTTP       // http:// is served, not redirected
+	refusesCrawlers // 403 for AI crawlers, whatever robots.txt says
+	refusesAgents   // 403 for fetchers that act for a user
 )
 
-// Common builds.
+// Combinations that many sites share, the first four from the least complete to the most.
 const (
-	plain    = sitemap | canonical
-	stock    = plain | feed | mainBlock | social | schema | credited
-	tended   = stock | organization | current | vouched
-	polished = tended | anchors | profiled | identified
+	minimal   = sitemap | canonical
+	typical   = minimal | feed | mainBlock | social | schema | authorOrBrand
+	good      = typical | organization | freshness | publisherOrRating
+	excellent = good | anchors | profileOrReviews | gtin
 
-	barsAI    = barsTraining | barsCitation
-	selective = barsTraining | invitesCitation
-	checkout  = ucpProfile | ucpCheckout
-	hosted    = stock | organization | current | policies | llms | checkout | shopify
+	disallowsAI  = disallowsTraining | disallowsCitation
+	selective    = disallowsTraining | allowsCitation
+	checkout     = ucpProfile | ucpCheckout
+	shopifyStore = typical | organization | freshness | policies | llms | checkout | shopify
 )
 
-type site struct {
+// inventedSite is a website of the demo. It serves pages and documents according to its traits.
+type inventedSite struct {
 	host    string
 	cohort  string
 	traits  trait
 	movedTo string // a host that every request is redirected to
 }
 
-func (s site) has(t trait) bool { return s.traits&t != 0 }
+// has reports whether the site has any of the traits in t.
+func (s inventedSite) has(t trait) bool { return s.traits&t != 0 }
 
-func (s site) url(path string) string { return "https://" + s.host + path }
+func (s inventedSite) url(path string) string { return "https://" + s.host + path }
 
-func (s site) name() string { return titleOf(strings.TrimSuffix(s.host, ".example")) }
+func (s inventedSite) name() string { return titleOf(strings.TrimSuffix(s.host, ".example")) }
 
-func cohort(name string, sites ...site) []site {
+// cohort puts sites in the named cohort.
+func cohort(name string, sites ...inventedSite) []inventedSite {
 	for i := range sites {
 		sites[i].cohort = name
 	}
 	return sites
 }
 
-func at(name string, traits trait) site { return site{host: name + ".example", traits: traits} }
-
-func publishers() []site {
-	sites := cohort("national",
-		at("daily-meridian", polished|selective|signals|pricing),
-		at("morning-ledger", tended|profiled|barsAI|stopsCrawlers|pricing),
-		at("evening-standfirst", polished|barsAI|pricing),
-		at("the-broadsheet", tended|selective|stopsCrawlers|pricing),
-		at("sunday-compass", tended|profiled|barsTraining),
-		at("capital-dispatch", tended|barsAI|stopsCrawlers|stopsAgents),
-		at("union-observer", stock|vouched|barsTraining|sloppyJSONLD),
-		at("northern-signal", polished|selective|llms|pricing),
-		at("world-digest", tended|stopsCrawlers),
-		at("bond-and-barrel", tended|barsAI|paywalled|pricing),
-		at("metro-bulletin", tended|barsAI|walled),
-		site{host: "meridian-online.example", movedTo: "daily-meridian.example"},
-	)
-	sites = append(sites, cohort("regional",
-		at("harbour-gazette", tended|barsTraining),
-		at("valley-courier", stock),
-		at("moorland-echo", stock|current|softNotFound),
-		at("lakeside-herald", plain|mainBlock|plainHTTP),
-		at("riverbend-post", stock|vouched|barsAI),
-		at("coastal-beacon", tended),
-		at("upland-advertiser", plain|schema|sloppyJSONLD),
-		at("fenland-mercury", noRobots|plainHTTP),
-		at("island-packet", stock|barsTraining|oneItem),
-		at("border-sentinel", stock|overloaded),
-		at("prairie-tribune", dead),
-		at("county-noticeboard", noRobots|noItems),
-	)...)
-	sites = append(sites, cohort("trade",
-		at("compiler-weekly", polished|selective|signals|llms|mcpCard|markdown|openAPI|pricing),
-		at("freight-review", tended|anchors|pricing),
-		at("grid-and-turbine", polished|llms|markdown|pricing),
-		at("bakers-journal", stock|current|barsTraining),
-		at("clinic-briefing", tended|profiled|invitesCitation|pricing),
-		at("ledger-lines", stock|anchors|llms|mcpCard|openAPI),
-		at("arable-report", plain|mainBlock|social|feed),
-		at("surveyors-quarterly", plain|barsAI),
-		at("packet-loss", polished|signals),
-		at("venture-wire", sitemap|scripted|llms),
-		at("actuary-insider", tended|walled),
-		at("counsel-record", tended|optsOut),
-	)...)
-	return append(sites, cohort("independent",
-		at("slow-letters", stock|anchors|current|llms),
-		at("field-notebook", feed|mainBlock|canonical|anchors),
-		at("small-hours", feed|mainBlock|noRobots),
-		at("marginalia", stock|profiled|barsAI),
-		at("tidepool-essays", polished|selective),
-		at("night-bus", plain|mainBlock|anchors|llms|markdown),
-		at("allotment-diary", noRobots|softNotFound),
-		at("type-specimen", stock|anchors|barsTraining),
-		at("second-draft", plain|feed|mainBlock|oneItem),
-		at("pixel-almanac", sitemap|scripted),
-		at("link-garden", mainBlock|noItems|llms),
-		at("lapsed-zine", dead),
-	)...)
+// invent returns the site at name.example.
+func invent(name string, traits trait) inventedSite {
+	return inventedSite{host: name + ".example", traits: traits}
 }
 
-func stores() []site {
-	sites := cohort("chain",
-		at("summit-outfitters", polished|policies|llms|checkout|acp|mcpCard|selective),
-		at("hearth-and-hall", tended|identified|policies|acp),
-		at("bright-appliance", polished|policies|barsTraining),
-		at("everyday-depot", tended|identified|policies|checkout|stopsAgents|stopsCrawlers),
-		at("corner-chemist", tended|policies|barsAI|stopsCrawlers),
-		at("mega-bazaar", tended|policies|walled),
-		at("swift-sneakers", sitemap|scripted|policies),
-		at("garden-barn", stock|organization|policies|ucpProfile),
+func publishers() []inventedSite {
+	national := cohort("national",
+		invent("daily-meridian", excellent|selective|contentSignals|pricing),
+		invent("morning-ledger", good|profileOrReviews|disallowsAI|refusesCrawlers|pricing),
+		invent("evening-standfirst", excellent|disallowsAI|pricing),
+		invent("the-broadsheet", good|selective|refusesCrawlers|pricing),
+		invent("sunday-compass", good|profileOrReviews|disallowsTraining),
+		invent("capital-dispatch", good|disallowsAI|refusesCrawlers|refusesAgents),
+		invent("union-observer", typical|publisherOrRating|disallowsTraining|brokenJSONLD),
+		invent("northern-signal", excellent|selective|llms|pricing),
+		invent("world-digest", good|refusesCrawlers),
+		invent("bond-and-barrel", good|disallowsAI|paywalled|pricing),
+		invent("metro-bulletin", good|disallowsAI|walled),
+		inventedSite{host: "meridian-online.example", movedTo: "daily-meridian.example"},
 	)
-	sites = append(sites, cohort("brand",
-		at("kettle-works", hosted|vouched|profiled|identified),
-		at("wool-and-weft", hosted),
-		at("copper-pan", hosted|vouched),
-		at("trail-lantern", hosted|identified|stopsCrawlers),
-		at("linen-room", polished|policies|llms),
-		at("oak-and-awl", tended|policies|sloppyJSONLD),
-		at("studio-ceramic", sitemap|scripted),
-		at("private-label", tended|policies|optsOut),
-	)...)
-	return append(sites, cohort("boutique",
-		at("button-box", hosted),
-		at("map-cellar", plain|mainBlock|policies),
-		at("seed-packet", stock|policies|plainHTTP),
-		at("tin-toy-shop", noRobots|plainHTTP),
-		at("tea-chest", stock|current|organization|policies),
-		at("one-good-knife", tended|oneItem|policies),
-		at("opening-soon", mainBlock|noItems),
-		at("closed-down", dead),
-	)...)
+	regional := cohort("regional",
+		invent("harbour-gazette", good|disallowsTraining),
+		invent("valley-courier", typical),
+		invent("moorland-echo", typical|freshness|softNotFound),
+		invent("lakeside-herald", minimal|mainBlock|plainHTTP),
+		invent("riverbend-post", typical|publisherOrRating|disallowsAI),
+		invent("coastal-beacon", good),
+		invent("upland-advertiser", minimal|schema|brokenJSONLD),
+		invent("fenland-mercury", noRobots|plainHTTP),
+		invent("island-packet", typical|disallowsTraining|oneItem),
+		invent("border-sentinel", typical|overloaded),
+		invent("prairie-tribune", dead),
+		invent("county-noticeboard", noRobots|noItems),
+	)
+	trade := cohort("trade",
+		invent("compiler-weekly", excellent|selective|contentSignals|llms|mcpCard|markdown|openAPI|pricing),
+		invent("freight-review", good|anchors|pricing),
+		invent("grid-and-turbine", excellent|llms|markdown|pricing),
+		invent("bakers-journal", typical|freshness|disallowsTraining),
+		invent("clinic-briefing", good|profileOrReviews|allowsCitation|pricing),
+		invent("ledger-lines", typical|anchors|llms|mcpCard|openAPI),
+		invent("arable-report", minimal|mainBlock|social|feed),
+		invent("surveyors-quarterly", minimal|disallowsAI),
+		invent("packet-loss", excellent|contentSignals),
+		invent("venture-wire", sitemap|scripted|llms),
+		invent("actuary-insider", good|walled),
+		invent("counsel-record", good|optsOut),
+	)
+	independent := cohort("independent",
+		invent("slow-letters", typical|anchors|freshness|llms),
+		invent("field-notebook", feed|mainBlock|canonical|anchors),
+		invent("small-hours", feed|mainBlock|noRobots),
+		invent("marginalia", typical|profileOrReviews|disallowsAI),
+		invent("tidepool-essays", excellent|selective),
+		invent("night-bus", minimal|mainBlock|anchors|llms|markdown),
+		invent("allotment-diary", noRobots|softNotFound),
+		invent("type-specimen", typical|anchors|disallowsTraining),
+		invent("second-draft", minimal|feed|mainBlock|oneItem),
+		invent("pixel-almanac", sitemap|scripted),
+		invent("link-garden", mainBlock|noItems|llms),
+		invent("lapsed-zine", dead),
+	)
+	return slices.Concat(national, regional, trade, independent)
+}
+
+func stores() []inventedSite {
+	chains := cohort("chain",
+		invent("summit-outfitters", excellent|policies|llms|checkout|acp|mcpCard|selective),
+		invent("hearth-and-hall", good|gtin|policies|acp),
+		invent("bright-appliance", excellent|policies|disallowsTraining),
+		invent("everyday-depot", good|gtin|policies|checkout|refusesAgents|refusesCrawlers),
+		invent("corner-chemist", good|policies|disallowsAI|refusesCrawlers),
+		invent("mega-bazaar", good|policies|walled),
+		invent("swift-sneakers", sitemap|scripted|policies),
+		invent("garden-barn", typical|organization|policies|ucpProfile),
+	)
+	brands := cohort("brand",
+		invent("kettle-works", shopifyStore|publisherOrRating|profileOrReviews|gtin),
+		invent("wool-and-weft", shopifyStore),
+		invent("copper-pan", shopifyStore|publisherOrRating),
+		invent("trail-lantern", shopifyStore|gtin|refusesCrawlers),
+		invent("linen-room", excellent|policies|llms),
+		invent("oak-and-awl", good|policies|brokenJSONLD),
+		invent("studio-ceramic", sitemap|scripted),
+		invent("private-label", good|policies|optsOut),
+	)
+	boutiques := cohort("boutique",
+		invent("button-box", shopifyStore),
+		invent("map-cellar", minimal|mainBlock|policies),
+		invent("seed-packet", typical|policies|plainHTTP),
+		invent("tin-toy-shop", noRobots|plainHTTP),
+		invent("tea-chest", typical|freshness|organization|policies),
+		invent("one-good-knife", good|oneItem|policies),
+		invent("opening-soon", mainBlock|noItems),
+		invent("closed-down", dead),
+	)
+
+	all := slices.Concat(chains, brands, boutiques)
+	for i := range all {
+		all[i].traits |= isStore
+	}
+	return all
 }
 
 // Publishers returns the manifest of a wave of the invented publishers.
@@ -209,7 +223,8 @@ collect: [core, commerce, access]
 `, stores())
 }
 
-func manifest(settings string, sites []site) []byte {
+// manifest returns YAML with the given settings and a line for each site.
+func manifest(settings string, sites []inventedSite) []byte {
 	text := []byte("# These sites are invented, and answer only while \"sitewave demo\" runs.\n" +
 		settings + "contact: https://sitewave.example/bot\nsites:\n")
 	for _, s := range sites {

@@ -10,43 +10,56 @@ import (
 	"time"
 )
 
-// certify makes an authority, has it sign one certificate for the hosts, and forgets its key.
-func certify(hosts []string) (*x509.Certificate, tls.Certificate, error) {
-	authority, authorityKey, err := issue(&x509.Certificate{
+// keyedCertificate is a certificate with its private key.
+type keyedCertificate struct {
+	certificate *x509.Certificate
+	key         *ecdsa.PrivateKey
+}
+
+// newCertificates returns a new certificate authority, and one server certificate for all the hosts that it has signed.
+// The authority's key is discarded, so that trusting the authority means trusting that one certificate.
+func newCertificates(hosts []string) (*x509.Certificate, tls.Certificate, error) {
+	authority, err := issue(nil, &x509.Certificate{
 		Subject:               pkix.Name{CommonName: "Sitewave demo"},
 		IsCA:                  true,
 		BasicConstraintsValid: true,
 		KeyUsage:              x509.KeyUsageCertSign,
 		PermittedDNSDomains:   []string{"example"},
-	}, nil, nil)
+	})
 	if err != nil {
 		return nil, tls.Certificate{}, err
 	}
-	leaf, key, err := issue(&x509.Certificate{
+
+	server, err := issue(authority, &x509.Certificate{
 		DNSNames:    hosts,
 		KeyUsage:    x509.KeyUsageDigitalSignature,
 		ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth},
-	}, authority, authorityKey)
+	})
 	if err != nil {
 		return nil, tls.Certificate{}, err
 	}
-	return authority, tls.Certificate{Certificate: [][]byte{leaf.Raw}, PrivateKey: key}, nil
+	return authority.certificate, tls.Certificate{Certificate: [][]byte{server.certificate.Raw}, PrivateKey: server.key}, nil
 }
 
-// issue signs a certificate for a new key, with that same key when there is no parent.
-func issue(template, parent *x509.Certificate, parentKey *ecdsa.PrivateKey) (*x509.Certificate, *ecdsa.PrivateKey, error) {
+// issue makes a certificate for a new key, valid for a day. With a nil issuer it is self-signed.
+func issue(issuer *keyedCertificate, template *x509.Certificate) (*keyedCertificate, error) {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	if parent == nil {
-		parent, parentKey = template, key
+	if issuer == nil {
+		issuer = &keyedCertificate{certificate: template, key: key}
 	}
-	template.NotBefore, template.NotAfter = time.Now().Add(-time.Hour), time.Now().Add(24*time.Hour)
-	raw, err := x509.CreateCertificate(rand.Reader, template, parent, key.Public(), parentKey)
+
+	template.NotBefore = time.Now().Add(-time.Hour)
+	template.NotAfter = time.Now().Add(24 * time.Hour)
+	der, err := x509.CreateCertificate(rand.Reader, template, issuer.certificate, key.Public(), issuer.key)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	certificate, err := x509.ParseCertificate(raw)
-	return certificate, key, err
+	certificate, err := x509.ParseCertificate(der)
+	if err != nil {
+		return nil, err
+	}
+	return &keyedCertificate{certificate: certificate, key: key}, nil
 }

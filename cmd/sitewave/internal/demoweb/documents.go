@@ -7,8 +7,8 @@ import (
 
 const ucpEndpoint = "/api/ucp/mcp"
 
-// document returns the file for machines at a path, or nothing.
-func (s site) document(path string) (contentType, body string) {
+// document returns the machine-readable file at a path. The body is empty if the site has none there.
+func (s inventedSite) document(path string) (contentType, body string) {
 	switch {
 	case path == "/sitemap.xml" && s.has(sitemap):
 		return "application/xml", s.sitemap()
@@ -20,7 +20,8 @@ func (s site) document(path string) (contentType, body string) {
 		return jsonType, fmt.Sprintf(`{"version":"1.0","protocolVersion":"2025-06-18","serverInfo":{"name":%q,"version":"2.1.0"},`+
 			`"transport":{"type":"streamable-http","endpoint":"/mcp"},"capabilities":{"tools":{}}}`, s.host)
 	case path == "/openapi.json" && s.has(openAPI):
-		return jsonType, fmt.Sprintf(`{"openapi":"3.1.0","info":{"title":%q,"version":"2"},"paths":{"/v2/search":{"get":{"summary":"Search"}}}}`, s.name())
+		return jsonType, fmt.Sprintf(`{"openapi":"3.1.0","info":{"title":%q,"version":"2"},`+
+			`"paths":{"/v2/search":{"get":{"summary":"Search"}}}}`, s.name())
 	case path == "/.well-known/ucp" && s.has(ucpProfile):
 		return jsonType, s.ucp()
 	case path == "/.well-known/acp.json" && s.has(acp):
@@ -30,30 +31,31 @@ func (s site) document(path string) (contentType, body string) {
 	return "", ""
 }
 
-func (s site) robots() string {
+func (s inventedSite) robots() string {
 	var b strings.Builder
-	group := func(rule string, bots ...string) {
+	addGroup := func(rule string, bots ...string) {
 		for _, bot := range bots {
 			fmt.Fprintf(&b, "User-agent: %s\n", bot)
 		}
 		fmt.Fprintf(&b, "%s\n\n", rule)
 	}
-	if s.has(signals) {
-		group("Content-Signal: search=yes, ai-input=yes, ai-train=no\nDisallow: /account/", "*")
+
+	if s.has(contentSignals) {
+		addGroup("Content-Signal: search=yes, ai-input=yes, ai-train=no\nDisallow: /account/", "*")
 	} else {
-		group("Disallow: /account/", "*")
+		addGroup("Disallow: /account/", "*")
 	}
-	if s.has(barsTraining) {
-		group("Disallow: /", trainingBots...)
+	if s.has(disallowsTraining) {
+		addGroup("Disallow: /", trainingBots...)
 	}
-	if s.has(barsCitation) {
-		group("Disallow: /", citationBots...)
+	if s.has(disallowsCitation) {
+		addGroup("Disallow: /", citationBots...)
 	}
-	if s.has(invitesCitation) {
-		group("Allow: /", citationBots...)
+	if s.has(allowsCitation) {
+		addGroup("Allow: /", citationBots...)
 	}
 	if s.has(optsOut) {
-		group("Disallow: /", "SitewaveBot")
+		addGroup("Disallow: /", "SitewaveBot")
 	}
 	if s.has(sitemap) {
 		fmt.Fprintf(&b, "Sitemap: %s\n", s.url("/sitemap.xml"))
@@ -61,11 +63,11 @@ func (s site) robots() string {
 	return b.String()
 }
 
-func (s site) sitemap() string {
+func (s inventedSite) sitemap() string {
 	var b strings.Builder
 	b.WriteString(`<?xml version="1.0" encoding="UTF-8"?>` + "\n" + `<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">` + "\n")
 	lastmod := ""
-	if s.has(current) {
+	if s.has(freshness) {
 		lastmod = "<lastmod>2026-11-20</lastmod>"
 	}
 	for _, path := range append([]string{"/", "/about", s.listingPath()}, s.items()...) {
@@ -74,7 +76,7 @@ func (s site) sitemap() string {
 	return b.String() + "</urlset>\n"
 }
 
-func (s site) feed() string {
+func (s inventedSite) feed() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, `<?xml version="1.0"?><rss version="2.0"><channel><title>%s</title><link>%s</link>`, s.name(), s.url("/"))
 	for _, path := range s.items() {
@@ -83,7 +85,7 @@ func (s site) feed() string {
 	return b.String() + "\n</channel></rss>\n"
 }
 
-func (s site) llms() string {
+func (s inventedSite) llms() string {
 	text := fmt.Sprintf("# %s\n\n> An invented site.\n\n## Pages\n\n- [About](%s): who we are\n", s.name(), s.url("/about"))
 	if s.has(openAPI) {
 		text += fmt.Sprintf("- [API documentation](%s): search our archive\n", s.url("/openapi.json"))
@@ -94,10 +96,13 @@ func (s site) llms() string {
 	return text
 }
 
-func (s site) ucp() string {
-	capability, service := "catalog.search", fmt.Sprintf(`"transport":"rest","endpoint":%q`, s.url("/api/ucp"))
+// ucp returns the store's Universal Commerce Protocol profile.
+func (s inventedSite) ucp() string {
+	capability := "catalog.search"
+	service := fmt.Sprintf(`"transport":"rest","endpoint":%q`, s.url("/api/ucp"))
 	if s.has(ucpCheckout) {
-		capability, service = "checkout", fmt.Sprintf(`"transport":"mcp","endpoint":%q`, s.url(ucpEndpoint))
+		capability = "checkout"
+		service = fmt.Sprintf(`"transport":"mcp","endpoint":%q`, s.url(ucpEndpoint))
 	}
 	return fmt.Sprintf(`{"ucp":{"version":"2026-08-25","services":{"dev.ucp.shopping":[{"version":"2026-08-25",%s}]},`+
 		`"capabilities":{"dev.ucp.shopping.%s":[{"version":"2026-08-25"}]},"payment_handlers":{}}}`, service, capability)

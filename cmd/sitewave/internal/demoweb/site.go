@@ -9,23 +9,27 @@ import (
 )
 
 var (
-	trainingBots = []string{"GPTBot", "ClaudeBot", "Google-Extended", "CCBot"}
-	citationBots = []string{"OAI-SearchBot", "Claude-SearchBot", "PerplexityBot"}
-	userAgents   = []string{"ChatGPT-User", "Claude-User", "Perplexity-User", "meta-externalfetcher"}
+	trainingBots      = []string{"GPTBot", "ClaudeBot", "Google-Extended", "CCBot"}
+	citationBots      = []string{"OAI-SearchBot", "Claude-SearchBot", "PerplexityBot"}
+	userTriggeredBots = []string{"ChatGPT-User", "Claude-User", "Perplexity-User", "meta-externalfetcher"}
 )
 
 const (
-	htmlType  = "text/html; charset=utf-8"
-	textType  = "text/plain; charset=utf-8"
-	jsonType  = "application/json"
-	shellPage = `<!doctype html><html><head><title>Loading</title><script defer src="/app.js"></script></head><body><div id="root"></div></body></html>`
-	challenge = `<!doctype html><title>Just a moment...</title><script>window._cf_chl_opt={}</script>`
+	htmlType = "text/html; charset=utf-8"
+	textType = "text/plain; charset=utf-8"
+	jsonType = "application/json"
+
+	shellPage = `<!doctype html><html><head><title>Loading</title><script defer src="/app.js"></script></head>` +
+		`<body><div id="root"></div></body></html>`
+	challengePage = `<!doctype html><title>Just a moment...</title><script>window._cf_chl_opt={}</script>`
 )
 
-func (s site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+// ServeHTTP answers a request as the site's traits decide. The first case that applies wins.
+func (s inventedSite) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if s.has(shopify) {
 		w.Header().Set("Powered-By", "Shopify")
 	}
+
 	path := r.URL.Path
 	isItem := slices.Contains(s.items(), path)
 	switch {
@@ -36,13 +40,13 @@ func (s site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case s.has(walled):
 		w.Header().Set("Server", "cloudflare")
 		w.Header().Set("Cf-Mitigated", "challenge")
-		send(w, http.StatusForbidden, htmlType, challenge)
-	case s.stops(r.UserAgent()):
-		refuse(w, http.StatusForbidden)
+		send(w, http.StatusForbidden, htmlType, challengePage)
+	case s.refusesBot(r.UserAgent()):
+		sendError(w, http.StatusForbidden)
 	case isItem && s.has(paywalled):
-		refuse(w, http.StatusPaymentRequired)
+		sendError(w, http.StatusPaymentRequired)
 	case isItem && s.has(overloaded):
-		refuse(w, http.StatusServiceUnavailable)
+		sendError(w, http.StatusServiceUnavailable)
 	case r.Method == http.MethodPost:
 		s.answerMCP(w, r)
 	case path == "/" && s.has(markdown) && strings.Contains(r.Header.Get("Accept"), "text/markdown"):
@@ -52,13 +56,19 @@ func (s site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func (s site) stops(userAgent string) bool {
-	sent := func(token string) bool { return strings.Contains(userAgent, token) }
-	return s.has(stopsAgents) && slices.ContainsFunc(userAgents, sent) ||
-		s.has(stopsCrawlers) && slices.ContainsFunc(slices.Concat(trainingBots, citationBots), sent)
+// refusesBot reports whether the site's firewall turns a User-Agent away.
+func (s inventedSite) refusesBot(userAgent string) bool {
+	var refused []string
+	if s.has(refusesAgents) {
+		refused = append(refused, userTriggeredBots...)
+	}
+	if s.has(refusesCrawlers) {
+		refused = slices.Concat(refused, trainingBots, citationBots)
+	}
+	return slices.ContainsFunc(refused, func(token string) bool { return strings.Contains(userAgent, token) })
 }
 
-func (s site) answerGet(w http.ResponseWriter, path string) {
+func (s inventedSite) answerGet(w http.ResponseWriter, path string) {
 	if contentType, body := s.document(path); body != "" {
 		send(w, http.StatusOK, contentType, body)
 		return
@@ -72,26 +82,35 @@ func (s site) answerGet(w http.ResponseWriter, path string) {
 	case s.has(softNotFound):
 		send(w, http.StatusOK, htmlType, s.render(s.home()))
 	default:
-		refuse(w, http.StatusNotFound)
+		sendError(w, http.StatusNotFound)
 	}
 }
 
-func (s site) answerMCP(w http.ResponseWriter, r *http.Request) {
-	served := r.URL.Path == ucpEndpoint && s.has(ucpCheckout) || r.URL.Path == "/api/mcp" && s.has(shopify)
+// mcpToolList is the reply to tools/list. It takes the call's id.
+const mcpToolList = `{"jsonrpc":"2.0","id":%s,"result":{"tools":[` +
+	`{"name":"search_catalog","inputSchema":{"type":"object"}},` +
+	`{"name":"get_product","inputSchema":{"type":"object"}},` +
+	`{"name":"create_checkout","inputSchema":{"type":"object"}}]}}`
+
+// answerMCP answers tools/list at the site's MCP endpoints, which is the only POST that the crawler sends.
+func (s inventedSite) answerMCP(w http.ResponseWriter, r *http.Request) {
+	atUCPEndpoint := s.has(ucpCheckout) && r.URL.Path == ucpEndpoint
+	atShopifyEndpoint := s.has(shopify) && r.URL.Path == "/api/mcp"
+	if !atUCPEndpoint && !atShopifyEndpoint {
+		sendError(w, http.StatusNotFound)
+		return
+	}
+
 	var call struct {
 		ID     json.RawMessage `json:"id"`
 		Method string          `json:"method"`
 	}
-	switch {
-	case !served:
-		refuse(w, http.StatusNotFound)
-	case json.NewDecoder(r.Body).Decode(&call) != nil || call.Method != "tools/list":
-		refuse(w, http.StatusBadRequest)
-	default:
-		send(w, http.StatusOK, jsonType, fmt.Sprintf(`{"jsonrpc":"2.0","id":%s,"result":{"tools":[`+
-			`{"name":"search_catalog","inputSchema":{"type":"object"}},{"name":"get_product","inputSchema":{"type":"object"}},`+
-			`{"name":"create_checkout","inputSchema":{"type":"object"}}]}}`, call.ID))
+	err := json.NewDecoder(r.Body).Decode(&call)
+	if err != nil || call.Method != "tools/list" {
+		sendError(w, http.StatusBadRequest)
+		return
 	}
+	send(w, http.StatusOK, jsonType, fmt.Sprintf(mcpToolList, call.ID))
 }
 
 func send(w http.ResponseWriter, status int, contentType, body string) {
@@ -100,6 +119,6 @@ func send(w http.ResponseWriter, status int, contentType, body string) {
 	fmt.Fprint(w, body)
 }
 
-func refuse(w http.ResponseWriter, status int) {
+func sendError(w http.ResponseWriter, status int) {
 	send(w, status, htmlType, fmt.Sprintf("<!doctype html><title>%d %s</title><h1>%[2]s</h1>", status, http.StatusText(status)))
 }

@@ -1,6 +1,6 @@
 // Package demoweb serves a small web of invented publishers and stores on loopback.
 //
-// It poses as a forward proxy that answers for its own hosts and never dials out. So the real
+// It acts as a forward proxy that answers for its own hosts and never dials out. So the real
 // crawler can visit it over https under names that are the same on every run, whatever the port.
 package demoweb
 
@@ -25,7 +25,7 @@ type Web struct {
 	// Proxy is the URL to crawl through.
 	Proxy string
 
-	sites     map[string]site
+	sites     map[string]inventedSite
 	authority *x509.Certificate
 	tls       *tls.Config
 	tunnels   *tunnels
@@ -34,15 +34,11 @@ type Web struct {
 
 // Start serves the web on a free port until [Web.Close].
 func Start() (*Web, error) {
-	w := &Web{sites: map[string]site{}}
-	for _, s := range publishers() {
-		w.sites[s.host] = s
+	sites := map[string]inventedSite{}
+	for _, s := range slices.Concat(publishers(), stores()) {
+		sites[s.host] = s
 	}
-	for _, s := range stores() {
-		s.traits |= sells
-		w.sites[s.host] = s
-	}
-	authority, certificate, err := certify(slices.Sorted(maps.Keys(w.sites)))
+	authority, certificate, err := newCertificates(slices.Sorted(maps.Keys(sites)))
 	if err != nil {
 		return nil, fmt.Errorf("making the demo's certificate: %w", err)
 	}
@@ -50,14 +46,19 @@ func Start() (*Web, error) {
 	if err != nil {
 		return nil, fmt.Errorf("serving the demo's sites: %w", err)
 	}
-	w.Proxy = "http://" + listener.Addr().String()
-	w.authority = authority
-	w.tls = &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12}
-	w.tunnels = &tunnels{address: listener.Addr(), opened: make(chan net.Conn), closed: make(chan struct{})}
-	w.server = &http.Server{Handler: http.HandlerFunc(w.serve), ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}
-	for _, l := range []net.Listener{listener, w.tunnels} {
-		go func() { _ = w.server.Serve(l) }() // returns at Close
+
+	w := &Web{
+		Proxy:     "http://" + listener.Addr().String(),
+		sites:     sites,
+		authority: authority,
+		tls:       &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12},
+		tunnels:   &tunnels{address: listener.Addr(), opened: make(chan net.Conn), closed: make(chan struct{})},
 	}
+	w.server = &http.Server{Handler: http.HandlerFunc(w.serve), ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}
+
+	// One server takes both the proxy's requests and those inside its tunnels. Serve returns at Close.
+	go func() { _ = w.server.Serve(listener) }()
+	go func() { _ = w.server.Serve(w.tunnels) }()
 	return w, nil
 }
 
@@ -76,18 +77,20 @@ func (w *Web) AuthorityPEM() []byte {
 	return pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: w.authority.Raw})
 }
 
+// serve answers a request to the proxy, or one inside a tunnel.
 func (w *Web) serve(out http.ResponseWriter, r *http.Request) {
 	host, _, err := net.SplitHostPort(r.Host)
 	if err != nil {
 		host = r.Host
 	}
+
 	s, known := w.sites[host]
 	answers := known && !s.has(dead)
 	switch {
 	case !answers && r.Method == http.MethodConnect:
 		out.WriteHeader(http.StatusBadGateway)
 	case !answers:
-		panic(http.ErrAbortHandler) // hang up: any status would be a reply from the site
+		panic(http.ErrAbortHandler) // closes the connection, since any status would look like a reply from the site
 	case r.Method == http.MethodConnect:
 		w.openTunnel(out)
 	case r.TLS == nil && !s.has(plainHTTP):
@@ -97,7 +100,7 @@ func (w *Web) serve(out http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// openTunnel hands the connection back to our own server, as the site's end of it.
+// openTunnel accepts a CONNECT request. It then hands the connection to our own server, which speaks TLS on it as the site.
 func (w *Web) openTunnel(out http.ResponseWriter) {
 	conn, _, err := http.NewResponseController(out).Hijack()
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -21,10 +22,12 @@ func TestWebAnswersThroughItsProxy(t *testing.T) {
 		t.Fatal(err)
 	}
 	client := &http.Client{Transport: &http.Transport{Proxy: http.ProxyURL(proxy), TLSClientConfig: &tls.Config{RootCAs: web.RootCAs()}}}
-	for _, c := range []struct {
-		url, agent string
-		status     int // 0 for no reply
-		holds      string
+
+	tests := []struct {
+		url      string
+		agent    string
+		status   int // 0 for no reply
+		contains string
 	}{
 		{"https://daily-meridian.example/", "", 200, "<h1>Daily meridian</h1>"},
 		{"http://meridian-online.example/robots.txt", "", 200, "Sitemap: https://daily-meridian.example/"},
@@ -36,33 +39,63 @@ func TestWebAnswersThroughItsProxy(t *testing.T) {
 		{"https://prairie-tribune.example/", "", 0, ""},
 		{"http://prairie-tribune.example/", "", 0, ""},
 		{"https://unlisted.example/", "", 0, ""},
-	} {
-		request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, c.url, nil)
-		request.Header.Set("User-Agent", c.agent)
-		status, body := 0, []byte(nil)
-		if reply, err := client.Do(request); err == nil {
-			status = reply.StatusCode
-			body, _ = io.ReadAll(reply.Body)
-			reply.Body.Close()
-		}
-		if status != c.status || !strings.Contains(string(body), c.holds) {
-			t.Errorf("%s as %q: got %d %.80q, want %d with %q", c.url, c.agent, status, body, c.status, c.holds)
+	}
+	for _, test := range tests {
+		status, body := get(t, client, test.url, test.agent)
+		if status != test.status || !strings.Contains(body, test.contains) {
+			t.Errorf("%s as %q: got %d %.80q, want %d with %q", test.url, test.agent, status, body, test.status, test.contains)
 		}
 	}
 }
 
-func TestJSONLDIsBrokenOnlyOnPurpose(t *testing.T) {
-	for _, selling := range []trait{0, sells} {
-		for _, s := range append(publishers(), stores()...) {
-			s.traits |= selling
-			for _, path := range append([]string{"/"}, s.items()...) {
-				p, _ := s.page(path)
-				_, rest, found := strings.Cut(s.render(p), `ld+json">`)
-				block, _, _ := strings.Cut(rest, "</script>")
-				if found && json.Valid([]byte(block)) == s.has(sloppyJSONLD) {
-					t.Errorf("%s: %s", s.url(path), block)
-				}
+// get requests an address. The status is 0 if there was no reply.
+func get(t *testing.T, client *http.Client, address, agent string) (status int, body string) {
+	t.Helper()
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, address, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	request.Header.Set("User-Agent", agent)
+
+	reply, err := client.Do(request)
+	if err != nil {
+		return 0, ""
+	}
+	defer reply.Body.Close()
+	content, err := io.ReadAll(reply.Body)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return reply.StatusCode, string(content)
+}
+
+func TestItemsHaveJSONLDThatIsBrokenOnlyOnPurpose(t *testing.T) {
+	blocks := 0
+	for _, s := range slices.Concat(publishers(), stores()) {
+		for _, path := range append([]string{"/"}, s.items()...) {
+			p, _ := s.page(path)
+			_, afterTag, found := strings.Cut(s.render(p), `ld+json">`)
+
+			want := s.has(schema)
+			if path == "/" {
+				want = s.has(organization)
+			}
+			if found != want {
+				t.Errorf("%s: has JSON-LD is %v, want %v", s.url(path), found, want)
+			}
+			if !found {
+				continue
+			}
+
+			blocks++
+			block, _, _ := strings.Cut(afterTag, "</script>")
+			broken := !json.Valid([]byte(block))
+			if broken != s.has(brokenJSONLD) {
+				t.Errorf("%s: broken is %v: %s", s.url(path), broken, block)
 			}
 		}
+	}
+	if blocks == 0 {
+		t.Error("no page has JSON-LD")
 	}
 }
