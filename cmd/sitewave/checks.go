@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -22,86 +23,115 @@ Class D follows an outside specification, H our own threshold or pattern, and M 
   sitewave checks llms.present robots.differentiated`,
 		Args: arguments,
 		RunE: func(_ *cobra.Command, ids []string) error {
-			checks, err := checksNamed(ids)
+			if len(ids) == 0 {
+				return a.listChecks()
+			}
+			checks, err := findChecks(audit.Checks(), ids)
 			if err != nil {
 				return err
 			}
-			result := document.Result{Value: checks, Table: checkDescriptions.Table(checks)}
-			if len(ids) == 0 {
-				result.Text.Add(checkTitles.Table(checks))
-			} else {
-				result.Text = describeChecks(checks)
-			}
-			return a.print(result)
+			return a.print(document.Result{Value: checks, Table: checksInFull.Table(checks), Text: describeChecks(checks)})
 		},
 	}
 }
 
-// checksNamed returns every check when none is named.
-func checksNamed(ids []string) ([]finding.Check, error) {
-	all := audit.Checks()
-	if len(ids) == 0 {
-		return all, nil
+func (a *app) listChecks() error {
+	checks := audit.Checks()
+	text := document.Document{checksInBrief.Table(checks)}
+	return a.print(document.Result{Value: checks, Table: checksInFull.Table(checks), Text: text})
+}
+
+// findChecks returns the checks with the given ids, in the order of the ids. An unknown id is bad input.
+func findChecks(known []finding.Check, ids []string) ([]finding.Check, error) {
+	var knownIDs []string
+	for _, check := range known {
+		knownIDs = append(knownIDs, check.ID)
 	}
-	var known []string
-	for _, check := range all {
-		known = append(known, check.ID)
-	}
-	var named []finding.Check
+
+	var found []finding.Check
 	for _, id := range ids {
-		i := slices.Index(known, id)
+		i := slices.Index(knownIDs, id)
 		if i < 0 {
-			return nil, badinput.Errorf("unknown check %q%s", id, badinput.Hint(id, known))
+			return nil, badinput.Errorf("unknown check %q%s", id, badinput.Hint(id, knownIDs))
 		}
-		named = append(named, all[i])
+		found = append(found, known[i])
 	}
-	return named, nil
+	return found, nil
 }
 
-var checkTitles = document.List[finding.Check]{
+// checksInBrief is the list of checks for people.
+var checksInBrief = document.List[finding.Check]{
 	Columns: []string{"id", "class", "collector", "scope", "title"},
-	Row: func(c finding.Check) []document.Cell {
-		return []document.Cell{document.Text(c.ID), document.Text(c.Class), document.Text(c.Collector), document.Text(c.Scope), document.Text(c.Title)}
+	Row: func(check finding.Check) []document.Cell {
+		return []document.Cell{
+			document.Text(check.ID),
+			document.Text(check.Class),
+			document.Text(check.Collector),
+			document.Text(check.Scope),
+			document.Text(check.Title),
+		}
 	},
 }
 
-var checkDescriptions = document.List[finding.Check]{
-	Columns: append(slices.Clone(checkTitles.Columns), "revision", "also_collector", "vertical", "passes_when", "unit", "source", "severity", "remediation"),
-	Row: func(c finding.Check) []document.Cell {
-		return append(checkTitles.Row(c), document.Int(c.Revision), document.Text(c.AlsoCollector), document.Text(c.Vertical),
-			document.Text(c.PassesWhen), document.Text(c.Unit), document.Text(c.Source), document.Text(c.Severity), document.Text(c.Remediation))
+// checksInFull is the list of checks for CSV.
+var checksInFull = document.List[finding.Check]{
+	Columns: slices.Concat(
+		checksInBrief.Columns,
+		[]string{"revision", "also_collector", "vertical", "passes_when", "unit", "source", "severity", "remediation"},
+	),
+	Row: func(check finding.Check) []document.Cell {
+		return append(checksInBrief.Row(check),
+			document.Int(check.Revision),
+			document.Text(check.AlsoCollector),
+			document.Text(check.Vertical),
+			document.Text(check.PassesWhen),
+			document.Text(check.Unit),
+			document.Text(check.Source),
+			document.Text(check.Severity),
+			document.Text(check.Remediation),
+		)
 	},
 }
 
+// scopeWords completes the sentence "The check runs ...".
 var scopeWords = map[finding.Scope]string{
 	finding.OncePerSite: "once per site",
 	finding.EveryPage:   "on the home page and each sampled page",
 	finding.SampledPage: "on each sampled page",
 }
 
-func collectorsOf(c finding.Check) string {
-	if c.AlsoCollector == "" {
-		return string(c.Collector)
+// collectorsOf names the collector that a check needs, or the two of which it needs either.
+func collectorsOf(check finding.Check) string {
+	if check.AlsoCollector == "" {
+		return string(check.Collector)
 	}
-	return string(c.Collector + " or " + c.AlsoCollector)
+	return fmt.Sprintf("%s or %s", check.Collector, check.AlsoCollector)
 }
 
-func describeChecks(checks []finding.Check) (text document.Document) {
-	for _, c := range checks {
-		runs := scopeWords[c.Scope]
-		if c.Vertical != "" {
-			runs += " of " + string(c.Vertical) + " waves"
-		}
-		facts := document.Bullets{"Passes when: " + c.PassesWhen}
-		if c.Unit != "" {
-			facts = append(facts, "Value: "+c.Unit)
-		}
-		text.Section("%s: %s", c.ID, c.Title)
-		text.Add(append(facts,
-			"Runs "+runs+", with the "+collectorsOf(c)+" collector",
-			"Class "+string(c.Class)+", severity "+string(c.Severity)+", revision "+document.Int(c.Revision).String(),
-			"Source: "+c.Source,
-			"Fix: "+c.Remediation))
+// describeChecks gives each check a section.
+func describeChecks(checks []finding.Check) document.Document {
+	var text document.Document
+	for _, check := range checks {
+		text.Section("%s: %s", check.ID, check.Title)
+		text.Add(checkFacts(check))
 	}
 	return text
+}
+
+func checkFacts(check finding.Check) document.Bullets {
+	scope := scopeWords[check.Scope]
+	if check.Vertical != "" {
+		scope += fmt.Sprintf(" of %s waves", check.Vertical)
+	}
+
+	facts := document.Bullets{"Passes when: " + check.PassesWhen}
+	if check.Unit != "" {
+		facts = append(facts, "Value: "+check.Unit)
+	}
+	return append(facts,
+		fmt.Sprintf("Runs %s, with the %s collector", scope, collectorsOf(check)),
+		fmt.Sprintf("Class %s, severity %s, revision %d", check.Class, check.Severity, check.Revision),
+		"Source: "+check.Source,
+		"Fix: "+check.Remediation,
+	)
 }

@@ -19,7 +19,6 @@ import (
 	"github.com/sitewave-project/sitewave/cmd/sitewave/internal/demoweb"
 	"github.com/sitewave-project/sitewave/internal/badinput"
 	"github.com/sitewave-project/sitewave/internal/document"
-	"github.com/sitewave-project/sitewave/rubrics"
 	"github.com/sitewave-project/sitewave/waves"
 )
 
@@ -34,7 +33,10 @@ It needs no network, browser or key. Run again, it keeps the runs and writes the
   sitewave demo --out /tmp/demo`,
 		Args: arguments,
 	}
+
 	out := command.Flags().String("out", "sitewave-demo", "the folder `DIR` for the manifests, the runs and the report")
+	a.addVerboseFlag(command)
+
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		result, err := a.demo(command.Context(), *out)
 		if err != nil {
@@ -45,142 +47,164 @@ It needs no network, browser or key. Run again, it keeps the runs and writes the
 	return command
 }
 
+// demoSeed is the default of --seed, so that the demo's figures are those that the other commands give.
+const demoSeed = 1
+
+// demoResult is the JSON of the demo.
 type demoResult struct {
 	Publishers demoWave `json:"publishers"`
 	Stores     demoWave `json:"stores"`
-	Report     string   `json:"report"`
+	Report     string   `json:"report"` // the path of the report's first page
 }
 
+// demoWave is a crawled wave of the demo, with a comparison of its rubrics.
 type demoWave struct {
 	Run string `json:"run"`
 	analysis.Comparison
 }
 
-func (a *app) demo(ctx context.Context, dir string) (result demoResult, err error) {
-	if info, err := os.Stat(dir); dir == "" || err == nil && !info.IsDir() {
-		return result, badinput.Errorf("--out %q is not a folder", dir)
+// demo crawls the invented publishers and stores into dir, and writes a report on the publishers.
+func (a *app) demo(ctx context.Context, dir string) (demoResult, error) {
+	if dir == "" || existsAsFile(dir) {
+		return demoResult{}, badinput.Errorf("--out %q is not a folder", dir)
 	}
 	web, err := demoweb.Start()
 	if err != nil {
-		return result, err
+		return demoResult{}, err
 	}
 	defer web.Close()
 	a.note("Serving invented sites on loopback, and crawling them into %s.", dir)
-	if result.Publishers, err = a.demoWave(ctx, web, demoweb.Publishers(), filepath.Join(dir, "publishers.yaml"), filepath.Join(dir, "run")); err != nil {
-		return result, err
-	}
-	if result.Stores, err = a.demoWave(ctx, web, demoweb.Stores(), filepath.Join(dir, "stores.yaml"), filepath.Join(dir, "stores")); err != nil {
-		return result, err
-	}
-	run, err := audit.Open(ctx, result.Publishers.Run, audit.OpenOptions{})
+
+	publishers, err := a.runDemoWave(ctx, web, demoweb.Publishers(), filepath.Join(dir, "publishers.yaml"), filepath.Join(dir, "run"))
 	if err != nil {
-		return result, err
+		return demoResult{}, err
+	}
+	stores, err := a.runDemoWave(ctx, web, demoweb.Stores(), filepath.Join(dir, "stores.yaml"), filepath.Join(dir, "stores"))
+	if err != nil {
+		return demoResult{}, err
+	}
+
+	run, err := audit.Open(ctx, publishers.Run, audit.OpenOptions{})
+	if err != nil {
+		return demoResult{}, err
 	}
 	defer run.Close()
-	written, err := a.writeReport(ctx, run, filepath.Join(dir, "report"), report.Options{Options: analysis.Options{Seed: 1}})
-	result.Report = written.Index
-	return result, err
+	written, err := a.writeReport(ctx, run, filepath.Join(dir, "report"), report.Options{Options: analysis.Options{Seed: demoSeed}})
+	if err != nil {
+		return demoResult{}, err
+	}
+	return demoResult{Publishers: publishers, Stores: stores, Report: written.Index}, nil
 }
 
-// demoWave saves a manifest, crawls it into dir, and compares the rubrics that it lists.
-func (a *app) demoWave(ctx context.Context, web *demoweb.Web, manifest []byte, path, dir string) (demoWave, error) {
-	if err := saveManifest(path, manifest); err != nil {
+// existsAsFile reports whether something other than a folder is at a path.
+func existsAsFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
+}
+
+// runDemoWave saves a manifest, crawls it into runDir, and compares the rubrics that it lists.
+func (a *app) runDemoWave(ctx context.Context, web *demoweb.Web, manifest []byte, manifestPath, runDir string) (demoWave, error) {
+	if err := saveManifest(manifestPath, manifest); err != nil {
 		return demoWave{}, err
 	}
-	wave, err := waves.Read(path)
+	wave, err := waves.Read(manifestPath)
 	if err != nil {
 		return demoWave{}, err
 	}
+	if err := a.crawlDemoWeb(ctx, web, wave, runDir); err != nil {
+		return demoWave{}, err
+	}
+
+	run, err := audit.Open(ctx, runDir, audit.OpenOptions{})
+	if err != nil {
+		return demoWave{}, err
+	}
+	defer run.Close()
+	listed, err := loadRubrics(run.Wave().Rubrics, wave.Rubrics)
+	if err != nil {
+		return demoWave{}, err
+	}
+	comparison, err := analysis.Rescore(ctx, run, analysis.Options{Seed: demoSeed}, listed[0], listed[1:]...)
+	return demoWave{Run: runDir, Comparison: comparison}, err
+}
+
+func (a *app) crawlDemoWeb(ctx context.Context, web *demoweb.Web, wave *waves.Wave, runDir string) error {
 	options := audit.DefaultCrawlOptions()
-	options.Proxy, options.RootCAs, options.AllowPrivate, options.Delay = web.Proxy, web.RootCAs(), true, 0
-	if _, err := a.crawl(options, func(options audit.CrawlOptions) (audit.Crawled, error) {
-		options.Warn = nil // the result says what was not collected, beside the figures that it touches
-		return audit.Crawl(ctx, wave, dir, options)
-	}); err != nil {
-		return demoWave{}, err
-	}
-	run, err := audit.Open(ctx, dir, audit.OpenOptions{})
-	if err != nil {
-		return demoWave{}, err
-	}
-	defer run.Close()
-	under := make([]*rubrics.Rubric, len(wave.Rubrics))
-	for i, ref := range wave.Rubrics {
-		if under[i], err = rubricFor(run.Wave(), ref); err != nil {
-			return demoWave{}, err
-		}
-	}
-	comparison, err := analysis.Rescore(ctx, run, analysis.Options{Seed: 1}, under[0], under[1:]...)
-	return demoWave{dir, comparison}, err
+	options.Proxy = web.Proxy
+	options.RootCAs = web.RootCAs()
+	options.AllowPrivate = true // the invented names are under the reserved .example
+	options.Delay = 0
+
+	_, err := a.superviseCrawl(options, func(options audit.CrawlOptions) (audit.Crawled, error) {
+		options.Warn = nil // the demo's text has the same warnings, beside the figures that they concern
+		return audit.Crawl(ctx, wave, runDir, options)
+	})
+	return err
 }
 
-// saveManifest never writes over a file of the user's.
+// saveManifest writes a manifest unless it is there already. It never writes over another file.
 func saveManifest(path string, manifest []byte) error {
-	switch old, err := os.ReadFile(path); {
-	case err == nil && !bytes.Equal(old, manifest):
+	existing, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			return err
+		}
+		return os.WriteFile(path, manifest, 0o644)
+	}
+	if err != nil {
+		return err
+	}
+	if !bytes.Equal(existing, manifest) {
 		return badinput.Errorf("%s is not the demo's manifest; choose another --out", path)
-	case !errors.Is(err, fs.ErrNotExist):
-		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	return os.WriteFile(path, manifest, 0o644)
+	return nil
 }
 
-func (r demoResult) text() (d document.Document) {
+func (r demoResult) text() document.Document {
+	var text document.Document
 	for _, wave := range []demoWave{r.Publishers, r.Stores} {
-		headline := slices.DeleteFunc(opening(report.HeadlineText(wave.Baseline)), func(block document.Block) bool {
-			_, isTable := block.(document.Table) // the comparison's table has its figures
-			return isTable
-		})
-		d = slices.Concat(d, headline, opening(report.ComparisonText(wave.Comparison))[1:])
+		text.Add(report.ComparisonHeadlineText(wave.Comparison)...)
 		for _, alternative := range wave.Alternatives {
 			for _, warning := range alternative.Warnings {
-				d.Say("Note: %s.", warning)
+				text.Say("Note: %s.", warning)
 			}
 		}
 	}
-	run, stores := shellWord(r.Publishers.Run), shellWord(r.Stores.Run)
-	d.Say("The sites are invented, and the rubrics are reconstructions of published methods. Try next:")
-	d.Add(document.Code{
-		"sitewave explain " + run + " harbour-gazette.example",
-		"sitewave rescore " + run + " --set llms.present=3",
-		"sitewave lab " + run,
+
+	publishers := quoteForShell(r.Publishers.Run)
+	stores := quoteForShell(r.Stores.Run)
+	text.Say("The sites are invented, and the rubrics are reconstructions of published methods. Try next:")
+	text.Add(document.Code{
+		"sitewave explain " + publishers + " harbour-gazette.example",
+		"sitewave rescore " + publishers + " --set llms.present=3",
+		"sitewave lab " + publishers,
 		"sitewave summary " + stores + " --by platform",
 	})
-	d.Say("Open the publishers' report in a browser:")
-	d.Add(document.Code{r.Report})
-	return d
+	text.Say("Open the publishers' report in a browser:")
+	text.Add(document.Code{r.Report})
+	return text
 }
 
-// opening is a text up to its first section.
-func opening(d document.Document) document.Document {
-	for i, block := range d {
-		if heading, ok := block.(document.Heading); ok && heading.Level > 1 {
-			return d[:i]
-		}
-	}
-	return d
-}
-
-// shellWord quotes a path that a shell would split.
-func shellWord(path string) string {
+// quoteForShell quotes a path that a shell would split.
+func quoteForShell(path string) string {
 	if strings.ContainsAny(path, " '&;()") {
 		return strconv.Quote(path)
 	}
 	return path
 }
 
+// table has a row of statistics for each wave under each of its rubrics.
 func (r demoResult) table() document.Table {
-	table := document.Table{Columns: append([]string{"run", "rubric"}, statisticsColumns...)}
+	table := document.Table{Columns: slices.Concat([]string{"run", "rubric"}, statisticsColumns)}
+	addRow := func(run string, summary analysis.Summary) {
+		labels := []document.Cell{document.Text(run), document.Text(summary.Rubric)}
+		table.Add(slices.Concat(labels, statisticsCells(summary.Statistics))...)
+	}
+
 	for _, wave := range []demoWave{r.Publishers, r.Stores} {
-		add := func(s analysis.Summary) {
-			table.Add(append([]document.Cell{document.Text(wave.Run), document.Text(s.Rubric)}, statisticsCells(s.Statistics)...)...)
-		}
-		add(wave.Baseline)
+		addRow(wave.Run, wave.Baseline)
 		for _, alternative := range wave.Alternatives {
-			add(alternative.Summary)
+			addRow(wave.Run, alternative.Summary)
 		}
 	}
 	return table

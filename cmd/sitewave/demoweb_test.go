@@ -17,11 +17,11 @@ func serveDemoWeb(ts *testscript.TestScript, _ bool, _ []string) {
 	web, err := demoweb.Start()
 	ts.Check(err)
 	ts.Defer(func() { web.Close() })
-	for name, text := range map[string][]byte{
-		"publishers.yaml": demoweb.Publishers(), "stores.yaml": demoweb.Stores(), "authority.pem": web.AuthorityPEM(),
-	} {
-		ts.Check(os.WriteFile(ts.MkAbs(name), text, 0o644))
-	}
+
+	ts.Check(os.WriteFile(ts.MkAbs("publishers.yaml"), demoweb.Publishers(), 0o644))
+	ts.Check(os.WriteFile(ts.MkAbs("stores.yaml"), demoweb.Stores(), 0o644))
+	ts.Check(os.WriteFile(ts.MkAbs("authority.pem"), web.AuthorityPEM(), 0o644))
+
 	ts.Setenv("PROXY", web.Proxy)
 	ts.Setenv("SSL_CERT_FILE", ts.MkAbs("authority.pem"))
 }

@@ -2,7 +2,7 @@ package main
 
 import (
 	"context"
-	"slices"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -26,42 +26,71 @@ JSON also names the WARC record behind each finding.`,
   sitewave explain runs/stores shop.example --rubric aur@v1.0.1 --format markdown`,
 		Args: arguments,
 	}
+
 	flags := addScoringFlags(command)
+
 	command.RunE = func(command *cobra.Command, args []string) error {
 		key, err := waves.Key(args[1])
 		if err != nil {
 			return badinput.Errorf("%w", err)
 		}
-		opened, rubric, err := flags.open(command.Context(), args[0])
+		source, rubric, err := flags.open(command.Context(), args[0])
 		if err != nil {
 			return err
 		}
-		defer opened.Close()
-		return a.printExplanation(command.Context(), opened, rubric, key, flags.options)
+		defer source.Close()
+		return a.explain(command.Context(), source, rubric, key, flags.options)
 	}
 	return command
 }
 
-func (a *app) printExplanation(ctx context.Context, wave finding.Source, rubric *rubrics.Rubric, key string, options analysis.Options) error {
-	options, end := a.withProgress(options)
-	e, err := analysis.Explain(ctx, wave, rubric, key, options)
-	if end(); err != nil {
+// explain prints the explanation of the site with the given key.
+func (a *app) explain(ctx context.Context, source finding.Source, rubric *rubrics.Rubric, key string, options analysis.Options) error {
+	progress := a.startProgress()
+	options.Progress = progress.update
+	explanation, err := analysis.Explain(ctx, source, rubric, key, options)
+	progress.end()
+	if err != nil {
 		return err
 	}
-	a.warn(e.Warnings...)
-	if e.State != finding.Audited && a.format == document.CSV {
-		a.warn(key + " is " + string(e.State) + ", so it has no points")
+
+	a.warnAll(explanation.Warnings)
+	if explanation.State != finding.Audited && a.format == document.CSV {
+		// The other formats give the state themselves, but a CSV without rows would not say why it is empty.
+		a.warn(fmt.Sprintf("%s is %s, so it has no points", key, explanation.State))
 	}
-	table := document.Table{Columns: []string{"site", "rubric", "category", "check", "status", "severity", "credit", "earned", "possible", "gain", "remediation"}}
-	for _, p := range e.Points {
-		var fix analysis.Fix
-		var gain *float64
-		if i := slices.IndexFunc(e.Fixes, func(f analysis.Fix) bool { return f.Check == p.Check }); i >= 0 {
-			fix, gain = e.Fixes[i], &e.Fixes[i].Gain
+	return a.print(document.Result{Value: explanation, Table: explanationTable(explanation), Text: report.ExplanationText(explanation)})
+}
+
+// explanationTable has a row for each check, with its points and, if it has a fix, what that would gain.
+func explanationTable(explanation analysis.Explanation) document.Table {
+	fixes := map[string]analysis.Fix{}
+	for _, fix := range explanation.Fixes {
+		fixes[fix.Check] = fix
+	}
+
+	table := document.Table{Columns: []string{
+		"site", "rubric", "category", "check", "status", "severity", "credit", "earned", "possible", "gain", "remediation",
+	}}
+	for _, points := range explanation.Points {
+		gain := document.Undefined()
+		fix, hasFix := fixes[points.Check]
+		if hasFix {
+			gain = unrounded(&fix.Gain)
 		}
-		table.Add(slices.Concat(
-			[]document.Cell{document.Text(e.Site), document.Text(e.Rubric), document.Text(p.Category), document.Text(p.Check), document.Text(p.Status), document.Text(p.Severity)},
-			exact(p.Credit, &p.Earned, &p.Possible, gain), []document.Cell{document.Text(fix.Remediation)})...)
+		table.Add(
+			document.Text(explanation.Site),
+			document.Text(explanation.Rubric),
+			document.Text(points.Category),
+			document.Text(points.Check),
+			document.Text(points.Status),
+			document.Text(points.Severity),
+			unrounded(points.Credit),
+			unrounded(&points.Earned),
+			unrounded(&points.Possible),
+			gain,
+			document.Text(fix.Remediation),
+		)
 	}
-	return a.print(document.Result{Value: e, Table: table, Text: report.ExplanationText(e)})
+	return table
 }

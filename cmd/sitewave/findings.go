@@ -2,20 +2,26 @@ package main
 
 import (
 	"context"
+	"iter"
 	"net/url"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/internal/badinput"
 	"github.com/sitewave-project/sitewave/internal/document"
+	"github.com/sitewave-project/sitewave/internal/tables"
 	"github.com/sitewave-project/sitewave/rubrics"
 	"github.com/sitewave-project/sitewave/waves"
 )
 
+type findingsFlags struct {
+	findingSet int
+	sites      []string
+	checks     []string
+}
+
 func (a *app) findingsCommand() *cobra.Command {
-	var sites, checks []string
 	command := &cobra.Command{
 		Use:   "findings RUN",
 		Short: "List what each check found",
@@ -26,130 +32,154 @@ The table shows the main columns; JSON and CSV have them all.`,
   sitewave findings runs/december --check llms.present --format csv`,
 		Args: arguments,
 	}
-	src := addSourceFlags(command)
-	command.Flags().StringArrayVar(&sites, "site", nil, "list only this `SITE`, given as a domain or a URL; may be repeated")
-	command.Flags().StringSliceVar(&checks, "check", nil, "list only the check with this `ID`; may be repeated")
+
+	flags := &findingsFlags{}
+	addFindingSetFlag(command, &flags.findingSet)
+	command.Flags().StringArrayVar(&flags.sites, "site", nil, "list only this `SITE`, given as a domain or a URL; may be repeated")
+	command.Flags().StringSliceVar(&flags.checks, "check", nil, "list only the check with this `ID`; may be repeated")
+
 	command.RunE = func(command *cobra.Command, args []string) error {
-		ctx := command.Context()
-		source, err := src.open(ctx, args[0])
-		if err != nil {
-			return err
-		}
-		defer source.Close()
-		var query finding.Query
-		if query.Checks, err = knownChecks(source.Wave(), checks); err != nil {
-			return err
-		}
-		if query.Sites, err = a.listedSites(ctx, source, sites); err != nil {
-			return err
-		}
-		list := findingsInBrief
-		if a.format == document.CSV {
-			list = findingsInFull
-		}
-		return list.Write(a.stdout, a.format, func(yield func(finding.Finding, error) bool) {
-			for record, err := range source.Records(ctx, query) {
-				if err != nil {
-					yield(finding.Finding{}, err)
-					return
-				}
-				for _, f := range record.Findings {
-					if !yield(f, nil) {
-						return
-					}
-				}
-			}
-		})
+		return a.listFindings(command.Context(), args[0], flags)
 	}
 	return command
 }
 
-// knownChecks refuses a mistyped id, whose empty list would look like a result.
-func knownChecks(wave finding.Wave, ids []string) (selected []string, err error) {
-	var known []string
-	for _, check := range wave.Checks {
-		known = append(known, check.ID)
+func (a *app) listFindings(ctx context.Context, dir string, flags *findingsFlags) error {
+	source, err := openSource(ctx, dir, flags.findingSet)
+	if err != nil {
+		return err
 	}
-	for _, id := range ids {
-		if !slices.Contains(known, id) {
-			return nil, badinput.Errorf("unknown check %q%s", id, badinput.Hint(id, known))
-		}
+	defer source.Close()
+
+	// A mistyped check or site is refused, since its empty list would look like a result.
+	if _, err := findChecks(source.Wave().Checks, flags.checks); err != nil {
+		return err
 	}
-	return append(selected, ids...), nil
+	keys, err := siteKeys(flags.sites)
+	if err != nil {
+		return err
+	}
+	if err := a.requireListed(ctx, source, keys); err != nil {
+		return err
+	}
+
+	query := finding.Query{Sites: keys}
+	if len(flags.checks) > 0 {
+		query.Checks = flags.checks
+	}
+	list := findingsInBrief
+	if a.format == document.CSV {
+		list = tables.Findings.List()
+	}
+	return list.Write(a.stdout, a.format, findingsOf(source.Records(ctx, query)))
 }
 
-// listedSites returns the keys of sites that the wave must list, and says why any of them has no findings.
-func (a *app) listedSites(ctx context.Context, source finding.Source, sites []string) (keys []string, err error) {
-	for _, site := range sites {
-		key, err := waves.Key(site)
+// findingsOf yields the findings of each record in turn, and stops at the first error.
+func findingsOf(records iter.Seq2[finding.Record, error]) iter.Seq2[finding.Finding, error] {
+	return func(yield func(finding.Finding, error) bool) {
+		for record, err := range records {
+			if err != nil {
+				yield(finding.Finding{}, err)
+				return
+			}
+			for _, f := range record.Findings {
+				if !yield(f, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// siteKeys returns the key of each domain or URL.
+func siteKeys(addresses []string) ([]string, error) {
+	var keys []string
+	for _, address := range addresses {
+		key, err := waves.Key(address)
 		if err != nil {
 			return nil, err
 		}
 		keys = append(keys, key)
 	}
-	if keys == nil {
-		return nil, nil
+	return keys, nil
+}
+
+// requireListed fails unless the wave lists every key. For a listed site that has no findings, it says why.
+func (a *app) requireListed(ctx context.Context, source finding.Source, keys []string) error {
+	if len(keys) == 0 {
+		return nil
 	}
-	missing := slices.Clone(keys)
+
+	listed := map[string]bool{}
 	for record, err := range source.Records(ctx, finding.Query{Sites: keys, NoFindings: true}) {
 		if err != nil {
-			return nil, err
+			return err
 		}
-		site := record.Site
-		missing = slices.DeleteFunc(missing, func(key string) bool { return key == site.Key })
-		switch {
-		case site.DuplicateOf != "":
-			a.note("%s has no findings of its own: it is a duplicate of %s.", site.Key, site.DuplicateOf)
-		case site.State == finding.Duplicate, site.State == finding.Withheld, site.State == finding.Pending:
-			a.note("%s has no findings: its state is %s.", site.Key, site.State)
+		listed[record.Site.Key] = true
+		a.noteIfNoFindings(record.Site)
+	}
+
+	for _, key := range keys {
+		if !listed[key] {
+			return notListedError(ctx, source, key)
 		}
 	}
-	if len(missing) == 0 {
-		return keys, nil
+	return nil
+}
+
+func (a *app) noteIfNoFindings(site finding.Site) {
+	switch {
+	case site.DuplicateOf != "":
+		a.note("%s has no findings of its own: it is a duplicate of %s.", site.Key, site.DuplicateOf)
+	case site.State == finding.Duplicate, site.State == finding.Withheld, site.State == finding.Pending:
+		a.note("%s has no findings: its state is %s.", site.Key, site.State)
 	}
+}
+
+// notListedError says that the wave does not list a key, and suggests the nearest that it does.
+func notListedError(ctx context.Context, source finding.Source, key string) error {
 	var listed []string
 	for record, err := range source.Records(ctx, finding.Query{NoFindings: true}) {
 		if err != nil {
-			return nil, err
+			return err
 		}
 		listed = append(listed, record.Site.Key)
 	}
-	return nil, badinput.Errorf("the wave does not list %s%s", missing[0], badinput.Hint(missing[0], listed))
+	return badinput.Errorf("the wave does not list %s%s", key, badinput.Hint(key, listed))
 }
 
+// findingsInBrief is the list of findings for people.
 var findingsInBrief = document.List[finding.Finding]{
 	Columns: []string{"site", "check", "page", "status", "value", "reason", "detail"},
 	Row: func(f finding.Finding) []document.Cell {
-		const decimals = 3
-		value := document.Optional(f.Value, func(v float64) document.Cell { return document.Number(rubrics.Round(v, decimals), -1) })
 		return []document.Cell{
-			document.Text(f.Site), document.Text(f.Check), document.Text(pageInBrief(f)), document.Text(f.Status),
-			value, document.Text(f.Reason), document.Text(f.Detail),
+			document.Text(f.Site),
+			document.Text(f.Check),
+			document.Text(pageInBrief(f)),
+			document.Text(f.Status),
+			document.Optional(f.Value, valueInBrief),
+			document.Text(f.Reason),
+			document.Text(f.Detail),
 		}
 	},
+}
+
+// valueInBrief shows a finding's value with at most three decimals, and no trailing zeros.
+func valueInBrief(value float64) document.Cell {
+	return document.Number(rubrics.Round(value, 3), allDigits)
 }
 
 // pageInBrief names a finding's page by its path, or else by its role.
 func pageInBrief(f finding.Finding) string {
-	page, err := url.Parse(f.Page)
-	switch {
-	case f.Role == finding.RoleSite:
+	if f.Role == finding.RoleSite {
 		return ""
-	case f.Role == finding.RoleHome, f.Page == "":
+	}
+	if f.Role == finding.RoleHome || f.Page == "" {
 		return string(f.Role)
-	case err != nil:
+	}
+	page, err := url.Parse(f.Page)
+	if err != nil {
 		return f.Page
 	}
 	return page.RequestURI()
-}
-
-var findingsInFull = document.List[finding.Finding]{
-	Columns: []string{"site", "check", "revision", "role", "page", "status", "value", "reason", "confidence", "detail", "quote", "evidence"},
-	Row: func(f finding.Finding) []document.Cell {
-		value := document.Optional(f.Value, func(v float64) document.Cell { return document.Number(v, -1) })
-		return []document.Cell{
-			document.Text(f.Site), document.Text(f.Check), document.Int(f.Revision), document.Text(f.Role), document.Text(f.Page), document.Text(f.Status),
-			value, document.Text(f.Reason), document.Text(f.Confidence), document.Text(f.Detail), document.Text(f.Quote), document.Text(f.Evidence),
-		}
-	},
 }

@@ -3,35 +3,62 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"regexp"
 	"strings"
 	"testing"
 )
 
-// A block is a file when the text before it ends with the file's name and a colon.
+// fencedBlock matches a block of code, with its language and its body. If the text before it
+// ends with a file's name and a colon, the first group is that name, and the block is that file.
 var fencedBlock = regexp.MustCompile("(?s)(?:`([^`\n]+)`:)?\n\n```(\\w*)\n(.*?)```")
 
-// TestGuides types each guide's sh blocks into a shell, in order. Its crawls go to the invented web.
+// guidePrologue goes to the folder in $1, and makes every crawl use the network flags that it is formatted with.
+const guidePrologue = `cd "$1"
+sitewave() {
+	if [ "$1" = crawl ]; then set -- "$@" %s; fi
+	command sitewave "$@"
+}
+`
+
+// TestGuides runs each guide's sh blocks in a shell, in order. Its crawls go to the invented web.
 func TestGuides(t *testing.T) {
-	for _, guide := range []string{"guide-analysts.md", "guide-authors.md", "guide-methodologists.md", "machines.md"} {
-		t.Run(guide, func(t *testing.T) {
+	for _, name := range []string{"guide-analysts.md", "guide-authors.md", "guide-methodologists.md", "machines.md"} {
+		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			r := newRig(t)
 			r.must(os.CopyFS(r.path("datasets/example"), os.DirFS("../../datasets/example")))
-			text, err := os.ReadFile("../../docs/" + guide)
+			guide, err := os.ReadFile("../../docs/" + name)
 			r.must(err)
-			script := `cd "$1"; sitewave() { if [ "$1" = crawl ]; then set -- "$@" ` + strings.Join(r.network("0s"), " ") + `; fi; command sitewave "$@"; }` + "\n"
-			for _, block := range fencedBlock.FindAllStringSubmatch(string(text), -1) {
-				if name, language, body := block[1], block[2], block[3]; language == "sh" {
-					script += body
-				} else if name != "" {
-					r.must(os.WriteFile(r.path(name), []byte(body), 0o644))
-				}
-			}
-			if printed := r.startProgram("sh", "-ec", script, "sh", r.dir).ends(0, "").stdout.String(); printed == "" {
-				t.Error("the guide ran no command")
-			}
+
+			commands := r.prepareGuide(string(guide))
+			script := fmt.Sprintf(guidePrologue, strings.Join(r.network("0s"), " ")) + commands
+			r.startProgram("sh", "-ec", script, "sh", r.dir).ends(exitDone, "")
 		})
 	}
+}
+
+// prepareGuide writes the files that a guide shows, and returns the commands of its sh blocks.
+func (r *rig) prepareGuide(guide string) string {
+	r.Helper()
+	var commands []string
+	for _, match := range fencedBlock.FindAllStringSubmatch(guide, -1) {
+		file := match[1]
+		language := match[2]
+		body := match[3]
+		switch {
+		case language == "sh":
+			commands = append(commands, body)
+		case file != "":
+			r.must(os.WriteFile(r.path(file), []byte(body), 0o644))
+		}
+	}
+
+	// A block that the pattern missed would never be run.
+	written := strings.Count(guide, "```sh\n")
+	if written == 0 || len(commands) != written {
+		r.Fatalf("found %d of the guide's %d sh blocks", len(commands), written)
+	}
+	return strings.Join(commands, "")
 }

@@ -4,57 +4,49 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"io"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
-
-	"github.com/google/go-cmp/cmp"
 
 	"github.com/sitewave-project/sitewave/cmd/sitewave/internal/demoweb"
 )
 
-// rig is the invented web behind a line that a test can cut, for real processes to crawl.
+// The size of the demo's wave of publishers.
+const (
+	listedPublishers  = 48
+	auditedPublishers = 44
+)
+
+// password is in every proxy and queue URL of these tests. No process may print it.
+const password = "secret"
+
+// rig runs real processes of the program in a temporary folder, against the demo's invented web behind a [relay].
 type rig struct {
 	*testing.T
-	dir, wave string
-	web       *demoweb.Web
-	listener  net.Listener
-
-	mu      sync.Mutex
-	down    bool
-	conns   []net.Conn
-	dialled int
+	*relay
+	dir  string
+	wave string // the path of the publishers' manifest
 }
 
 func newRig(t *testing.T) *rig {
 	t.Helper()
 	r := &rig{T: t, dir: t.TempDir()}
-	var err error
-	r.web, err = demoweb.Start()
+
+	web, err := demoweb.Start()
 	r.must(err)
-	r.listener, err = net.Listen("tcp", "127.0.0.1:0")
+	t.Cleanup(func() { _ = web.Close() })
+
+	r.relay, err = startRelay(strings.TrimPrefix(web.Proxy, "http://"))
 	r.must(err)
-	t.Cleanup(func() {
-		_ = r.listener.Close()
-		_ = r.web.Close()
-		r.setDown(true)
-	})
+	t.Cleanup(r.relay.close)
+
 	r.wave = r.path("wave.yaml")
 	r.must(os.WriteFile(r.wave, demoweb.Publishers(), 0o644))
-	r.must(os.WriteFile(r.path("authority.pem"), r.web.AuthorityPEM(), 0o644))
-	go func() {
-		for conn, err := r.listener.Accept(); err == nil; conn, err = r.listener.Accept() {
-			go r.relay(conn)
-		}
-	}()
+	r.must(os.WriteFile(r.path("authority.pem"), web.AuthorityPEM(), 0o644))
 	return r
 }
 
@@ -65,146 +57,93 @@ func (r *rig) must(err error) {
 	}
 }
 
+// path returns the path of a file in the rig's folder.
 func (r *rig) path(name string) string { return filepath.Join(r.dir, name) }
 
-// relay stands for a proxy that stays up: while the line behind it is down, it hangs up on everyone.
-func (r *rig) relay(conn net.Conn) {
-	defer conn.Close()
-	r.mu.Lock()
-	down := r.down
-	r.conns, r.dialled = append(r.conns, conn), r.dialled+1
-	r.mu.Unlock()
-	web, err := net.Dial("tcp", strings.TrimPrefix(r.web.Proxy, "http://"))
-	if err != nil {
-		return
-	}
-	defer web.Close()
-	if !down {
-		go func() { _, _ = io.Copy(web, conn); _ = web.Close() }()
-		_, _ = io.Copy(conn, web)
-	}
-}
-
-func (r *rig) setDown(down bool) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.down = down
-	for _, conn := range r.conns {
-		_ = conn.Close()
-	}
-	r.conns = nil
-}
-
-// awaitConnections returns once so many more connections have been made: about one for each site.
+// awaitConnections returns once so many more connections have been made, which is about one for each site.
 func (r *rig) awaitConnections(more int) {
 	r.Helper()
-	count := func() int {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		return r.dialled
-	}
-	for want, deadline := count()+more, time.Now().Add(time.Minute); count() < want; time.Sleep(2 * time.Millisecond) {
+	want := r.connections() + more
+	deadline := time.Now().Add(time.Minute)
+	for r.connections() < want {
 		if time.Now().After(deadline) {
 			r.Fatal("the crawl has stalled")
 		}
+		time.Sleep(2 * time.Millisecond)
 	}
 }
 
-// network is the flags that reach the invented web. The delay makes a crawl last long enough to be disturbed.
+// network returns the flags that reach the invented web. A delay makes a crawl last long enough to be disturbed.
 func (r *rig) network(delay string) []string {
-	return []string{"--proxy", "http://user:secret@" + r.listener.Addr().String(), "--allow-private", "--concurrency", "4", "--delay", delay}
+	proxy := "http://user:" + password + "@" + r.listener.Addr().String()
+	return []string{"--proxy", proxy, "--allow-private", "--concurrency", "4", "--delay", delay}
 }
 
+// crawl returns the arguments that crawl the publishers into the named run.
 func (r *rig) crawl(run, delay string, flags ...string) []string {
 	return slices.Concat([]string{"crawl", r.wave, "--out", r.path(run)}, r.network(delay), flags)
 }
 
-// process is the real program, running.
+// process is a running program. Its output may be read once it has ended.
 type process struct {
 	*exec.Cmd
-	rig            *rig
-	stdout, stderr bytes.Buffer
+	rig    *rig
+	stdout bytes.Buffer
+	stderr bytes.Buffer
 }
 
-func (r *rig) start(args ...string) *process { return r.startProgram("sitewave", args...) }
+// start starts sitewave.
+func (r *rig) start(args ...string) *process {
+	r.Helper()
+	return r.startProgram("sitewave", args...)
+}
 
+// startProgram starts a program that trusts the invented web's certificates.
 func (r *rig) startProgram(name string, args ...string) *process {
 	r.Helper()
 	p := &process{Cmd: exec.CommandContext(r.Context(), name, args...), rig: r}
 	p.Env = append(os.Environ(), "SSL_CERT_FILE="+r.path("authority.pem"))
-	p.Stdout, p.Stderr = &p.stdout, &p.stderr
+	p.Stdout = &p.stdout
+	p.Stderr = &p.stderr
 	r.must(p.Start())
 	return p
 }
 
-// ends waits for the process, and demands an exit status and something that it said on stderr.
-func (p *process) ends(status int, saying string) *process {
+// ends waits for the process. It fails the test unless the process exits with the status, and has the message on stderr.
+func (p *process) ends(status int, message string) *process {
 	p.rig.Helper()
-	if err := p.Wait(); err != nil && !errors.As(err, new(*exec.ExitError)) {
+	err := p.Wait()
+	var exited *exec.ExitError
+	if err != nil && !errors.As(err, &exited) {
 		p.rig.Fatal(err)
 	}
-	said := p.stderr.String()
-	if p.ProcessState.ExitCode() != status || !strings.Contains(said, saying) || strings.Contains(said, "secret") {
-		p.rig.Fatalf("%v ended with status %d, want %d and %q:\n%s", p.Args[1:2], p.ProcessState.ExitCode(), status, saying, said)
+
+	command := p.Args[1]
+	stderr := p.stderr.String()
+	if p.ProcessState.ExitCode() != status || !strings.Contains(stderr, message) {
+		p.rig.Fatalf("%s ended with status %d, want %d and %q:\n%s", command, p.ProcessState.ExitCode(), status, message, stderr)
+	}
+	if output := p.stdout.String() + stderr; strings.Contains(output, password) {
+		p.rig.Fatalf("%s printed a password:\n%s", command, output)
 	}
 	return p
 }
 
+// kill ends the process as kill -9 does. It fails the test if the process had ended by itself, and so was not disturbed.
 func (p *process) kill() {
+	p.rig.Helper()
 	p.rig.must(p.Process.Kill())
 	_ = p.Wait()
+	if p.ProcessState.Exited() {
+		p.rig.Fatalf("%s had ended with status %d before it was killed:\n%s", p.Args[1], p.ProcessState.ExitCode(), &p.stderr)
+	}
 }
 
-func rowsOf[T any](r *rig, args ...string) (rows []T) {
+// rowsOf runs a command that lists rows, and decodes its JSON.
+func rowsOf[Row any](r *rig, args ...string) []Row {
 	r.Helper()
-	r.must(json.Unmarshal(r.start(append(args, "--format", "json")...).ends(0, "").stdout.Bytes(), &rows))
+	listing := r.start(append(args, "--format", "json")...).ends(exitDone, "")
+	var rows []Row
+	r.must(json.Unmarshal(listing.stdout.Bytes(), &rows))
 	return rows
-}
-
-type siteRow struct {
-	Site, State, Reason, Origin, Confidence string
-	Pages                                   int
-}
-
-// outcome is all of a run that does not depend on when it was crawled.
-func (r *rig) outcome(run string) (lines []string) {
-	r.Helper()
-	for _, site := range rowsOf[siteRow](r, "sites", r.path(run)) {
-		lines = append(lines, fmt.Sprint(site))
-	}
-	for _, f := range rowsOf[struct{ Site, Check, Role, Page, Status, Reason string }](r, "findings", r.path(run)) {
-		if !strings.HasPrefix(f.Check, "perf.") {
-			lines = append(lines, fmt.Sprint(f))
-		}
-	}
-	for _, score := range rowsOf[struct{ Site, Score, Rank any }](r, "sql", r.path(run), "select site, score, rank from scores order by site, rubric") {
-		lines = append(lines, fmt.Sprint(score))
-	}
-	lock, err := os.ReadFile(filepath.Join(r.path(run), "wave.lock.yaml"))
-	r.must(err)
-	return append(lines, string(lock))
-}
-
-var undisturbed struct {
-	sync.Mutex
-	outcome []string
-}
-
-// equalsUndisturbed demands that the run named "run", and a recheck of its evidence, equal a crawl to which nothing happened.
-func (r *rig) equalsUndisturbed() {
-	r.Helper()
-	const run = "run"
-	undisturbed.Lock()
-	defer undisturbed.Unlock()
-	if undisturbed.outcome == nil {
-		r.start(r.crawl("undisturbed", "0s")...).ends(0, "")
-		undisturbed.outcome = r.outcome("undisturbed")
-	}
-	if diff := cmp.Diff(undisturbed.outcome, r.outcome(run)); diff != "" {
-		r.Fatalf("the run differs from an undisturbed one:\n%s", diff)
-	}
-	r.start("recheck", r.path(run)).ends(0, "")
-	if diff := cmp.Diff(undisturbed.outcome, r.outcome(run)); diff != "" {
-		r.Fatalf("its evidence gives other findings:\n%s", diff)
-	}
 }

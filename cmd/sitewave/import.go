@@ -12,7 +12,6 @@ import (
 )
 
 func (a *app) importCommand() *cobra.Command {
-	var out, vertical, onto string
 	command := &cobra.Command{
 		Use:   "import TABLE --out RUN",
 		Short: "Make a run of someone else's findings, or add a signal to a copy of one",
@@ -27,45 +26,56 @@ With --onto, the new run is a copy of a run or dataset, with the table's columns
   sitewave import paywalls.xlsx --onto runs/december --out runs/december-paywalls`,
 		Args: arguments,
 	}
-	command.Flags().StringVar(&out, "out", "", "the folder of the new `RUN`")
-	command.Flags().StringVar(&vertical, "vertical", "", "publisher or ecommerce (default publisher, or that of --onto)")
-	command.Flags().StringVar(&onto, "onto", "", "add the columns to a copy of this `RUN`")
+
+	var vertical string
+	out := command.Flags().String("out", "", "the folder of the new `RUN`")
+	onto := command.Flags().String("onto", "", "add the columns to a copy of this `RUN`")
+	addVerticalFlag(command, &vertical, " (default publisher, or that of --onto)")
 	require(command, "out")
-	complete(command, "vertical", string(finding.Publisher), string(finding.Ecommerce))
+
 	command.RunE = func(command *cobra.Command, args []string) error {
-		progress := a.progress("Importing")
-		options := audit.ImportOptions{Vertical: finding.Vertical(strings.ToLower(vertical)), Progress: progress.update}
+		options := audit.ImportOptions{Vertical: finding.Vertical(strings.ToLower(vertical))}
 		if command.Flags().Changed("onto") {
-			source, err := new(sourceFlags).open(command.Context(), onto)
+			source, err := openSource(command.Context(), *onto, latestFindingSet)
 			if err != nil {
 				return err
 			}
 			defer source.Close()
 			options.Onto = source
 		}
-		imported, err := audit.Import(command.Context(), args[0], out, options)
+
+		progress := a.startProgress()
+		options.Progress = progress.forStage("Importing")
+		imported, err := audit.Import(command.Context(), args[0], *out, options)
 		progress.end()
 		if err != nil {
 			return err
 		}
-		a.warn(imported.Warnings...)
-		return a.print(importResult(imported, out))
+		a.warnAll(imported.Warnings)
+		return a.print(importResult(imported, *out))
 	}
 	return command
 }
 
 func importResult(imported *audit.Imported, out string) document.Result {
-	result := document.Result{Value: imported, Table: document.Table{Columns: []string{"check", "sites"}}}
+	table := document.Table{Columns: []string{"check", "sites"}}
 	for _, check := range imported.Checks {
-		result.Table.Add(document.Text(check), document.Int(imported.Sites))
+		table.Add(document.Text(check), document.Int(imported.Sites))
 	}
-	result.Text.Say("Imported %s for %s into %s.", document.Count(len(imported.Checks), "check"), document.Count(imported.Sites, "site"), out)
-	if slices.ContainsFunc(imported.Checks, func(id string) bool { return strings.HasPrefix(id, "x.") }) {
-		result.Text.Say("A signal of your own counts once a rubric file names it. Next:")
-		result.Text.Add(document.Code{"sitewave rescore " + out + " --rubric FILE"})
+
+	var text document.Document
+	text.Say("Imported %s for %s into %s.", document.Count(len(imported.Checks), "check"), document.Count(imported.Sites, "site"), out)
+	if slices.ContainsFunc(imported.Checks, isSignal) {
+		text.Say("A signal of your own counts once a rubric file names it. Next:")
+		text.Add(document.Code{"sitewave rescore " + out + " --rubric FILE"})
 	} else {
-		result.Text.Say("Next:")
-		result.Text.Add(document.Code{"sitewave summary " + out})
+		text.Say("Next:")
+		text.Add(document.Code{"sitewave summary " + out})
 	}
-	return result
+	return document.Result{Value: imported, Table: table, Text: text}
+}
+
+// isSignal reports whether an id names a user's own signal rather than a built-in check.
+func isSignal(id string) bool {
+	return strings.HasPrefix(id, "x.")
 }

@@ -25,38 +25,54 @@ The run is read once and let go, so other commands may use it meanwhile. Ctrl-C 
   sitewave lab runs/stores --rubric aur@v1.0.1 --port 8080`,
 		Args: arguments,
 	}
+
 	flags := addScoringFlags(command)
 	flags.addTop(command)
 	port := command.Flags().Uint16("port", 0, "listen on this `PORT` of 127.0.0.1 (default: any that is free)")
+
 	command.RunE = func(command *cobra.Command, args []string) error {
 		scores, err := a.loadScores(command.Context(), flags, args[0])
 		if err != nil {
 			return err
 		}
-		listener, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", *port))
-		if err != nil {
-			return fmt.Errorf("%w; choose another --port, or leave it out for a free one", err)
-		}
-		defer listener.Close()
-		if err := a.print(labResult("http://" + listener.Addr().String() + "/")); err != nil {
-			return err
-		}
-		server := &http.Server{Handler: report.Lab(scores, flags.options.Top), ReadHeaderTimeout: time.Minute}
-		defer context.AfterFunc(command.Context(), func() { server.Close() })()
-		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-			return err
-		}
-		return nil // Ctrl-C is how a lab is meant to end
+		return a.serveLab(command.Context(), *port, report.Lab(scores, flags.options.Top))
 	}
 	return command
 }
 
-func labResult(url string) document.Result {
-	return document.Result{
-		Value: struct {
-			URL string `json:"url"`
-		}{url},
-		Table: document.Table{Columns: []string{"url"}, Rows: [][]document.Cell{{document.Text(url)}}},
-		Text:  document.Document{document.Paragraph("The lab is open until Ctrl-C, at:"), document.Code{url}},
+// serveLab prints the lab's URL, and serves it on loopback until the context ends.
+func (a *app) serveLab(ctx context.Context, port uint16, lab http.Handler) error {
+	listener, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", port))
+	if err != nil {
+		return fmt.Errorf("%w; choose another --port, or leave it out for a free one", err)
 	}
+	defer listener.Close()
+	if err := a.print(labResult("http://" + listener.Addr().String() + "/")); err != nil {
+		return err
+	}
+
+	server := &http.Server{Handler: lab, ReadHeaderTimeout: time.Minute}
+	stopWatching := context.AfterFunc(ctx, func() { server.Close() })
+	defer stopWatching()
+
+	err = server.Serve(listener)
+	if errors.Is(err, http.ErrServerClosed) {
+		return nil // Ctrl-C is how a lab is meant to end
+	}
+	return err
+}
+
+// labAddress is the JSON of the lab command.
+type labAddress struct {
+	URL string `json:"url"`
+}
+
+func labResult(url string) document.Result {
+	table := document.Table{Columns: []string{"url"}}
+	table.Add(document.Text(url))
+
+	var text document.Document
+	text.Say("The lab is open until Ctrl-C, at:")
+	text.Add(document.Code{url})
+	return document.Result{Value: labAddress{URL: url}, Table: table, Text: text}
 }

@@ -5,16 +5,13 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/signal"
-	"strings"
 	"syscall"
 
-	"github.com/sitewave-project/sitewave/internal/badinput"
+	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/internal/document"
-	"github.com/sitewave-project/sitewave/internal/safetext"
 )
 
 // Exit statuses.
@@ -30,48 +27,61 @@ func main() {
 	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
 }
 
-// app is what every command writes to: results to stdout, progress and warnings to stderr.
-type app struct {
-	stdout, stderr io.Writer
-	format         document.Format
-}
-
-// run is the whole program, as a function of its arguments and writers.
+// run is the whole program, as a function of its arguments and writers. It returns the exit status.
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	a := &app{stdout: stdout, stderr: stderr}
+	a := newApp(stdout, stderr)
 	root := a.rootCommand()
 	root.SetArgs(args)
+
 	command, err := root.ExecuteContextC(ctx)
 	switch {
 	case err == nil:
 		return exitDone
-	case a.format == "": // cobra refused the arguments before any command began
+	case !a.usageAccepted:
 		a.note("sitewave: %v\nRun \"%s --help\" for usage.", err, command.CommandPath())
 		return exitBadInput
 	case errors.Is(err, context.Canceled):
 		a.note("sitewave: interrupted")
 		return exitUnfinished
-	}
-	a.note("sitewave: %v", err)
-	if badinput.Is(err) {
+	case errors.Is(err, finding.ErrBadInput):
+		a.note("sitewave: %v", err)
 		return exitBadInput
+	default:
+		a.note("sitewave: %v", err)
+		return exitUnfinished
 	}
-	return exitUnfinished
 }
 
-// note writes lines for the person at the terminal. They may quote files and sites.
+// app is what every command writes to: results go to stdout, and progress, warnings and the log to stderr.
+type app struct {
+	stdout io.Writer
+	stderr *console
+
+	format        document.Format
+	verbose       bool
+	usageAccepted bool // the command, its arguments and its flags were all valid
+}
+
+func newApp(stdout, stderr io.Writer) *app {
+	return &app{stdout: stdout, stderr: newConsole(stderr)}
+}
+
+// note tells the user something that is not part of the result.
 func (a *app) note(format string, args ...any) {
-	for line := range strings.SplitSeq(fmt.Sprintf(format, args...), "\n") {
-		fmt.Fprintln(a.stderr, safetext.Line(line))
-	}
+	a.stderr.printf(format, args...)
 }
 
-func (a *app) warn(warnings ...string) {
+func (a *app) warn(warning string) {
+	a.note("warning: %s", warning)
+}
+
+func (a *app) warnAll(warnings []string) {
 	for _, warning := range warnings {
-		a.note("warning: %s", warning)
+		a.warn(warning)
 	}
 }
 
+// print writes a command's result in the format that the user chose.
 func (a *app) print(result document.Result) error {
 	return result.Write(a.stdout, a.format)
 }

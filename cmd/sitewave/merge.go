@@ -11,7 +11,6 @@ import (
 )
 
 func (a *app) mergeCommand() *cobra.Command {
-	var out string
 	command := &cobra.Command{
 		Use:   "merge RUN... --out RUN",
 		Short: "Join the runs of one wave's shards or workers",
@@ -20,38 +19,45 @@ matters: of each site it keeps an attempt that got an answer, then one that met 
 A site that no run has stays pending, and one that any run withholds is withheld.`,
 		Example: "  sitewave merge runs/shard-* --out runs/december",
 		Args:    arguments,
-		RunE: func(command *cobra.Command, args []string) error {
-			progress := a.progress("Merging")
-			merged, err := audit.Merge(command.Context(), args, out, audit.MergeOptions{Progress: progress.update})
-			progress.end()
-			if err != nil {
-				return err
-			}
-			a.warn(merged.Warnings...)
-			if pending := merged.States[finding.Pending]; pending > 0 {
-				a.warn(fmt.Sprintf("%d of %d sites are in none of the runs, and stay pending; crawling the manifest with --out %s finishes them", pending, merged.Listed, out))
-			}
-			return a.print(mergeResult(merged, len(args), out))
-		},
 	}
-	command.Flags().StringVar(&out, "out", "", "the folder of the new `RUN`")
+
+	out := command.Flags().String("out", "", "the folder of the new `RUN`")
 	require(command, "out")
+
+	command.RunE = func(command *cobra.Command, dirs []string) error {
+		progress := a.startProgress()
+		merged, err := audit.Merge(command.Context(), dirs, *out, audit.MergeOptions{Progress: progress.forStage("Merging")})
+		progress.end()
+		if err != nil {
+			return err
+		}
+
+		a.warnAll(merged.Warnings)
+		if pending := merged.States[finding.Pending]; pending > 0 {
+			a.warn(fmt.Sprintf(
+				"%d of %d sites are in none of the runs, and stay pending; crawling the manifest with --out %s finishes them",
+				pending, merged.Listed, *out))
+		}
+		return a.print(mergeResult(merged, len(dirs), *out))
+	}
 	return command
 }
 
 func mergeResult(merged *audit.Merged, runs int, out string) document.Result {
-	result := document.Result{Value: merged, Table: document.Table{Columns: []string{"state", "sites"}}}
+	table := document.Table{Columns: []string{"state", "sites"}}
 	for _, state := range finding.States() {
 		if count := merged.States[state]; count > 0 {
-			result.Table.Add(document.Text(state), document.Int(count))
+			table.Add(document.Text(state), document.Int(count))
 		}
 	}
-	result.Text.Say("Merged %s into %s, which lists %s.", document.Count(runs, "run"), out, document.Count(merged.Listed, "site"))
+
+	var text document.Document
+	text.Say("Merged %s into %s, which lists %s.", document.Count(runs, "run"), out, document.Count(merged.Listed, "site"))
 	if merged.Overlap > 0 {
-		result.Text.Say("The runs had different scans of %s; one of each was kept.", document.Count(merged.Overlap, "site"))
+		text.Say("The runs had different scans of %s; one of each was kept.", document.Count(merged.Overlap, "site"))
 	}
-	result.Text.Add(result.Table)
-	result.Text.Say("Next:")
-	result.Text.Add(document.Code{"sitewave summary " + out})
-	return result
+	text.Add(table)
+	text.Say("Next:")
+	text.Add(document.Code{"sitewave summary " + out})
+	return document.Result{Value: merged, Table: table, Text: text}
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -24,45 +23,75 @@ twice, it is a test-retest study. Give the waves from the earliest on; all are s
   sitewave crawl runs/december/wave.lock.yaml --out runs/retest && sitewave panel runs/december runs/retest`,
 		Args: arguments,
 	}
-	flags := addScoringFlagsAs(command, "rubric", "score every wave under `RUBRIC`, an id@version or a file (default: the first wave's own)")
+
+	flags := addScoringFlagsAs(command, "rubric",
+		"score every wave under `RUBRIC`, an id@version or a file (default: the first wave's own)")
 	flags.addDraws(command, "resample the paired sites `N` times (default 10000, fewer above 1000 sites)")
-	command.RunE = func(command *cobra.Command, args []string) error { return a.panel(command.Context(), args, flags) }
+
+	command.RunE = func(command *cobra.Command, dirs []string) error {
+		return a.panel(command.Context(), dirs, flags)
+	}
 	return command
 }
 
 func (a *app) panel(ctx context.Context, dirs []string, flags *scoringFlags) error {
 	var sources []finding.Source
-	var together finding.Wave // the rubrics that any of the waves stores, the first wave's own first
+	var stored []finding.Rubric // those of all the waves, with the first wave's own first
 	for _, dir := range dirs {
-		opened, err := flags.source.open(ctx, dir)
+		source, err := openSource(ctx, dir, flags.findingSet)
 		if err != nil {
 			return err
 		}
-		defer opened.Close()
-		sources, together.Rubrics = append(sources, opened), append(together.Rubrics, opened.Wave().Rubrics...)
+		defer source.Close()
+		sources = append(sources, source)
+		stored = append(stored, source.Wave().Rubrics...)
 	}
-	rubric, err := rubricFor(together, flags.rubric)
+	rubric, err := loadRubric(stored, flags.rubric)
 	if err != nil {
 		return err
 	}
-	options, end := a.withProgress(flags.options)
+
+	progress := a.startProgress()
+	options := flags.options
+	options.Progress = progress.update
 	panel, err := analysis.Follow(ctx, rubric, options, sources...)
-	if end(); err != nil {
+	progress.end()
+	if err != nil {
 		return err
 	}
-	for i, opened := range sources {
-		if own := opened.Wave().Rubrics[0].Ref; flags.rubric == "" && own != rubric.Ref() {
+
+	for i, source := range sources {
+		own := source.Wave().Rubrics[0].Ref
+		if flags.rubric == "" && own != rubric.Ref() {
 			a.warn(fmt.Sprintf("%s is scored under the first wave's rubric, %s, and not its own, %s", dirs[i], rubric.Ref(), own))
 		}
 	}
-	a.warn(withoutRepeats(panel.Warnings)...)
+	a.warnAll(withoutRepeats(panel.Warnings))
+	return a.print(document.Result{Value: panel, Table: panelTable(panel), Text: report.PanelText(panel)})
+}
+
+// panelTable has a row for each step from one wave to the next.
+func panelTable(panel analysis.Panel) document.Table {
 	table := document.Table{Columns: []string{
-		"from", "to", "paired", "entered", "left", "overall_change", "mean_change", "ci_low", "ci_high", "composition", "spearman", "limits_low", "limits_high",
+		"from", "to", "paired", "entered", "left",
+		"overall_change", "mean_change", "ci_low", "ci_high", "composition", "spearman", "limits_low", "limits_high",
 	}}
-	for _, s := range panel.Steps {
-		table.Add(slices.Concat(
-			[]document.Cell{document.Text(s.From), document.Text(s.To), document.Int(s.Paired), document.Int(s.Entered), document.Int(s.Left)},
-			exact(s.OverallChange, s.MeanChange, s.Low, s.High, s.Composition, s.Spearman, s.Limits.Low, s.Limits.High))...)
+	for _, step := range panel.Steps {
+		table.Add(
+			document.Text(step.From),
+			document.Text(step.To),
+			document.Int(step.Paired),
+			document.Int(step.Entered),
+			document.Int(step.Left),
+			unrounded(step.OverallChange),
+			unrounded(step.MeanChange),
+			unrounded(step.Low),
+			unrounded(step.High),
+			unrounded(step.Composition),
+			unrounded(step.Spearman),
+			unrounded(step.Limits.Low),
+			unrounded(step.Limits.High),
+		)
 	}
-	return a.print(document.Result{Value: panel, Table: table, Text: report.PanelText(panel)})
+	return table
 }

@@ -1,63 +1,56 @@
 package main
 
 import (
-	"os"
 	"sync"
 	"time"
-
-	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
 )
 
 const (
-	quietAtFirst = time.Second // quick work shows no progress at all
-	betweenLines = 5 * time.Second
+	progressDelay        = time.Second // work that ends sooner shows no progress
+	progressLineInterval = 5 * time.Second
 )
 
 // progress shows how far long work has come: as a bar on a terminal, and as plain lines elsewhere.
+// It is safe for concurrent use. Call end before printing a result.
 type progress struct {
-	app   *app
-	label string
+	console *console
 
-	mu   sync.Mutex
-	next time.Time
-	bar  *progressbar.ProgressBar
+	mu         sync.Mutex
+	stage      string
+	quietUntil time.Time
 }
 
-func (a *app) progress(label string) *progress {
-	return &progress{app: a, label: label, next: time.Now().Add(quietAtFirst)}
+func (a *app) startProgress() *progress {
+	return &progress{console: a.stderr, quietUntil: time.Now().Add(progressDelay)}
 }
 
-// update is safe to call from several goroutines.
-func (p *progress) update(done, total int) {
+// update reports that done of a stage's total steps are finished. A new stage replaces the last one's bar.
+func (p *progress) update(stage string, done, total int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if stage != p.stage {
+		p.console.removeBar()
+		p.stage = stage
+	}
+
 	now := time.Now()
-	if now.Before(p.next) || total <= 0 {
+	if now.Before(p.quietUntil) || total <= 0 {
 		return
 	}
-	if file, ok := p.app.stderr.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
-		p.next = now.Add(betweenLines)
-		p.app.note("%s: %d of %d", p.label, done, total)
+	if p.console.isTerminal {
+		p.console.showBar(stage, done, total)
 		return
 	}
-	if p.bar == nil {
-		p.bar = progressbar.NewOptions(total,
-			progressbar.OptionSetWriter(p.app.stderr), progressbar.OptionSetDescription(p.label),
-			progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
-	}
-	if p.bar.GetMax() != total {
-		p.bar.ChangeMax(total)
-	}
-	_ = p.bar.Set(done) // a bar that cannot be drawn stops nothing
+	p.console.printf("%s: %d of %d", stage, done, total)
+	p.quietUntil = now.Add(progressLineInterval)
+}
+
+// forStage returns the callback for work that has only one stage.
+func (p *progress) forStage(stage string) func(done, total int) {
+	return func(done, total int) { p.update(stage, done, total) }
 }
 
 // end takes the bar off the screen.
 func (p *progress) end() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.bar != nil {
-		_ = p.bar.Clear()
-		p.bar = nil
-	}
+	p.console.removeBar()
 }

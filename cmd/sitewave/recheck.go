@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"strconv"
 
@@ -13,7 +12,7 @@ import (
 )
 
 func (a *app) recheckCommand() *cobra.Command {
-	return &cobra.Command{
+	command := &cobra.Command{
 		Use:   "recheck RUN",
 		Short: "Run today's checks over the saved evidence, offline",
 		Long: `Runs this release's checks over a run's saved evidence, with no network, and reports which findings changed.
@@ -22,68 +21,106 @@ Earlier sets stay, and --finding-set reads them.`,
 		Example: `  sitewave recheck runs/december
   sitewave summary runs/december --finding-set 1`,
 		Args: arguments,
-		RunE: func(command *cobra.Command, args []string) error {
-			progress := a.progress("Rechecking")
-			rechecked, err := audit.Recheck(command.Context(), args[0], audit.RecheckOptions{Progress: progress.update})
-			progress.end()
-			if err != nil {
-				return err
-			}
-			return a.print(recheckResult(rechecked, args[0]))
-		},
 	}
+
+	a.addVerboseFlag(command)
+
+	command.RunE = func(command *cobra.Command, args []string) error {
+		progress := a.startProgress()
+		options := audit.RecheckOptions{Progress: progress.forStage("Rechecking"), Logger: a.logger()}
+		rechecked, err := audit.Recheck(command.Context(), args[0], options)
+		progress.end()
+		if err != nil {
+			return err
+		}
+
+		transitions := transitionList.Table(rechecked.Transitions)
+		return a.print(document.Result{Value: rechecked, Table: transitions, Text: recheckText(rechecked, args[0])})
+	}
+	return command
 }
 
-func recheckResult(r *audit.Rechecked, dir string) document.Result {
-	result := document.Result{Value: r, Table: transitionList.Table(r.Transitions)}
-	text := &result.Text
-	text.Say("Finding set %d is now the default, with %s of %s.", r.FindingSet, document.Count(r.Findings, "finding"), document.Count(r.Sites, "site"))
-	if r.Changed == 0 {
-		text.Say("No finding differs from set %d.", r.PreviousSet)
-		return result
+// maxChangesShown bounds the changed findings that the text lists one by one.
+const maxChangesShown = 20
+
+func recheckText(rechecked *audit.Rechecked, dir string) document.Document {
+	var text document.Document
+	text.Say("Finding set %d is now the default, with %s of %s.",
+		rechecked.FindingSet, document.Count(rechecked.Findings, "finding"), document.Count(rechecked.Sites, "site"))
+	if rechecked.Changed == 0 {
+		text.Say("No finding differs from set %d.", rechecked.PreviousSet)
+		return text
 	}
-	text.Say("Since set %d, %s changed, at %s.", r.PreviousSet, document.Count(r.Changed, "finding"), document.Count(r.ChangedSites, "site"))
-	text.Add(result.Table)
-	const mostShown = 20
-	shown := r.Changes[:min(len(r.Changes), mostShown)]
-	if len(shown) < r.Changed {
+
+	text.Say("Since set %d, %s changed, at %s.",
+		rechecked.PreviousSet, document.Count(rechecked.Changed, "finding"), document.Count(rechecked.ChangedSites, "site"))
+	text.Add(transitionList.Table(rechecked.Transitions))
+
+	shown := rechecked.Changes[:min(len(rechecked.Changes), maxChangesShown)]
+	if len(shown) < rechecked.Changed {
 		text.Section("The first %d", len(shown))
 	} else {
 		text.Section("Each change")
 	}
 	text.Add(changeList.Table(shown))
+
 	text.Say("The earlier findings are still there:")
-	text.Add(document.Code{fmt.Sprintf("sitewave findings %s --finding-set %d", dir, r.PreviousSet)})
-	return result
+	text.Add(document.Code{fmt.Sprintf("sitewave findings %s --finding-set %d", dir, rechecked.PreviousSet)})
+	return text
 }
 
+// noFinding stands for the side of a change on which the finding does not exist.
 const noFinding = "none"
 
+// transitionList counts, for each check, the findings that went from one status to another.
 var transitionList = document.List[audit.Transition]{
 	Columns: []string{"check", "before", "after", "count"},
-	Row: func(t audit.Transition) []document.Cell {
-		return []document.Cell{document.Text(t.Check), document.Text(cmp.Or(t.Before, noFinding)), document.Text(cmp.Or(t.After, noFinding)), document.Int(t.Count)}
+	Row: func(transition audit.Transition) []document.Cell {
+		return []document.Cell{
+			document.Text(transition.Check),
+			statusCell(transition.Before),
+			statusCell(transition.After),
+			document.Int(transition.Count),
+		}
 	},
 }
 
+// changeList shows each changed finding as it was and as it is.
 var changeList = document.List[audit.Change]{
 	Columns: []string{"site", "check", "page", "before", "after"},
-	Row: func(c audit.Change) []document.Cell {
-		f := cmp.Or(c.After, c.Before)
-		return []document.Cell{document.Text(f.Site), document.Text(f.Check), document.Text(pageInBrief(*f)), verdictCell(c.Before), verdictCell(c.After)}
+	Row: func(change audit.Change) []document.Cell {
+		existing := change.After
+		if existing == nil {
+			existing = change.Before
+		}
+		return []document.Cell{
+			document.Text(existing.Site),
+			document.Text(existing.Check),
+			document.Text(pageInBrief(*existing)),
+			findingCell(change.Before),
+			findingCell(change.After),
+		}
 	},
 }
 
-func verdictCell(f *finding.Finding) document.Cell {
+func statusCell(status finding.Status) document.Cell {
+	if status == "" {
+		return document.Text(noFinding)
+	}
+	return document.Text(status)
+}
+
+// findingCell gives a finding's status, with its reason and value where it has them.
+func findingCell(f *finding.Finding) document.Cell {
 	if f == nil {
 		return document.Text(noFinding)
 	}
-	words := string(f.Status)
+	parts := []string{string(f.Status)}
 	if f.Reason != "" {
-		words += ", " + string(f.Reason)
+		parts = append(parts, string(f.Reason))
 	}
 	if f.Value != nil {
-		words += ", " + strconv.FormatFloat(*f.Value, 'f', -1, 64)
+		parts = append(parts, strconv.FormatFloat(*f.Value, 'f', allDigits, 64))
 	}
-	return document.Text(words)
+	return document.Text(commaList(parts))
 }

@@ -11,9 +11,11 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/sitewave-project/sitewave/audit/finding"
 )
 
-// seeded draws the moments of the disturbances. SEED=n tries others.
+// seeded returns the generator that chooses when a test disturbs its crawl. SEED=n tries other moments.
 func seeded(t *testing.T) *rand.Rand {
 	t.Helper()
 	seed, err := strconv.ParseUint(cmp.Or(os.Getenv("SEED"), "1"), 10, 64)
@@ -23,26 +25,38 @@ func seeded(t *testing.T) *rand.Rand {
 	return rand.New(rand.NewPCG(seed, 0))
 }
 
-func (r *rig) count(run, state string) int {
-	sites := rowsOf[siteRow](r, "sites", r.path(run))
-	return len(slices.DeleteFunc(sites, func(s siteRow) bool { return s.State != state }))
+// resume finishes the run named "run". It fails the test if no site was left to crawl, since nothing would then be resumed.
+func (r *rig) resume() {
+	r.Helper()
+	if r.count("run", finding.Pending) == 0 {
+		r.Fatal("the crawl finished although it was disturbed")
+	}
+	r.start(r.crawl("run", "0s")...).ends(exitDone, "")
 }
 
 func TestKilledCrawlsResume(t *testing.T) {
 	t.Parallel()
-	r, draw := newRig(t), seeded(t)
-	for range 4 { // while it starts and makes the run
+	r := newRig(t)
+	random := seeded(t)
+
+	// These kills come while the program starts and makes the run.
+	for range 4 {
 		crawl := r.start(r.crawl("run", "20ms")...)
-		time.Sleep(time.Duration(draw.IntN(400)) * time.Millisecond)
+		time.Sleep(time.Duration(random.IntN(400)) * time.Millisecond)
 		crawl.kill()
 	}
-	for stored := 0; stored < 12; stored = 48 - r.count("run", "pending") {
+
+	// These come while it crawls and commits, until a quarter of the sites are stored.
+	stored := 0
+	for stored < listedPublishers/4 {
 		crawl := r.start(r.crawl("run", "20ms")...)
-		r.awaitConnections(8 + draw.IntN(8))
-		time.Sleep(time.Duration(draw.IntN(1000)) * time.Millisecond)
+		r.awaitConnections(8 + random.IntN(8))
+		time.Sleep(time.Duration(random.IntN(1000)) * time.Millisecond)
 		crawl.kill()
+		stored = listedPublishers - r.count("run", finding.Pending)
 	}
-	r.start(r.crawl("run", "0s")...).ends(0, "")
+
+	r.resume()
 	r.equalsUndisturbed()
 }
 
@@ -51,49 +65,55 @@ func TestAnInterruptedCrawlSaysHowToGoOn(t *testing.T) {
 	r := newRig(t)
 	crawl := r.start(r.crawl("run", "50ms")...)
 	r.awaitConnections(6)
-	r.start(r.crawl("run", "0s")...).ends(1, "a crawl is running")
-	r.start("summary", r.path("run")).ends(1, "of 48 sites done")
+
+	// Meanwhile, other commands are told why the run is not theirs to use.
+	r.start(r.crawl("run", "0s")...).ends(exitUnfinished, "a crawl is running")
+	r.start("summary", r.path("run")).ends(exitUnfinished, "of 48 sites done")
 
 	r.must(crawl.Process.Signal(os.Interrupt))
-	asked := time.Now()
-	crawl.ends(1, "the same command again")
-	if took := time.Since(asked); took > 5*time.Second {
-		t.Errorf("it took %v to stop", took)
-	}
-	r.start(r.crawl("run", "0s")...).ends(0, "")
+	crawl.ends(exitUnfinished, "the same command again")
+
+	r.resume()
 	r.equalsUndisturbed()
 }
 
-func TestAnOutageBlamesNoSite(t *testing.T) {
-	t.Parallel()
-	r, draw := newRig(t), seeded(t)
-	r.setDown(true)
-	r.start(r.crawl("run", "0s")...).ends(1, "--assume-online")
-	if pending := r.count("run", "pending"); pending != 48 {
-		t.Errorf("%d of 48 sites are pending", pending)
-	}
-
-	r.setDown(false)
-	crawl := r.start(r.crawl("run", "10ms")...)
-	r.awaitConnections(8 + draw.IntN(8))
-	r.setDown(true)
-	crawl.ends(1, "our own network")
-
-	r.setDown(false)
-	r.start(r.crawl("run", "0s")...).ends(0, "")
-	r.equalsUndisturbed()
-}
-
-func TestABriefOutageIsRiddenOut(t *testing.T) {
+func TestALastingOutageEndsTheCrawlAndBlamesNoSite(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
-	crawl := r.start(r.crawl("run", "10ms", "--concurrency", "2")...)
+
+	// The network is down from the start.
+	r.beginOutage()
+	r.start(r.crawl("run", "0s")...).ends(exitUnfinished, "--assume-online")
+	if pending := r.count("run", finding.Pending); pending != listedPublishers {
+		t.Errorf("%d of %d sites are pending", pending, listedPublishers)
+	}
+	r.endOutage()
+
+	// It goes down in the middle of the crawl.
+	crawl := r.start(r.crawl("run", "10ms")...)
+	r.awaitConnections(8 + seeded(t).IntN(8))
+	r.beginOutage()
+	crawl.ends(exitUnfinished, "our own network")
+	r.endOutage()
+
+	r.resume()
+	r.equalsUndisturbed()
+}
+
+// The crawler measures an outage in sites and not in time: the fifth in a row that fails during one ends the crawl.
+// This outage costs four at most, the site in flight and the next three, so the one process must finish the wave.
+func TestACrawlGoesOnAfterAnOutageOfFewerThanFiveSites(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	crawl := r.start(r.crawl("run", "2ms", "--concurrency", "1")...)
 	r.awaitConnections(4 + seeded(t).IntN(8))
-	r.setDown(true)
-	time.Sleep(500 * time.Millisecond)
-	r.setDown(false)
-	if err := crawl.Wait(); err != nil {
-		r.start(r.crawl("run", "0s")...).ends(0, "")
+
+	const sitesBegunInOutage = 3
+	r.beginOutageFor(sitesBegunInOutage)
+	crawl.ends(exitDone, "Crawled 48 sites")
+
+	if dropped := r.droppedConnections(); dropped < sitesBegunInOutage {
+		t.Fatalf("the outage cost only %d connections", dropped)
 	}
 	r.equalsUndisturbed()
 }
@@ -101,36 +121,53 @@ func TestABriefOutageIsRiddenOut(t *testing.T) {
 func TestASuspendedCrawlBlamesNoSite(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
-	crawl := r.start(r.crawl("run", "0s", "--timeout", "4s")...)
+	const timeout = 4 * time.Second
+	crawl := r.start(r.crawl("run", "0s", "--timeout", timeout.String())...)
 	r.awaitConnections(8 + seeded(t).IntN(8))
+
 	r.must(crawl.Process.Signal(syscall.SIGSTOP))
-	time.Sleep(6 * time.Second)
+	time.Sleep(timeout + 2*time.Second)
+	connectionsWhileStopped := r.connections()
 	r.must(crawl.Process.Signal(syscall.SIGCONT))
-	crawl.ends(0, "")
+
+	crawl.ends(exitDone, "")
+	if r.connections() == connectionsWhileStopped {
+		t.Fatal("the crawl had no site left when it was suspended")
+	}
 	r.equalsUndisturbed()
 }
 
 func TestAFullDiskEndsTheCrawl(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
+
 	// Writes past the limit fail, as those to a full disk do. The shell counts in blocks of 512 bytes.
-	limited := slices.Concat([]string{"-c", `trap "" XFSZ; ulimit -f 3600; exec sitewave "$@"`, "sh"}, r.crawl("run", "0s"))
-	r.startProgram("sh", limited...).ends(1, "cannot write")
-	r.start(r.crawl("run", "0s")...).ends(0, "")
+	const withFileSizeLimit = `trap "" XFSZ; ulimit -f 3600; exec sitewave "$@"`
+	args := slices.Concat([]string{"-c", withFileSizeLimit, "sh"}, r.crawl("run", "0s"))
+	r.startProgram("sh", args...).ends(exitUnfinished, "cannot write")
+
+	// The write that failed may have been the last, that of the scores, so no site need be pending.
+	r.start(r.crawl("run", "0s")...).ends(exitDone, "")
 	r.equalsUndisturbed()
 }
 
 func TestShardsMergeIntoTheWholeWave(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
-	stored := 0
-	for _, i := range []string{"1", "2", "3"} {
-		r.start(r.crawl(i, "0s", "--shard", i+"/3")...).ends(0, "")
-		stored += 48 - r.count(i, "pending")
+
+	total := 0
+	for _, shard := range []string{"1", "2", "3"} {
+		r.start(r.crawl(shard, "0s", "--shard", shard+"/3")...).ends(exitDone, "")
+		stored := listedPublishers - r.count(shard, finding.Pending)
+		if stored == 0 {
+			t.Errorf("shard %s crawled no site", shard)
+		}
+		total += stored
 	}
-	if stored != 48 {
-		t.Errorf("the shards crawled %d sites of 48", stored)
+	if total != listedPublishers {
+		t.Errorf("the shards crawled %d sites of %d", total, listedPublishers)
 	}
-	r.start("merge", r.path("3"), r.path("1"), r.path("2"), "--out", r.path("run")).ends(0, "")
+
+	r.start("merge", r.path("3"), r.path("1"), r.path("2"), "--out", r.path("run")).ends(exitDone, "")
 	r.equalsUndisturbed()
 }

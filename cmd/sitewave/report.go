@@ -21,32 +21,32 @@ saved as SVG and PDF. An earlier report in DIR is replaced whole.`,
   sitewave report runs/december --out site --compare proposal.yaml --by country`,
 		Args: arguments,
 	}
+
 	flags := addScoringFlags(command)
 	flags.addTop(command)
 	flags.addDraws(command, "make `N` draws in each experiment (default: as in sensitivity and rescore)")
-	options := report.Options{SitePages: report.DefaultSitePages}
+	flags.addBy(command)
 	out := command.Flags().String("out", "", "the report's folder `DIR`: new, empty or an earlier report")
-	compare := command.Flags().StringArray("compare", nil, "compare with `RUBRIC`; may be repeated (default: the wave's other rubrics, and other versions of its own)")
-	command.Flags().StringVar(&flags.options.By, "by", "", "group by a `LABEL` of the manifest, platform or cdn (default: cohort)")
-	command.Flags().Var((*positive)(&options.SitePages), "site-pages", "give the best `N` sites a page and a row in the leaderboard")
+	compare := command.Flags().StringArray("compare", nil,
+		"compare with `RUBRIC`; may be repeated (default: the wave's other rubrics, and other versions of its own)")
+	sitePages := positiveInt(report.DefaultSitePages)
+	command.Flags().Var(&sitePages, "site-pages", "give the best `N` sites a page and a row in the leaderboard")
 	require(command, "out")
 	completeRubrics(command, "compare")
-	complete(command, "by", "cohort", "platform", "cdn")
+
 	command.RunE = func(command *cobra.Command, args []string) error {
-		opened, rubric, err := flags.open(command.Context(), args[0])
+		source, rubric, err := flags.open(command.Context(), args[0])
 		if err != nil {
 			return err
 		}
-		defer opened.Close()
-		options.Options, options.Rubric = flags.options, rubric
-		for _, name := range *compare {
-			alternative, err := rubricFor(opened.Wave(), name)
-			if err != nil {
-				return err
-			}
-			options.Alternatives = append(options.Alternatives, alternative)
+		defer source.Close()
+		alternatives, err := loadRubrics(source.Wave().Rubrics, *compare)
+		if err != nil {
+			return err
 		}
-		written, err := a.writeReport(command.Context(), opened, *out, options)
+
+		options := report.Options{Options: flags.options, Rubric: rubric, Alternatives: alternatives, SitePages: int(sitePages)}
+		written, err := a.writeReport(command.Context(), source, *out, options)
 		if err != nil {
 			return err
 		}
@@ -55,23 +55,34 @@ saved as SVG and PDF. An earlier report in DIR is replaced whole.`,
 	return command
 }
 
-func (a *app) writeReport(ctx context.Context, wave finding.Source, dir string, options report.Options) (report.Written, error) {
-	var end func()
-	options.Options, end = a.withProgress(options.Options)
-	written, err := report.Write(ctx, wave, dir, options)
-	end()
-	a.warn(written.Warnings...)
+// writeReport is [report.Write] with progress and warnings.
+func (a *app) writeReport(ctx context.Context, source finding.Source, dir string, options report.Options) (report.Written, error) {
+	progress := a.startProgress()
+	options.Progress = progress.update
+	written, err := report.Write(ctx, source, dir, options)
+	progress.end()
+	a.warnAll(written.Warnings)
 	return written, err
 }
 
-func reportResult(w report.Written) document.Result {
+func reportResult(written report.Written) document.Result {
 	table := document.Table{Columns: []string{"index", "rubric", "audited", "site_pages", "pages", "figures"}}
-	table.Add(document.Text(w.Index), document.Text(w.Rubric), document.Int(w.Audited), document.Int(w.SitePages), document.Int(w.Pages), document.Int(w.Figures))
+	table.Add(
+		document.Text(written.Index),
+		document.Text(written.Rubric),
+		document.Int(written.Audited),
+		document.Int(written.SitePages),
+		document.Int(written.Pages),
+		document.Int(written.Figures),
+	)
+
 	var text document.Document
-	if w.SitePages < w.Audited {
-		text.Say("Only the best %d of the %d audited sites have a page, as the overview says; --site-pages sets their number.", w.SitePages, w.Audited)
+	if written.SitePages < written.Audited {
+		text.Say("Only the best %d of the %d audited sites have a page, as the overview says; --site-pages sets their number.",
+			written.SitePages, written.Audited)
 	}
-	text.Say("Wrote %s and %s under %s. Open:", document.Count(w.Pages, "page"), document.Count(w.Figures, "figure"), w.Rubric)
-	text.Add(document.Code{w.Index})
-	return document.Result{Value: w, Table: table, Text: text}
+	text.Say("Wrote %s and %s under %s. Open:",
+		document.Count(written.Pages, "page"), document.Count(written.Figures, "figure"), written.Rubric)
+	text.Add(document.Code{written.Index})
+	return document.Result{Value: written, Table: table, Text: text}
 }

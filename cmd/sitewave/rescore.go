@@ -36,35 +36,50 @@ with those weights. CSV has a row for each rubric; JSON holds everything.`,
   sitewave rescore runs/december --rubric proposal.yaml --top 25 --save`,
 		Args: arguments,
 	}
-	flags := &rescoreFlags{scoringFlags: addScoringFlagsAs(command, "baseline", "compare with `RUBRIC`, an id@version or a file (default: the wave's own)")}
-	command.Flags().StringArrayVar(&flags.alternatives, "rubric", nil, "an alternative `RUBRIC`; repeat the flag for more")
-	command.Flags().StringArrayVar(&flags.weights, "set", nil, "give a check or category another weight, as `KEY=WEIGHT`; repeat the flag for more")
-	command.Flags().BoolVar(&flags.save, "save", false, "store the scores in the run, beside the old ones")
-	command.MarkFlagsOneRequired("rubric", "set")
-	completeRubrics(command, "rubric")
+
+	baselineUsage := "compare with `RUBRIC`, an id@version or a file (default: the wave's own)"
+	flags := &rescoreFlags{scoringFlags: addScoringFlagsAs(command, "baseline", baselineUsage)}
 	flags.addTop(command)
 	flags.addDraws(command, "resample the sites `N` times (default 10000, fewer above 1000 sites)")
-	command.RunE = func(command *cobra.Command, args []string) error { return a.rescore(command.Context(), args[0], flags) }
+	set := command.Flags()
+	set.StringArrayVar(&flags.alternatives, "rubric", nil, "an alternative `RUBRIC`; repeat the flag for more")
+	set.StringArrayVar(&flags.weights, "set", nil, "give a check or category another weight, as `KEY=WEIGHT`; repeat the flag for more")
+	set.BoolVar(&flags.save, "save", false, "store the scores in the run, beside the old ones")
+	command.MarkFlagsOneRequired("rubric", "set")
+	completeRubrics(command, "rubric")
+
+	command.RunE = func(command *cobra.Command, args []string) error {
+		return a.rescore(command.Context(), args[0], flags)
+	}
 	return command
 }
 
+// rescored is a comparison, with the rubrics that were compared.
+type rescored struct {
+	comparison   analysis.Comparison
+	baseline     *rubrics.Rubric
+	alternatives []*rubrics.Rubric
+}
+
 func (a *app) rescore(ctx context.Context, dir string, flags *rescoreFlags) error {
-	comparison, compared, err := a.compare(ctx, dir, flags)
+	result, err := a.compare(ctx, dir, flags)
 	if err != nil {
 		return err
 	}
+	comparison := result.comparison
+
 	warnings := slices.Clone(comparison.Baseline.Warnings)
 	for _, alternative := range comparison.Alternatives {
 		warnings = append(warnings, alternative.Warnings...)
 	}
-	for _, r := range compared[1:] {
-		if base := r.Extends(); flags.rubric == "" && base != "" && base != compared[0].Ref() && !slices.Contains(rubrics.Builtin(), r) {
-			warnings = append(warnings, fmt.Sprintf("%s is a proposal on %s, but is compared with the wave's own %s; to see only what it changes, name its base with --baseline", r.Ref(), base, compared[0].Ref()))
-		}
+	if flags.rubric == "" {
+		warnings = append(warnings, result.otherBaseWarnings()...)
 	}
-	a.warn(withoutRepeats(warnings)...)
+	a.warnAll(withoutRepeats(warnings))
+
 	if flags.save {
-		if err := audit.SaveScores(ctx, dir, comparison.Baseline.FindingSet, compared...); err != nil {
+		all := append([]*rubrics.Rubric{result.baseline}, result.alternatives...)
+		if err := audit.SaveScores(ctx, dir, comparison.Baseline.FindingSet, all...); err != nil {
 			return err
 		}
 		for _, alternative := range comparison.Alternatives {
@@ -74,47 +89,82 @@ func (a *app) rescore(ctx context.Context, dir string, flags *rescoreFlags) erro
 	return a.print(document.Result{Value: comparison, Table: comparisonTable(comparison), Text: report.ComparisonText(comparison)})
 }
 
-// compare also returns the rubrics. It closes the run, which saving needs to itself.
-func (a *app) compare(ctx context.Context, dir string, flags *rescoreFlags) (analysis.Comparison, []*rubrics.Rubric, error) {
-	opened, baseline, err := flags.open(ctx, dir)
-	if err != nil {
-		return analysis.Comparison{}, nil, err
+// otherBaseWarnings warns of each user's rubric that extends another rubric than the baseline.
+// Its comparison shows more than the changes that it makes.
+func (r rescored) otherBaseWarnings() []string {
+	var warnings []string
+	for _, alternative := range r.alternatives {
+		base := alternative.Extends()
+		if base == "" || base == r.baseline.Ref() || isBuiltin(alternative) {
+			continue
+		}
+		warnings = append(warnings, fmt.Sprintf(
+			"%s is a proposal on %s, but is compared with the wave's own %s; to see only what it changes, name its base with --baseline",
+			alternative.Ref(), base, r.baseline.Ref()))
 	}
-	defer opened.Close()
-	if _, isRun := opened.(*audit.Run); flags.save && !isRun {
-		return analysis.Comparison{}, nil, badinput.Errorf("%s is a published dataset, which never changes; leave out --save", dir)
-	}
-	all, err := flags.rubrics(opened.Wave(), baseline)
-	if err != nil {
-		return analysis.Comparison{}, nil, err
-	}
-	options, end := a.withProgress(flags.options)
-	defer end()
-	options.AllowMissing = true // each rubric was fitted above
-	comparison, err := analysis.Rescore(ctx, opened, options, all[0], all[1:]...)
-	return comparison, all, err
+	return warnings
 }
 
-// rubrics lists the baseline and its alternatives. The proposal that --set makes has
-// the baseline's checks, so it may lack whatever the baseline may.
-func (f *rescoreFlags) rubrics(wave finding.Wave, baseline *rubrics.Rubric) ([]*rubrics.Rubric, error) {
-	all := []*rubrics.Rubric{baseline}
+// compare scores a RUN under the baseline and the alternatives. It closes the run again, since saving needs sole access to it.
+func (a *app) compare(ctx context.Context, dir string, flags *rescoreFlags) (rescored, error) {
+	source, baseline, err := flags.open(ctx, dir)
+	if err != nil {
+		return rescored{}, err
+	}
+	defer source.Close()
+
+	_, isRun := source.(*audit.Run)
+	if flags.save && !isRun {
+		return rescored{}, badinput.Errorf("%s is a published dataset, which never changes; leave out --save", dir)
+	}
+	alternatives, err := flags.loadAlternatives(source.Wave(), baseline)
+	if err != nil {
+		return rescored{}, err
+	}
+
+	progress := a.startProgress()
+	defer progress.end()
+	options := flags.options
+	options.Progress = progress.update
+	options.AllowMissing = true // loadAlternatives has refused the rubrics that may not lack checks
+	comparison, err := analysis.Rescore(ctx, source, options, baseline, alternatives...)
+	return rescored{comparison: comparison, baseline: baseline, alternatives: alternatives}, err
+}
+
+// loadAlternatives returns the rubrics of --rubric, followed by the proposal of --set.
+// It fails if the wave cannot be scored under the baseline or one of the named rubrics.
+// The proposal has the baseline's checks, so it needs no such test of its own.
+func (f *rescoreFlags) loadAlternatives(wave finding.Wave, baseline *rubrics.Rubric) ([]*rubrics.Rubric, error) {
+	library := rubrics.Library{Stored: wave.Rubrics}
+	var alternatives []*rubrics.Rubric
 	for _, name := range f.alternatives {
-		alternative, err := rubrics.Library{Stored: wave.Rubrics}.Load(name)
+		alternative, err := library.Load(name)
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, alternative)
+		alternatives = append(alternatives, alternative)
 	}
-	for _, rubric := range all {
+
+	for _, rubric := range append([]*rubrics.Rubric{baseline}, alternatives...) {
 		if _, err := rubric.Fit(wave, f.options.AllowMissing); err != nil {
 			return nil, err
 		}
 	}
+
 	if len(f.weights) == 0 {
-		return all, nil
+		return alternatives, nil
 	}
-	weights, err := rubrics.ParseWeights(f.weights)
+	proposal, err := proposeForVertical(baseline, f.weights, wave.Vertical)
+	if err != nil {
+		return nil, err
+	}
+	return append(alternatives, proposal), nil
+}
+
+// proposeForVertical returns the baseline with the weights of --set. It refuses a weight that the vertical does not score,
+// because such a weight changes nothing, and the ranking would look robust to it.
+func proposeForVertical(baseline *rubrics.Rubric, settings []string, vertical finding.Vertical) (*rubrics.Rubric, error) {
+	weights, err := rubrics.ParseWeights(settings)
 	if err != nil {
 		return nil, err
 	}
@@ -122,40 +172,57 @@ func (f *rescoreFlags) rubrics(wave finding.Wave, baseline *rubrics.Rubric) ([]*
 	if err != nil {
 		return nil, err
 	}
-	// A weight of the other vertical would change nothing, and so look robust.
-	counted, scorer := map[string]bool{}, baseline.Scorer(wave.Vertical)
-	for _, check := range scorer.Checks() {
-		counted[check.Check], counted[check.Category] = true, true
+
+	scored := map[string]bool{}
+	for _, check := range baseline.Scorer(vertical).Checks() {
+		scored[check.Check] = true
+		scored[check.Category] = true
 	}
 	for _, id := range slices.Sorted(maps.Keys(weights)) {
-		if !counted[id] {
-			return nil, badinput.Errorf("%s does not score %s in a wave of the %s vertical, so its weight would change nothing", baseline.Ref(), id, wave.Vertical)
+		if !scored[id] {
+			return nil, badinput.Errorf("%s does not score %s in a wave of the %s vertical, so its weight would change nothing",
+				baseline.Ref(), id, vertical)
 		}
 	}
-	return append(all, proposal), nil
+	return proposal, nil
 }
 
-func withoutRepeats(lines []string) (distinct []string) {
-	for _, line := range lines {
-		if !slices.Contains(distinct, line) {
-			distinct = append(distinct, line)
-		}
-	}
-	return distinct
+// contrastColumns head the cells of [contrastCells].
+var contrastColumns = []string{
+	"paired", "top_k", "top_overlap", "max_rank_shift", "mean_rank_shift", "spearman", "kendall",
+	"mean_change", "mean_change_ci_low", "mean_change_ci_high",
+	"median_change", "median_change_ci_low", "median_change_ci_high",
 }
 
-func comparisonTable(c analysis.Comparison) document.Table {
-	contrasts := []string{
-		"paired", "top_k", "top_overlap", "max_rank_shift", "mean_rank_shift", "spearman", "kendall",
-		"mean_change", "mean_change_ci_low", "mean_change_ci_high", "median_change", "median_change_ci_low", "median_change_ci_high",
+// contrastCells gives the figures that compare an alternative with the baseline.
+func contrastCells(alternative analysis.Alternative) []document.Cell {
+	mean := alternative.Differences.Mean
+	median := alternative.Differences.Median
+	return []document.Cell{
+		document.Int(alternative.Paired),
+		document.Int(alternative.Top.K),
+		document.Int(alternative.Top.Overlap),
+		document.Optional(alternative.MaxRankShift, document.Int),
+		unrounded(alternative.MeanRankShift),
+		unrounded(alternative.Spearman),
+		unrounded(alternative.Kendall),
+		unrounded(mean.Value), unrounded(mean.Low), unrounded(mean.High),
+		unrounded(median.Value), unrounded(median.Low), unrounded(median.High),
 	}
-	table := document.Table{Columns: slices.Concat([]string{"rubric"}, statisticsColumns, contrasts)}
-	table.Add(slices.Concat([]document.Cell{document.Text(c.Baseline.Rubric)}, statisticsCells(c.Baseline.Statistics), exact(make([]*float64, len(contrasts))...))...)
-	for _, a := range c.Alternatives {
-		mean, median := a.Differences.Mean, a.Differences.Median
-		table.Add(slices.Concat([]document.Cell{document.Text(a.Rubric)}, statisticsCells(a.Statistics),
-			[]document.Cell{document.Int(a.Paired), document.Int(a.Top.K), document.Int(a.Top.Overlap), document.Optional(a.MaxRankShift, document.Int)},
-			exact(a.MeanRankShift, a.Spearman, a.Kendall, mean.Value, mean.Low, mean.High, median.Value, median.Low, median.High))...)
+}
+
+// comparisonTable has a row for each rubric. The baseline's comes first, and has no contrasts.
+func comparisonTable(comparison analysis.Comparison) document.Table {
+	table := document.Table{Columns: slices.Concat([]string{"rubric"}, statisticsColumns, contrastColumns)}
+	addRow := func(summary analysis.Summary, contrasts []document.Cell) {
+		rubric := []document.Cell{document.Text(summary.Rubric)}
+		table.Add(slices.Concat(rubric, statisticsCells(summary.Statistics), contrasts)...)
+	}
+
+	noContrasts := slices.Repeat([]document.Cell{document.Undefined()}, len(contrastColumns))
+	addRow(comparison.Baseline, noContrasts)
+	for _, alternative := range comparison.Alternatives {
+		addRow(alternative.Summary, contrastCells(alternative))
 	}
 	return table
 }

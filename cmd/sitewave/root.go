@@ -12,7 +12,6 @@ import (
 )
 
 func (a *app) rootCommand() *cobra.Command {
-	var format string
 	root := &cobra.Command{
 		Use:   "sitewave",
 		Short: "Audit waves of websites for how usable they are to AI agents",
@@ -26,87 +25,101 @@ Exit status: 0 done, even if sites failed; 1 could not finish; 2 bad usage or in
 		Version:       version.Engine,
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		PersistentPreRunE: func(command *cobra.Command, _ []string) (err error) {
-			// Cobra checks these only after this hook, whose success marks the usage as good.
-			if err := command.ValidateRequiredFlags(); err != nil {
-				return err
-			}
-			if err := command.ValidateFlagGroups(); err != nil {
-				return err
-			}
-			a.format, err = document.ParseFormat(format)
-			return err
-		},
 	}
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
-	root.PersistentFlags().StringVar(&format, "format", string(document.Terminal), "how to write results: table, json, csv or markdown")
+
+	format := root.PersistentFlags().String("format", string(document.Terminal), "how to write results: table, json, csv or markdown")
 	complete(root, "format", document.Formats()...)
+	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
+		return a.acceptUsage(command, *format)
+	}
 
 	cobra.EnableCommandSorting = false
-	group := func(title string, commands ...*cobra.Command) {
-		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
-		for _, command := range commands {
-			command.GroupID = title
-			root.AddCommand(command)
-		}
-	}
-	group("Run a wave", a.demoCommand(), a.waveCommand(), a.crawlCommand(), a.scanCommand(), a.recheckCommand())
-	group("Read a run", a.summaryCommand(), a.scoreCommand(), a.explainCommand(), a.sitesCommand(), a.findingsCommand(), a.sqlCommand())
-	group("Test a method", a.rescoreCommand(), a.sensitivityCommand(), a.labCommand(), a.panelCommand(), a.importCommand())
-	group("Publish", a.reportCommand(), a.publishCommand(), a.verifyCommand(), a.withholdCommand())
-	group("Use several machines", a.workerCommand(), a.mergeCommand())
-	group("Look up", a.rubricCommand(), a.checksCommand(), a.robotsCommand())
+	addGroup(root, "Run a wave", a.demoCommand(), a.waveCommand(), a.crawlCommand(), a.scanCommand(), a.recheckCommand())
+	addGroup(root, "Read a run",
+		a.summaryCommand(), a.scoreCommand(), a.explainCommand(), a.sitesCommand(), a.findingsCommand(), a.sqlCommand())
+	addGroup(root, "Test a method", a.rescoreCommand(), a.sensitivityCommand(), a.labCommand(), a.panelCommand(), a.importCommand())
+	addGroup(root, "Publish", a.reportCommand(), a.publishCommand(), a.verifyCommand(), a.withholdCommand())
+	addGroup(root, "Use several machines", a.workerCommand(), a.mergeCommand())
+	addGroup(root, "Look up", a.rubricCommand(), a.checksCommand(), a.robotsCommand())
 	return root
 }
 
-// arguments checks a command's arguments against the capitalised words of its Use line:
+// acceptUsage runs before every command, and finishes the validation of its command line.
+// An error up to this point is a usage error, and a later one is the command's own.
+func (a *app) acceptUsage(command *cobra.Command, formatName string) error {
+	// Cobra would make these two checks only after this hook.
+	if err := command.ValidateRequiredFlags(); err != nil {
+		return err
+	}
+	if err := command.ValidateFlagGroups(); err != nil {
+		return err
+	}
+	format, err := document.ParseFormat(formatName)
+	if err != nil {
+		return err
+	}
+
+	a.format = format
+	a.usageAccepted = true
+	return nil
+}
+
+// addGroup adds commands that the help lists under one title.
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+	for _, command := range commands {
+		command.GroupID = title
+		root.AddCommand(command)
+	}
+}
+
+// arguments checks a command's arguments against the placeholders of its Use line:
 // "RUN SITE" takes two, "RUN SITE..." two or more, and "[RUBRIC]" one or none.
 func arguments(command *cobra.Command, args []string) error {
-	var names []string
-	for _, word := range strings.Fields(command.Use)[1:] {
-		if strings.HasPrefix(strings.TrimPrefix(word, "["), "-") {
-			break
+	names := placeholders(command.Use)
+	if len(args) < len(names) {
+		missing := names[len(args)]
+		if strings.HasPrefix(missing, "[") {
+			return nil
 		}
-		names = append(names, word)
+		return fmt.Errorf("%s is missing: %s", strings.TrimSuffix(missing, "..."), command.UseLine())
 	}
-	if len(args) < len(names) && !strings.HasPrefix(names[len(args)], "[") {
-		return fmt.Errorf("%s is missing: %s", strings.TrimSuffix(names[len(args)], "..."), command.UseLine())
-	}
-	if len(args) > len(names) && (len(names) == 0 || !strings.Contains(names[len(names)-1], "...")) {
+
+	lastRepeats := len(names) > 0 && strings.Contains(names[len(names)-1], "...")
+	if len(args) > len(names) && !lastRepeats {
 		return fmt.Errorf("unexpected argument %q: %s", args[len(names)], command.UseLine())
 	}
 	return nil
 }
 
-// parentOf makes a command that only holds others. Cobra would answer a mistyped one with help and status 0.
-func parentOf(parent *cobra.Command, children ...*cobra.Command) *cobra.Command {
+// placeholders returns the words of a Use line between the command's name and its first flag.
+func placeholders(use string) []string {
+	words := strings.Fields(use)[1:]
+	for i, word := range words {
+		if strings.HasPrefix(word, "-") || strings.HasPrefix(word, "[-") {
+			return words[:i]
+		}
+	}
+	return words
+}
+
+// withSubcommands makes parent a command that only holds others.
+// It refuses a mistyped subcommand, which cobra would answer with help and status 0.
+func withSubcommands(parent *cobra.Command, children ...*cobra.Command) *cobra.Command {
 	var names []string
 	for _, child := range children {
 		names = append(names, child.Name())
 		parent.AddCommand(child)
 	}
+
 	parent.RunE = func(command *cobra.Command, args []string) error {
 		if len(args) == 0 {
 			return command.Help()
 		}
-		return badinput.Errorf("%s has no command %q, only %s%s", command.Name(), args[0], strings.Join(names, ", "), badinput.Hint(args[0], names))
+		hint := badinput.Hint(args[0], names)
+		return badinput.Errorf("%s has no command %q, only %s%s", command.Name(), args[0], commaList(names), hint)
 	}
 	return parent
-}
-
-// require marks flags as required. Naming an unknown flag is a bug.
-func require(command *cobra.Command, flags ...string) {
-	for _, flag := range flags {
-		if err := command.MarkFlagRequired(flag); err != nil {
-			panic(err)
-		}
-	}
-}
-
-// complete offers a flag's values to the shell. Naming an unknown flag is a bug.
-func complete(command *cobra.Command, flag string, values ...string) {
-	if err := command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveDefault)); err != nil {
-		panic(err)
-	}
 }

@@ -1,145 +1,176 @@
 package main
 
 import (
-	"fmt"
-	"strings"
+	"io"
+
+	"github.com/spf13/cobra"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/internal/document"
 	"github.com/sitewave-project/sitewave/internal/quantum"
+	"github.com/sitewave-project/sitewave/internal/rubrictext"
 	"github.com/sitewave-project/sitewave/rubrics"
 )
 
-func describeRubric(r *rubrics.Rubric) document.Result {
-	d := r.Definition()
-	categories, checks := rubricTables(r)
-	var text document.Document
-	text.Title("%s: %s", r.Ref(), d.Title)
-	if d.Source != "" {
-		text.Say("Source: %s", d.Source)
+func (a *app) rubricShowCommand(flags *libraryFlags) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "show RUBRIC",
+		Short: "Show a rubric's weights and rules, which of them are the source's, and where it departs from the source",
+		Example: `  sitewave rubric show aur@v1.0.1
+  sitewave rubric show sari@v0.2 --set llms.present=3 --yaml > proposal.yaml`,
+		Args: arguments,
 	}
-	text.Say("SHA-256: %s", r.SHA256())
-	text.Section("Weights")
-	text.Say(`"Worth" is points out of 100 when nothing drops out. A weight that is "published" is the source's own; the others are this rubric's.`)
-	text.Add(categories, checks)
-	text.Section("Rules")
-	text.Add(rubricRules(d))
-	if len(d.Deviations) > 0 {
-		text.Section("Deviations from the source")
-		text.Add(document.Bullets(d.Deviations))
-	}
-	return document.Result{Table: checks, Text: text, Value: struct {
-		rubricName
-		rubrics.Definition
-	}{rubricName{r.Ref(), r.SHA256()}, d}}
-}
 
-// rubricTables gives a row one line where both verticals agree on it, and one for each otherwise.
-func rubricTables(r *rubrics.Rubric) (categories, checks document.Table) {
-	d := r.Definition()
-	publishers, stores := r.Scorer(finding.Publisher), r.Scorer(finding.Ecommerce)
-	categories.Columns = []string{"category", "vertical", "weight", "worth", "published"}
-	checks.Columns = []string{"category", "check", "vertical", "weight", "worth", "published", "terms"}
-	byVertical := func(only finding.Vertical, same bool, add func(finding.Vertical, *rubrics.Scorer)) {
-		if only == "" && same {
-			add("both", publishers)
-			return
-		}
-		if only != finding.Ecommerce {
-			add(finding.Publisher, publishers)
-		}
-		if only != finding.Publisher {
-			add(finding.Ecommerce, stores)
-		}
-	}
-	for i, c := range d.Categories {
-		p, s := publishers.Categories()[i], stores.Categories()[i]
-		byVertical("", quantum.Round(p.Weight-s.Weight) == 0 && quantum.Round(p.Share-s.Share) == 0, func(vertical finding.Vertical, scorer *rubrics.Scorer) {
-			w := scorer.Categories()[i]
-			categories.Add(document.Text(c.ID), document.Text(vertical), document.Number(quantum.Round(w.Weight), -1),
-				document.Score(quantum.Round(100*w.Share)), document.Bool(c.Published))
-		})
-		for _, e := range c.Checks {
-			byVertical(e.Vertical, worthOf(e.Check, publishers) == worthOf(e.Check, stores), func(vertical finding.Vertical, scorer *rubrics.Scorer) {
-				checks.Add(document.Text(c.ID), document.Text(e.Check), document.Text(vertical), document.Number(e.Weight, -1),
-					document.Score(worthOf(e.Check, scorer)), document.Bool(e.Published), document.Text(joinWords(d.Terms(e))))
-			})
-		}
-	}
-	return categories, checks
-}
+	settings := command.Flags().StringArray("set", nil,
+		"show the proposal that gives a check or category another weight, as `KEY=WEIGHT`; repeatable")
+	asYAML := command.Flags().Bool("yaml", false, "print the rubric's file, whose SHA-256 is the rubric's")
 
-func worthOf(check string, scorer *rubrics.Scorer) float64 {
-	for _, c := range scorer.Checks() {
-		if c.Check == check {
-			return quantum.Round(100 * c.Share)
+	command.RunE = func(command *cobra.Command, args []string) error {
+		rubric, err := flags.load(command.Context(), args[0])
+		if err != nil {
+			return err
 		}
-	}
-	return 0 // deprecated
-}
-
-func rubricRules(d rubrics.Definition) document.Bullets {
-	var rules document.Bullets
-	say := func(format string, args ...any) { rules = append(rules, fmt.Sprintf(format, args...)) }
-	say("A warn earns %v of a check's weight. A skip %s.", d.Warn,
-		map[rubrics.Missing]string{rubrics.MissingZero: "earns nothing", rubrics.MissingDrop: "is left out of its category"}[d.Missing])
-	say("Page checks read %s.", map[finding.Role]string{finding.RoleSample: "the sampled pages, and take their mean", finding.RoleHome: "the home page"}[d.Pages])
-	if d.MinConfidence != finding.Low {
-		say("A site below %s confidence is left out of statistics and ranks.", d.MinConfidence)
-	}
-	if d.MinCoverage > 0 {
-		say("A site is left out of statistics and ranks when less than %v%% of the weight was seen.", quantum.Round(100*d.MinCoverage))
-	}
-	if d.Curve != nil {
-		say("The score is 100 × (raw/100)^%v.", d.Curve.Exponent)
-	}
-	if d.Round != nil {
-		precision := "a whole number"
-		if *d.Round > 0 {
-			precision = document.Count(*d.Round, "decimal")
-		}
-		say("The score is rounded to %s, halves up.", precision)
-	}
-	if d.Display != nil {
-		say("Scores are shown to %s, but ranked and graded before that.", document.Count(*d.Display, "decimal"))
-	}
-	for _, g := range d.Gates {
-		say("Gate %s caps the score at %v unless %s earns credit%s.", g.ID, g.Cap, strings.Join(g.AllZero, " or "), strings.TrimSuffix(": "+strings.TrimSuffix(g.Reason, "."), ": "))
-	}
-	if d.Bands != nil {
-		var levels []string
-		for _, band := range d.Bands.Levels {
-			levels = append(levels, fmt.Sprintf("%s from %v", band.Label, band.Min))
-		}
-		say("Bands, version %d: %s.", d.Bands.Version, joinWords(levels))
-	}
-	if p := d.ClassPolicy; p != nil {
-		var limits []string
-		limit := func(format string, value *float64, scale float64) {
-			if value != nil {
-				limits = append(limits, fmt.Sprintf(format, quantum.Round(scale**value)))
+		if len(*settings) > 0 {
+			weights, err := rubrics.ParseWeights(*settings)
+			if err != nil {
+				return err
+			}
+			rubric, err = rubric.Propose(weights)
+			if err != nil {
+				return err
 			}
 		}
-		limit("deterministic checks carry at least %v%%", p.DeterministicMin, 100)
-		limit("heuristic ones at most %v%%", p.HeuristicMax, 100)
-		limit("model-assisted ones at most %v%%", p.ModelMax, 100)
-		limit("no model-assisted check weighs more than %v", p.ModelCheckMax, 1)
-		say("Class policy: %s.", joinWords(limits))
-	}
-	if p := d.Probe; p != nil {
-		temperature := "no temperature"
-		if p.Temperature != nil {
-			temperature = fmt.Sprint("temperature ", *p.Temperature)
+
+		if *asYAML {
+			_, err := io.WriteString(a.stdout, rubric.Text())
+			return err
 		}
-		say("The probe calls %s once, with at most %d tokens, %s, and the prompt whose SHA-256 is %s.", p.Model, p.MaxTokens, temperature, p.PromptSHA256)
+		return a.print(rubricResult(rubric))
 	}
-	return rules
+	return command
 }
 
-func joinWords[T ~string](words []T) string {
-	texts := make([]string, len(words))
-	for i, word := range words {
-		texts[i] = string(word)
+// shownRubric is the JSON of rubric show.
+type shownRubric struct {
+	rubricName
+	rubrics.Definition
+}
+
+func rubricResult(rubric *rubrics.Rubric) document.Result {
+	definition := rubric.Definition()
+	checks := checkWeightTable(rubric)
+
+	var text document.Document
+	text.Title("%s: %s", rubric.Ref(), definition.Title)
+	if definition.Source != "" {
+		text.Say("Source: %s", definition.Source)
 	}
-	return strings.Join(texts, ", ")
+	text.Say("SHA-256: %s", rubric.SHA256())
+
+	text.Section("Weights")
+	text.Say(`"Worth" is points out of 100 when nothing drops out. ` +
+		`A weight that is "published" is the source's own; the others are this rubric's.`)
+	text.Add(categoryWeightTable(rubric), checks)
+
+	text.Section("Rules")
+	text.Add(rubrictext.Rules(definition)...)
+
+	if len(definition.Deviations) > 0 {
+		text.Section("Deviations from the source")
+		text.Add(document.Bullets(definition.Deviations))
+	}
+	return document.Result{Value: shownRubric{rubricName: nameOf(rubric), Definition: definition}, Table: checks, Text: text}
+}
+
+// verticalWeight is the weight of a category or a check in one vertical, or in "both".
+type verticalWeight struct {
+	vertical string
+	weight   float64 // in the rubric's points
+	worth    float64 // out of 100
+}
+
+// mergeIfEqual replaces the weights of all the verticals by one for "both", if they do not differ.
+func mergeIfEqual(weights []verticalWeight) []verticalWeight {
+	if len(weights) < len(finding.Verticals()) {
+		return weights
+	}
+	merged := weights[0]
+	for _, other := range weights[1:] {
+		if other.weight != merged.weight || other.worth != merged.worth {
+			return weights
+		}
+	}
+	merged.vertical = "both"
+	return []verticalWeight{merged}
+}
+
+// categoryWeightTable has a row for each category, or one for each vertical where its weights differ.
+func categoryWeightTable(rubric *rubrics.Rubric) document.Table {
+	table := document.Table{Columns: []string{"category", "vertical", "weight", "worth", "published"}}
+	for i, category := range rubric.Definition().Categories {
+		var weights []verticalWeight
+		for _, vertical := range finding.Verticals() {
+			scored := rubric.Scorer(vertical).Categories()[i]
+			weights = append(weights, verticalWeight{
+				vertical: string(vertical),
+				weight:   quantum.Round(scored.Weight),
+				worth:    quantum.Round(100 * scored.Share),
+			})
+		}
+
+		for _, row := range mergeIfEqual(weights) {
+			table.Add(
+				document.Text(category.ID),
+				document.Text(row.vertical),
+				document.Number(row.weight, allDigits),
+				document.Score(row.worth),
+				document.Bool(category.Published),
+			)
+		}
+	}
+	return table
+}
+
+// checkWeightTable has a row for each check, or one for each vertical where its worth differs.
+func checkWeightTable(rubric *rubrics.Rubric) document.Table {
+	definition := rubric.Definition()
+	table := document.Table{Columns: []string{"category", "check", "vertical", "weight", "worth", "published", "terms"}}
+	for _, category := range definition.Categories {
+		for _, entry := range category.Checks {
+			for _, row := range mergeIfEqual(entryWeights(rubric, entry)) {
+				table.Add(
+					document.Text(category.ID),
+					document.Text(entry.Check),
+					document.Text(row.vertical),
+					document.Number(row.weight, allDigits),
+					document.Score(row.worth),
+					document.Bool(entry.Published),
+					document.Text(commaList(definition.Terms(entry))),
+				)
+			}
+		}
+	}
+	return table
+}
+
+// entryWeights gives a check's weight in each vertical that its entry applies to.
+func entryWeights(rubric *rubrics.Rubric, entry rubrics.Entry) []verticalWeight {
+	var weights []verticalWeight
+	for _, vertical := range finding.Verticals() {
+		if entry.Vertical == "" || entry.Vertical == vertical {
+			worth := worthOf(entry.Check, rubric.Scorer(vertical))
+			weights = append(weights, verticalWeight{vertical: string(vertical), weight: entry.Weight, worth: worth})
+		}
+	}
+	return weights
+}
+
+// worthOf returns a check's points out of 100. A deprecated check, which no scorer has, is worth nothing.
+func worthOf(id string, scorer *rubrics.Scorer) float64 {
+	for _, check := range scorer.Checks() {
+		if check.Check == id {
+			return quantum.Round(100 * check.Share)
+		}
+	}
+	return 0
 }

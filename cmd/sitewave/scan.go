@@ -19,9 +19,15 @@ import (
 	"github.com/sitewave-project/sitewave/waves"
 )
 
+type scanFlags struct {
+	options  audit.CrawlOptions
+	rubric   string
+	vertical string
+	contact  string
+	out      string
+}
+
 func (a *app) scanCommand() *cobra.Command {
-	var out, rubric, vertical, contact string
-	options := audit.DefaultCrawlOptions()
 	command := &cobra.Command{
 		Use:   "scan URL",
 		Short: "Crawl one site and explain its score",
@@ -31,87 +37,98 @@ URL is a domain or an origin, whose pages are sampled, or the address of a page,
 		Example: `  sitewave scan example.com
   sitewave scan https://shop.example/products/kettle --rubric aur@v1.0.1`,
 		Args: arguments,
-		RunE: func(command *cobra.Command, args []string) error {
-			settings, err := scanSettings(rubric, vertical)
-			if err != nil {
-				return err
-			}
-			settings.Contact = contact
-			wave, err := waves.New(settings, siteAt(args[0]))
-			if err != nil {
-				return err
-			}
-			return a.scan(command.Context(), wave, out, options)
-		},
 	}
-	flags := command.Flags()
-	flags.StringVar(&rubric, "rubric", "sari@v0.2", "score under `RUBRIC`, an id@version or a file")
-	flags.StringVar(&vertical, "vertical", "", "publisher or ecommerce (default: publisher, unless the rubric is only for stores)")
-	flags.StringVar(&contact, "contact", "", "a URL or e-mail address for the User-Agent")
-	flags.StringVar(&out, "out", "", "keep the run, with its evidence, in this folder")
-	addNetworkFlags(command, &options)
+
+	flags := &scanFlags{options: audit.DefaultCrawlOptions()}
+	set := command.Flags()
+	set.StringVar(&flags.rubric, "rubric", "sari@v0.2", "score under `RUBRIC`, an id@version or a file")
+	set.StringVar(&flags.contact, "contact", "", "a URL or e-mail address for the User-Agent")
+	set.StringVar(&flags.out, "out", "", "keep the run, with its evidence, in this folder")
+	addVerticalFlag(command, &flags.vertical, " (default: publisher, unless the rubric is only for stores)")
+	addNetworkFlags(command, &flags.options)
+	a.addVerboseFlag(command)
 	completeRubrics(command, "rubric")
-	complete(command, "vertical", string(finding.Publisher), string(finding.Ecommerce))
-	return command
-}
 
-func scanSettings(rubricName, vertical string) (waves.Settings, error) {
-	rubric, err := rubrics.Load(rubricName)
-	if err != nil {
-		return waves.Settings{}, err
-	}
-	if vertical == "" {
-		vertical = string(finding.Publisher)
-		for _, id := range rubric.Scorer(finding.Publisher).Reads() {
-			if strings.HasPrefix(id, "product.") {
-				vertical = string(finding.Ecommerce)
-			}
-		}
-	}
-	settings := waves.Defaults("scan", vertical)
-	settings.Rubrics = []string{rubricName}
-	return settings, nil
-}
-
-// siteAt pins the page that an address names, if it names one.
-func siteAt(address string) waves.Site {
-	whole := address
-	if !strings.Contains(address, "://") {
-		whole = "https://" + address
-	}
-	page, err := url.Parse(whole)
-	if err != nil || page.RequestURI() == "/" {
-		return waves.Site{Domain: address}
-	}
-	return waves.Site{Domain: page.Scheme + "://" + page.Host, Pinned: true, Pages: []string{whole}}
-}
-
-func (a *app) scan(ctx context.Context, wave *waves.Wave, dir string, options audit.CrawlOptions) error {
-	if dir == "" {
-		scratch, err := os.MkdirTemp("", "sitewave-scan")
+	command.RunE = func(command *cobra.Command, args []string) error {
+		wave, err := flags.waveOf(args[0])
 		if err != nil {
 			return err
 		}
-		defer os.RemoveAll(scratch)
-		dir = filepath.Join(scratch, "run")
+		return a.scan(command.Context(), wave, flags)
 	}
-	site := wave.Site(0).Key
-	a.note("Scanning %s, with %v between requests.", site, options.Delay)
-	options.Warn = func(warning string) { a.warn(warning) }
-	switch crawled, err := audit.Crawl(ctx, wave, dir, options); {
+	return command
+}
+
+// waveOf makes the wave whose only site is at an address.
+func (f *scanFlags) waveOf(address string) (*waves.Wave, error) {
+	rubric, err := rubrics.Load(f.rubric)
+	if err != nil {
+		return nil, err
+	}
+	vertical := f.vertical
+	if vertical == "" {
+		vertical = string(defaultVertical(rubric))
+	}
+
+	settings := waves.Defaults("scan", vertical)
+	settings.Rubrics = []string{f.rubric}
+	settings.Contact = f.contact
+	return waves.New(settings, siteAt(address))
+}
+
+// defaultVertical is publisher, unless the rubric would ask product checks even of a publisher.
+func defaultVertical(rubric *rubrics.Rubric) finding.Vertical {
+	for _, id := range rubric.Scorer(finding.Publisher).Reads() {
+		if strings.HasPrefix(id, "product.") {
+			return finding.Ecommerce
+		}
+	}
+	return finding.Publisher
+}
+
+// siteAt returns the site at an address. If the address names a page, that page is pinned as the site's whole sample.
+func siteAt(address string) waves.Site {
+	absolute := address
+	if !strings.Contains(address, "://") {
+		absolute = "https://" + address
+	}
+	page, err := url.Parse(absolute)
+	if err != nil || page.RequestURI() == "/" {
+		return waves.Site{Domain: address} // waves.New reports an address that is invalid
+	}
+	return waves.Site{Domain: page.Scheme + "://" + page.Host, Pinned: true, Pages: []string{absolute}}
+}
+
+// scan crawls a wave of one site, and explains its score. Without --out the run is temporary.
+func (a *app) scan(ctx context.Context, wave *waves.Wave, flags *scanFlags) error {
+	dir := flags.out
+	if dir == "" {
+		temporary, err := os.MkdirTemp("", "sitewave-scan")
+		if err != nil {
+			return err
+		}
+		defer os.RemoveAll(temporary)
+		dir = filepath.Join(temporary, "run")
+	}
+
+	key := wave.Site(0).Key
+	a.note("Scanning %s, with %v between requests.", key, flags.options.Delay)
+	crawled, err := audit.Crawl(ctx, wave, dir, a.withReporting(flags.options))
+	switch {
 	case errors.Is(err, audit.ErrNoAnswer):
-		return fmt.Errorf("%s does not answer, or our own network is down", site)
+		return fmt.Errorf("%s does not answer, or our own network is down", key)
 	case err != nil:
 		return err
 	case crawled.States[finding.Rejected] > 0:
-		return badinput.Errorf("the host policy refuses %s, whose name or address is private or reserved; --allow-private lifts it", site)
+		return badinput.Errorf("the host policy refuses %s, whose name or address is private or reserved; --allow-private lifts it", key)
 	case crawled.Stored == 0:
 		a.warn(dir + " already holds this scan, so the site was not visited again")
 	}
-	run, rubric, err := (&scoringFlags{source: &sourceFlags{}}).open(ctx, dir)
+
+	run, rubric, err := openWithOwnRubric(ctx, dir)
 	if err != nil {
 		return err
 	}
 	defer run.Close()
-	return a.printExplanation(ctx, run, rubric, site, analysis.Options{})
+	return a.explain(ctx, run, rubric, key, analysis.Options{})
 }

@@ -1,12 +1,15 @@
 package main
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/sitewave-project/sitewave/analysis"
 	"github.com/sitewave-project/sitewave/internal/document"
+	"github.com/sitewave-project/sitewave/internal/tables"
+	"github.com/sitewave-project/sitewave/rubrics"
 )
 
 func (a *app) scoreCommand() *cobra.Command {
@@ -19,16 +22,31 @@ Those that the rubric excludes, for low confidence or coverage, come last, with 
   sitewave score runs/december --rubric sari@v0.3 --checks --format csv`,
 		Args: arguments,
 	}
+
 	flags := addScoringFlags(command)
 	withChecks := command.Flags().Bool("checks", false, "add each check's credit, from 0 to 1; a skip has none")
+
 	command.RunE = func(command *cobra.Command, args []string) error {
-		scores, err := a.loadScores(command.Context(), flags, args[0])
+		ctx := command.Context()
+		scores, err := a.loadScores(ctx, flags, args[0])
 		if err != nil {
 			return err
 		}
-		return scoreList(scores, *withChecks, a.format == document.CSV).Write(a.stdout, a.format, func(yield func(analysis.SiteScore, error) bool) {
-			for site := range scores.Sites(*withChecks) {
-				if !yield(site, command.Context().Err()) {
+
+		scorer := scores.Rubric().Scorer(scores.Wave().Vertical)
+		var columns []scoreColumn
+		if a.format == document.CSV {
+			columns = scoreColumnsInFull(scorer)
+		} else {
+			columns = scoreColumnsInBrief(scores, scorer)
+		}
+		if *withChecks {
+			columns = append(columns, creditColumns(scorer)...)
+		}
+
+		return scoreList(columns).Write(a.stdout, a.format, func(yield func(analysis.SiteScore, error) bool) {
+			for score := range scores.Sites(*withChecks) {
+				if !yield(score, ctx.Err()) {
 					return
 				}
 			}
@@ -37,60 +55,111 @@ Those that the rubric excludes, for low confidence or coverage, come last, with 
 	return command
 }
 
-// scoreList spares people the columns that the rubric leaves empty. CSV has them all.
-func scoreList(scores *analysis.Scores, withChecks, all bool) document.List[analysis.SiteScore] {
-	type site = analysis.SiteScore
-	var names []string
-	var cells []func(site) document.Cell
-	column := func(name string, shown bool, cell func(site) document.Cell) {
-		if shown || all {
-			names, cells = append(names, name), append(cells, cell)
-		}
+// scoreColumn is a column that the score command prints.
+type scoreColumn struct {
+	name string
+	cell func(*tables.Score) document.Cell
+}
+
+func scoreList(columns []scoreColumn) document.List[analysis.SiteScore] {
+	var list document.List[analysis.SiteScore]
+	for _, column := range columns {
+		list.Columns = append(list.Columns, column.name)
 	}
-	rubric, scorer := scores.Rubric().Definition(), scores.Rubric().Scorer(scores.Wave().Vertical)
-	column("site", true, func(s site) document.Cell { return document.Text(s.Site) })
-	column("cohort", false, func(s site) document.Cell { return optionalText(s.Cohort) })
-	column("score", true, func(s site) document.Cell { return decimal(s.Score, scorer.Decimals()) })
-	column("raw", rubric.Curve != nil || rubric.Round != nil || len(rubric.Gates) > 0, func(s site) document.Cell { return decimal(s.Raw, 1) })
-	column("rank", true, func(s site) document.Cell { return document.Optional(s.Rank, document.Int) })
-	column("grade", rubric.Bands != nil, func(s site) document.Cell { return optionalText(s.Grade) })
-	column("included", false, func(s site) document.Cell { return document.Bool(s.Included) })
-	column("confidence", true, func(s site) document.Cell { return document.Text(s.Confidence) })
-	column("coverage", true, func(s site) document.Cell { return document.Percent(s.Coverage) })
+	list.Row = func(score analysis.SiteScore) []document.Cell {
+		row := &tables.Score{SiteScore: tables.SiteScore(score)}
+		cells := make([]document.Cell, len(columns))
+		for i, column := range columns {
+			cells[i] = column.cell(row)
+		}
+		return cells
+	}
+	return list
+}
+
+// scoreColumnsInFull are the columns of CSV, which are the same whatever the rubric leaves empty.
+// The categories' names have a prefix, since a category may itself be called "score".
+func scoreColumnsInFull(scorer *rubrics.Scorer) []scoreColumn {
+	return slices.Concat(
+		declaredColumns("site", "cohort", "score", "raw", "rank", "grade", "included", "confidence", "coverage"),
+		categoryColumns(scorer, "categories."),
+		[]scoreColumn{gatesColumn},
+		declaredColumns("exclusion", "scanner_blocked"),
+	)
+}
+
+// scoreColumnsInBrief are the columns for people. They round the figures, and leave out what the rubric or the wave leaves empty.
+func scoreColumnsInBrief(scores *analysis.Scores, scorer *rubrics.Scorer) []scoreColumn {
+	rubric := scores.Rubric().Definition()
+	hasGates := len(rubric.Gates) > 0
+	scoreDiffersFromRaw := rubric.Curve != nil || rubric.Round != nil || hasGates
+
+	columns := declaredColumns("site")
+	columns = append(columns, roundedColumn("score", scorer.Decimals(), func(row *tables.Score) *float64 { return row.Score }))
+	if scoreDiffersFromRaw {
+		columns = append(columns, roundedColumn("raw", 1, func(row *tables.Score) *float64 { return row.Raw }))
+	}
+	columns = append(columns, declaredColumns("rank")...)
+	if rubric.Bands != nil {
+		columns = append(columns, declaredColumns("grade")...)
+	}
+	columns = append(columns, declaredColumns("confidence")...)
+	columns = append(columns, coverageInPercent)
+	columns = append(columns, categoryColumns(scorer, "")...)
+	if hasGates {
+		columns = append(columns, gatesColumn)
+	}
+	columns = append(columns, declaredColumns("exclusion")...)
+	if scores.Summary().ScannerBlocked > 0 {
+		columns = append(columns, declaredColumns("scanner_blocked")...)
+	}
+	return columns
+}
+
+// declaredColumns returns the named columns of [tables.Scores].
+func declaredColumns(names ...string) []scoreColumn {
+	var columns []scoreColumn
+	for _, name := range names {
+		columns = append(columns, scoreColumn{name: name, cell: tables.Scores.Column(name).Cell})
+	}
+	return columns
+}
+
+// roundedColumn shows a figure to people with so many decimals. CSV still has all its digits.
+func roundedColumn(name string, decimals int, figure func(*tables.Score) *float64) scoreColumn {
+	return scoreColumn{
+		name: name,
+		cell: func(row *tables.Score) document.Cell { return optionalNumber(figure(row), decimals) },
+	}
+}
+
+// categoryColumns returns a column for the score of each category, headed by prefix and its id.
+func categoryColumns(scorer *rubrics.Scorer, prefix string) []scoreColumn {
+	var columns []scoreColumn
 	for _, category := range scorer.Categories() {
-		name := category.ID
-		if all { // a category may be called "score"
-			name = "categories." + name
-		}
-		column(name, true, func(s site) document.Cell { return decimal(s.Categories[category.ID], 1) })
+		subScore := func(row *tables.Score) *float64 { return row.Categories[category.ID] }
+		columns = append(columns, roundedColumn(prefix+category.ID, 1, subScore))
 	}
-	column("gates", len(rubric.Gates) > 0, func(s site) document.Cell { return document.Text(strings.Join(s.Gates, " ")) })
-	column("exclusion", true, func(s site) document.Cell { return optionalText(s.Exclusion) })
-	column("scanner_blocked", scores.Summary().ScannerBlocked > 0, func(s site) document.Cell { return document.Bool(s.ScannerBlocked) })
-	if withChecks {
-		for _, check := range scorer.Checks() {
-			column(check.Check, true, func(s site) document.Cell { return decimal(s.Checks[check.Check], 2) })
-		}
-	}
-	return document.List[site]{Columns: names, Row: func(s site) []document.Cell {
-		row := make([]document.Cell, len(cells))
-		for i, cell := range cells {
-			row[i] = cell(s)
-		}
-		return row
-	}}
+	return columns
 }
 
-// decimal is the cell of a figure that may be undefined.
-func decimal(v *float64, decimals int) document.Cell {
-	return document.Optional(v, func(v float64) document.Cell { return document.Number(v, decimals) })
+// creditColumns returns a column for the credit of each check.
+func creditColumns(scorer *rubrics.Scorer) []scoreColumn {
+	var columns []scoreColumn
+	for _, check := range scorer.Checks() {
+		credit := func(row *tables.Score) *float64 { return row.Checks[check.Check] }
+		columns = append(columns, roundedColumn(check.Check, 2, credit))
+	}
+	return columns
 }
 
-// exact is [decimal] for each of several figures that only CSV shows.
-func exact(figures ...*float64) []document.Cell {
-	cells := make([]document.Cell, len(figures))
-	for i, v := range figures {
-		cells[i] = decimal(v, -1)
-	}
-	return cells
+var coverageInPercent = scoreColumn{
+	name: "coverage",
+	cell: func(row *tables.Score) document.Cell { return document.Percent(row.Coverage) },
+}
+
+// gatesColumn separates the gates that fired by spaces, where a dataset has a JSON array.
+var gatesColumn = scoreColumn{
+	name: "gates",
+	cell: func(row *tables.Score) document.Cell { return document.Text(strings.Join(row.Gates, " ")) },
 }

@@ -1,23 +1,22 @@
 package main
 
+// This file holds what the commands that score a RUN share.
+
 import (
 	"context"
-	"strconv"
-	"sync"
 
 	"github.com/spf13/cobra"
 
 	"github.com/sitewave-project/sitewave/analysis"
 	"github.com/sitewave-project/sitewave/audit/finding"
-	"github.com/sitewave-project/sitewave/internal/badinput"
 	"github.com/sitewave-project/sitewave/rubrics"
 )
 
-// scoringFlags are the flags of every command that scores a RUN.
+// scoringFlags are the flags of every command that scores a RUN. The zero value scores the latest findings under the wave's own rubric.
 type scoringFlags struct {
-	source  *sourceFlags
-	rubric  string
-	options analysis.Options
+	findingSet int
+	rubric     string
+	options    analysis.Options
 }
 
 // addScoringFlags adds --rubric, --allow-missing and --finding-set.
@@ -25,104 +24,95 @@ func addScoringFlags(command *cobra.Command) *scoringFlags {
 	return addScoringFlagsAs(command, "rubric", "score under `RUBRIC`, an id@version or a file (default: the wave's own)")
 }
 
-// addScoringFlagsAs is for a command whose --rubric means something else.
+// addScoringFlagsAs is [addScoringFlags] with another name or usage for the flag that chooses the rubric.
 func addScoringFlagsAs(command *cobra.Command, name, usage string) *scoringFlags {
-	flags := &scoringFlags{source: addSourceFlags(command)}
+	flags := &scoringFlags{}
+	addFindingSetFlag(command, &flags.findingSet)
 	command.Flags().StringVar(&flags.rubric, name, "", usage)
-	command.Flags().BoolVar(&flags.options.AllowMissing, "allow-missing", false, "count checks that were never collected as skips, instead of refusing")
+	command.Flags().BoolVar(&flags.options.AllowMissing, "allow-missing", false,
+		"count checks that were never collected as skips, instead of refusing")
 	completeRubrics(command, name)
 	return flags
 }
 
-func completeRubrics(command *cobra.Command, flag string) {
-	// Not the plain complete: that would parse the built-in rubrics at every start.
-	err := command.RegisterFlagCompletionFunc(flag, func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-		var refs []string
-		for _, rubric := range rubrics.Builtin() {
-			refs = append(refs, rubric.Ref())
-		}
-		return refs, cobra.ShellCompDirectiveDefault
-	})
-	if err != nil {
-		panic(err)
-	}
-}
-
+// addTop adds --top.
 func (f *scoringFlags) addTop(command *cobra.Command) {
 	f.options.Top = 10
-	command.Flags().Var((*positive)(&f.options.Top), "top", "take the first `K` ranks as the top")
+	command.Flags().Var((*positiveInt)(&f.options.Top), "top", "take the first `K` ranks as the top")
 }
 
+// addDraws adds --draws, with the given usage, and --seed.
 func (f *scoringFlags) addDraws(command *cobra.Command, usage string) {
-	command.Flags().Var((*positive)(&f.options.Draws), "draws", usage)
+	command.Flags().Var((*positiveInt)(&f.options.Draws), "draws", usage)
 	command.Flags().Int64Var(&f.options.Seed, "seed", 1, "seed the random draws with `S`")
 }
 
-// positive is the value of a flag that counts from 1.
-type positive int
-
-func (p *positive) String() string { return strconv.Itoa(int(*p)) }
-func (p *positive) Type() string   { return "int" }
-
-func (p *positive) Set(text string) error {
-	n, err := strconv.Atoi(text)
-	if err != nil || n < 1 {
-		return badinput.Errorf("want a whole number from 1 up")
-	}
-	*p = positive(n)
-	return nil
+// addBy adds --by.
+func (f *scoringFlags) addBy(command *cobra.Command) {
+	command.Flags().StringVar(&f.options.By, "by", "", "group by a `LABEL` of the manifest, platform or cdn (default: cohort)")
+	complete(command, "by", "cohort", "platform", "cdn")
 }
 
-// open opens a RUN and finds the rubric to score it under.
-func (f *scoringFlags) open(ctx context.Context, dir string) (source, *rubrics.Rubric, error) {
-	opened, err := f.source.open(ctx, dir)
+// open opens a RUN and finds the rubric to score it under. The caller closes the source.
+func (f *scoringFlags) open(ctx context.Context, dir string) (openedSource, *rubrics.Rubric, error) {
+	source, err := openSource(ctx, dir, f.findingSet)
 	if err != nil {
 		return nil, nil, err
 	}
-	rubric, err := rubricFor(opened.Wave(), f.rubric)
+	rubric, err := loadRubric(source.Wave().Rubrics, f.rubric)
 	if err != nil {
-		opened.Close()
+		source.Close()
 		return nil, nil, err
 	}
-	return opened, rubric, nil
+	return source, rubric, nil
 }
 
-// rubricFor loads a rubric that is built in, stored with the wave or in a file. Without a name it is the wave's own.
-func rubricFor(wave finding.Wave, name string) (*rubrics.Rubric, error) {
+// openWithOwnRubric opens a RUN for a command that has no scoring flags.
+func openWithOwnRubric(ctx context.Context, dir string) (openedSource, *rubrics.Rubric, error) {
+	var defaults scoringFlags
+	return defaults.open(ctx, dir)
+}
+
+// loadRubric loads a rubric that is built in, stored with a wave or in a file.
+// An empty name means the first of the stored ones, which is the wave's own.
+func loadRubric(stored []finding.Rubric, name string) (*rubrics.Rubric, error) {
 	if name == "" {
-		name = wave.Rubrics[0].Ref
+		name = stored[0].Ref
 	}
-	return rubrics.Library{Stored: wave.Rubrics}.Load(name)
+	return rubrics.Library{Stored: stored}.Load(name)
 }
 
-// loadScores reads a RUN into memory and lets go of it.
+// loadRubrics is [loadRubric] for each of several names.
+func loadRubrics(stored []finding.Rubric, names []string) ([]*rubrics.Rubric, error) {
+	var loaded []*rubrics.Rubric
+	for _, name := range names {
+		rubric, err := loadRubric(stored, name)
+		if err != nil {
+			return nil, err
+		}
+		loaded = append(loaded, rubric)
+	}
+	return loaded, nil
+}
+
+// loadScores scores a RUN into memory and closes it, so that other commands can use it.
 func (a *app) loadScores(ctx context.Context, flags *scoringFlags, dir string) (*analysis.Scores, error) {
-	opened, rubric, err := flags.open(ctx, dir)
+	source, rubric, err := flags.open(ctx, dir)
 	if err != nil {
 		return nil, err
 	}
-	defer opened.Close()
-	options, end := a.withProgress(flags.options)
-	all, err := analysis.Load(ctx, opened, options, rubric)
-	if end(); err != nil {
+	defer source.Close()
+
+	progress := a.startProgress()
+	options := flags.options
+	options.Progress = progress.update
+	byRubric, err := analysis.Load(ctx, source, options, rubric)
+	progress.end()
+	if err != nil {
 		return nil, err
 	}
-	a.warn(all[0].Warnings()...)
-	return all[0], nil
-}
 
-// withProgress makes an analysis show its stages. Call end before printing anything.
-func (a *app) withProgress(options analysis.Options) (_ analysis.Options, end func()) {
-	var mu sync.Mutex
-	current := a.progress("")
-	options.Progress = func(stage string, done, total int) {
-		mu.Lock()
-		defer mu.Unlock()
-		if stage != current.label {
-			current.end()
-			current.label = stage // the same clock, so that many short stages show too
-		}
-		current.update(done, total)
-	}
-	return options, current.end
+	scores := byRubric[0]
+	a.warnAll(scores.Warnings())
+	return scores, nil
 }

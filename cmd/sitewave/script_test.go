@@ -25,13 +25,19 @@ func TestScripts(t *testing.T) {
 	})
 }
 
-func expectStatus(ts *testscript.TestScript, _ bool, args []string) {
+// expectStatus is the script command "status".
+func expectStatus(ts *testscript.TestScript, negated bool, args []string) {
+	if negated {
+		ts.Fatalf("status cannot be negated: name the status that is expected")
+	}
 	want, err := strconv.Atoi(args[0])
 	ts.Check(err)
+
 	got := exitDone
-	var exit *exec.ExitError
-	if err := ts.Exec("sitewave", args[1:]...); errors.As(err, &exit) {
-		got = exit.ExitCode()
+	err = ts.Exec("sitewave", args[1:]...)
+	var exited *exec.ExitError
+	if errors.As(err, &exited) {
+		got = exited.ExitCode()
 	} else {
 		ts.Check(err)
 	}

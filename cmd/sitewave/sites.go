@@ -1,22 +1,19 @@
 package main
 
 import (
-	"encoding/json"
+	"context"
+	"iter"
 	"slices"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/internal/badinput"
 	"github.com/sitewave-project/sitewave/internal/document"
+	"github.com/sitewave-project/sitewave/internal/tables"
 )
 
 func (a *app) sitesCommand() *cobra.Command {
-	var states, known []string
-	for _, state := range finding.States() {
-		known = append(known, string(state))
-	}
 	command := &cobra.Command{
 		Use:   "sites RUN",
 		Short: "List the sites and what became of each",
@@ -26,73 +23,89 @@ The table shows the main columns; JSON and CSV have them all.`,
   sitewave sites runs/december --state unreachable --format csv`,
 		Args: arguments,
 	}
-	src := addSourceFlags(command)
-	command.Flags().StringSliceVar(&states, "state", nil, "list only the sites in this `STATE`; may be repeated")
-	complete(command, "state", known...)
+
+	var findingSet int
+	addFindingSetFlag(command, &findingSet)
+	states := command.Flags().StringSlice("state", nil, "list only the sites in this `STATE`; may be repeated")
+	complete(command, "state", asStrings(finding.States())...)
+
 	command.RunE = func(command *cobra.Command, args []string) error {
-		for _, state := range states {
-			if !slices.Contains(known, state) {
-				return badinput.Errorf("unknown state %q: use one of %v", state, known)
-			}
+		wanted, err := parseStates(*states)
+		if err != nil {
+			return err
 		}
-		source, err := src.open(command.Context(), args[0])
+		source, err := openSource(command.Context(), args[0], findingSet)
 		if err != nil {
 			return err
 		}
 		defer source.Close()
+
 		list := sitesInBrief
 		if a.format == document.CSV {
-			list = sitesInFull
+			list = tables.Sites.List()
 		}
-		return list.Write(a.stdout, a.format, func(yield func(finding.Site, error) bool) {
-			for record, err := range source.Records(command.Context(), finding.Query{NoFindings: true}) {
-				wanted := err != nil || len(states) == 0 || slices.Contains(states, string(record.Site.State))
-				if wanted && !yield(record.Site, err) {
-					return
-				}
-			}
-		})
+		return list.Write(a.stdout, a.format, sitesInStates(command.Context(), source, wanted))
 	}
 	return command
 }
 
-var sitesInBrief = document.List[finding.Site]{
-	Columns: []string{"site", "cohort", "state", "pages", "confidence", "reason", "platform", "cdn"},
-	Row: func(s finding.Site) []document.Cell {
-		state, pages := string(s.State), document.Int(s.Pages)
-		if s.DuplicateOf != "" {
-			state += " of " + s.DuplicateOf
+// parseStates reads the values of --state. No values mean every state.
+func parseStates(names []string) ([]finding.State, error) {
+	known := finding.States()
+	if len(names) == 0 {
+		return known, nil
+	}
+
+	var states []finding.State
+	for _, name := range names {
+		state := finding.State(name)
+		if !slices.Contains(known, state) {
+			return nil, badinput.Errorf("unknown state %q: use one of %v", name, known)
 		}
-		if s.ScanID == "" {
-			pages = document.Undefined()
-		}
-		return []document.Cell{
-			document.Text(s.Key), document.Text(s.Cohort), document.Text(state), pages,
-			document.Text(s.Confidence), document.Text(s.Reason), document.Text(s.Platform), document.Text(s.CDN),
-		}
-	},
+		states = append(states, state)
+	}
+	return states, nil
 }
 
-var sitesInFull = document.List[finding.Site]{
-	Columns: []string{
-		"site", "cohort", "labels", "state", "reason", "origin", "duplicate_of", "pages", "confidence",
-		"scanner_blocked", "platform", "cdn", "attempt", "scan_id", "scanned_at",
-	},
-	Row: func(s finding.Site) []document.Cell {
-		labels, attempt, scanned := []byte("{}"), document.Undefined(), ""
-		if len(s.Labels) > 0 {
-			labels, _ = json.Marshal(s.Labels) // strings always encode
+// sitesInStates yields the sites that are in one of the states, and stops at the first error.
+func sitesInStates(ctx context.Context, source finding.Source, states []finding.State) iter.Seq2[finding.Site, error] {
+	return func(yield func(finding.Site, error) bool) {
+		for record, err := range source.Records(ctx, finding.Query{NoFindings: true}) {
+			if err != nil {
+				yield(finding.Site{}, err)
+				return
+			}
+			if !slices.Contains(states, record.Site.State) {
+				continue
+			}
+			if !yield(record.Site, nil) {
+				return
+			}
 		}
-		if s.Attempt > 0 {
-			attempt = document.Int(s.Attempt)
+	}
+}
+
+// sitesInBrief is the list of sites for people.
+var sitesInBrief = document.List[finding.Site]{
+	Columns: []string{"site", "cohort", "state", "pages", "confidence", "reason", "platform", "cdn"},
+	Row: func(site finding.Site) []document.Cell {
+		state := string(site.State)
+		if site.DuplicateOf != "" {
+			state += " of " + site.DuplicateOf
 		}
-		if !s.ScannedAt.IsZero() {
-			scanned = s.ScannedAt.UTC().Format(time.RFC3339Nano)
+		pages := document.Undefined()
+		if site.ScanID != "" {
+			pages = document.Int(site.Pages)
 		}
 		return []document.Cell{
-			document.Text(s.Key), document.Text(s.Cohort), document.Text(string(labels)), document.Text(s.State), document.Text(s.Reason),
-			document.Text(s.Origin), document.Text(s.DuplicateOf), document.Int(s.Pages), document.Text(s.Confidence),
-			document.Bool(s.ScannerBlocked), document.Text(s.Platform), document.Text(s.CDN), attempt, document.Text(s.ScanID), document.Text(scanned),
+			document.Text(site.Key),
+			document.Text(site.Cohort),
+			document.Text(state),
+			pages,
+			document.Text(site.Confidence),
+			document.Text(site.Reason),
+			document.Text(site.Platform),
+			document.Text(site.CDN),
 		}
 	},
 }

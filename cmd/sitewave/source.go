@@ -12,41 +12,51 @@ import (
 	"github.com/sitewave-project/sitewave/internal/badinput"
 )
 
-// source is an open RUN argument: an [*audit.Run] or a published dataset.
-type source interface {
+// openedSource is an open RUN argument: an [*audit.Run] or a [*datasets.Dataset].
+type openedSource interface {
 	finding.Source
 	io.Closer
 }
 
-// sourceFlags are the flags of every command that reads a RUN.
-type sourceFlags struct{ findingSet int }
+// latestFindingSet is the default of --finding-set.
+const latestFindingSet = 0
 
-func addSourceFlags(command *cobra.Command) *sourceFlags {
-	flags := &sourceFlags{}
-	command.Flags().IntVar(&flags.findingSet, "finding-set", 0, "read finding set `N` instead of the latest; the crawl's is 1, and each recheck adds one")
-	return flags
+// addFindingSetFlag adds the flag of every command that reads a RUN.
+func addFindingSetFlag(command *cobra.Command, findingSet *int) {
+	command.Flags().IntVar(findingSet, "finding-set", latestFindingSet,
+		"read finding set `N` instead of the latest; the crawl's is 1, and each recheck adds one")
 }
 
-// open opens the run or dataset in a folder. A run has no writer until it is closed.
-func (f *sourceFlags) open(ctx context.Context, dir string) (source, error) {
+// openSource opens the run or dataset in a folder. Nothing can write to a run until it is closed again.
+func openSource(ctx context.Context, dir string, findingSet int) (openedSource, error) {
 	if datasets.Is(dir) {
-		return f.openDataset(dir)
+		return openDataset(dir, findingSet)
 	}
-	run, err := audit.Open(ctx, dir, audit.OpenOptions{FindingSet: f.findingSet})
+	run, err := audit.Open(ctx, dir, audit.OpenOptions{FindingSet: findingSet})
 	if err != nil {
 		return nil, err
 	}
 	return run, nil
 }
 
-func (f *sourceFlags) openDataset(dir string) (source, error) {
+func openDataset(dir string, findingSet int) (openedSource, error) {
 	dataset, err := datasets.Open(dir)
 	if err != nil {
 		return nil, err
 	}
-	if held := dataset.Wave().FindingSet; f.findingSet != 0 && f.findingSet != held {
-		defer dataset.Close()
-		return nil, badinput.Errorf("%s is a dataset, and holds finding set %d alone", dir, held)
+	published := dataset.Wave().FindingSet
+	if findingSet != latestFindingSet && findingSet != published {
+		dataset.Close()
+		return nil, badinput.Errorf("%s is a dataset, and holds finding set %d alone", dir, published)
 	}
 	return dataset, nil
+}
+
+// csvTable describes a dataset's table to DuckDB, which queries it or copies it to Parquet.
+func csvTable(table datasets.Table) audit.CSVTable {
+	described := audit.CSVTable{Name: table.Name, Path: table.Path}
+	for _, column := range table.Columns {
+		described.Columns = append(described.Columns, audit.Column{Name: column.Name, Type: column.Type})
+	}
+	return described
 }

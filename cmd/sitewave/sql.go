@@ -1,8 +1,12 @@
 package main
 
 import (
+	"bytes"
+	"context"
 	"encoding/json"
+	"fmt"
 	"iter"
+	"math"
 
 	"github.com/spf13/cobra"
 
@@ -23,83 +27,102 @@ The column "check" needs double quotes, since that is a reserved word.`,
   sitewave sql runs/december "DESCRIBE bots"`,
 		Args: arguments,
 	}
-	src := addSourceFlags(command)
+
+	var findingSet int
+	addFindingSetFlag(command, &findingSet)
+
 	command.RunE = func(command *cobra.Command, args []string) error {
-		source, err := src.open(command.Context(), args[0])
+		source, err := openSource(command.Context(), args[0], findingSet)
 		if err != nil {
 			return err
 		}
 		defer source.Close()
-		if dataset, ok := source.(*datasets.Dataset); ok {
-			var tables []audit.CSVTable
-			for _, table := range dataset.Tables() {
-				tables = append(tables, csvTable(table))
-			}
-			return audit.QueryTables(command.Context(), tables, args[1], a.printRows)
-		}
-		return source.(*audit.Run).Query(command.Context(), args[1], a.printRows)
+		return a.query(command.Context(), source, args[1])
 	}
 	return command
+}
+
+// query prints the rows of a statement, run on a run's database or on a dataset's CSV files.
+func (a *app) query(ctx context.Context, source openedSource, statement string) error {
+	if run, ok := source.(*audit.Run); ok {
+		return run.Query(ctx, statement, a.printRows)
+	}
+
+	var tables []audit.CSVTable
+	for _, table := range source.(*datasets.Dataset).Tables() {
+		tables = append(tables, csvTable(table))
+	}
+	return audit.QueryTables(ctx, tables, statement, a.printRows)
 }
 
 func (a *app) printRows(columns []string, rows iter.Seq2[[]any, error]) error {
 	list := document.List[sqlRow]{Columns: columns, Row: sqlRow.cells}
 	return list.Write(a.stdout, a.format, func(yield func(sqlRow, error) bool) {
 		for values, err := range rows {
-			if !yield(sqlRow{columns, values}, err) {
+			if !yield(sqlRow{columns: columns, values: values}, err) {
 				return
 			}
 		}
 	})
 }
 
+// sqlRow is one row of a query's result. Its values have the types of decoded JSON, with numbers as [json.Number].
 type sqlRow struct {
 	columns []string
 	values  []any
 }
 
-// MarshalJSON keeps the query's order of columns, which a map would not.
+// MarshalJSON writes an object whose members are in the query's order, which a map would not keep.
 func (r sqlRow) MarshalJSON() ([]byte, error) {
-	object := []byte{'{'}
+	members := make([][]byte, len(r.columns))
 	for i, column := range r.columns {
-		field, err := json.Marshal(map[string]any{column: r.values[i]})
+		name, err := json.Marshal(column)
 		if err != nil {
 			return nil, err
 		}
-		if i > 0 {
-			object = append(object, ',')
+		value, err := json.Marshal(r.values[i])
+		if err != nil {
+			return nil, err
 		}
-		object = append(object, field[1:len(field)-1]...)
+		members[i] = fmt.Appendf(nil, "%s:%s", name, value)
 	}
-	return append(object, '}'), nil
+	return fmt.Appendf(nil, "{%s}", bytes.Join(members, []byte(","))), nil
 }
 
 func (r sqlRow) cells() []document.Cell {
 	cells := make([]document.Cell, len(r.values))
 	for i, value := range r.values {
-		switch v := value.(type) {
-		case nil:
-			cells[i] = document.Undefined()
-		case bool:
-			cells[i] = document.Bool(v)
-		case string:
-			cells[i] = document.Text(v)
-		case json.Number:
-			cells[i] = numberCell(v)
-		default:
-			nested, _ := json.Marshal(v) // it holds only what JSON has
-			cells[i] = document.Text(string(nested))
-		}
+		cells[i] = valueCell(value)
 	}
 	return cells
 }
 
-func numberCell(n json.Number) document.Cell {
-	if whole, err := n.Int64(); err == nil {
+// valueCell shows a scalar as itself, and a list or an object as JSON.
+func valueCell(value any) document.Cell {
+	switch value := value.(type) {
+	case nil:
+		return document.Undefined()
+	case bool:
+		return document.Bool(value)
+	case string:
+		return document.Text(value)
+	case json.Number:
+		return numberCell(value)
+	default:
+		nested, _ := json.Marshal(value) // decoded JSON always encodes again
+		return document.Text(string(nested))
+	}
+}
+
+// numberCell shows a number that is too large for a float64 to hold exactly as text, so that it loses no digits.
+func numberCell(number json.Number) document.Cell {
+	if whole, err := number.Int64(); err == nil {
 		return document.Int(whole)
 	}
-	if v, err := n.Float64(); err == nil && (v < 1<<53 && v > -1<<53) {
-		return document.Number(v, -1)
+	const exactFloatLimit = 1 << 53
+	float, err := number.Float64()
+	if err != nil || math.Abs(float) >= exactFloatLimit {
+		return document.Text(number)
 	}
-	return document.Text(n) // a float would lose digits
+	return document.Number(float, allDigits)
 }

@@ -24,42 +24,53 @@ CSV holds the statistics alone; JSON holds everything.`,
   sitewave summary runs/stores --rubric aur@v1.0.1 --by platform`,
 		Args: arguments,
 	}
+
 	flags := addScoringFlags(command)
-	command.Flags().StringVar(&flags.options.By, "by", "", "group by a `LABEL` of the manifest, platform or cdn (default: cohort)")
-	complete(command, "by", "cohort", "platform", "cdn")
+	flags.addBy(command)
+
 	command.RunE = func(command *cobra.Command, args []string) error {
-		opened, rubric, err := flags.open(command.Context(), args[0])
+		source, rubric, err := flags.open(command.Context(), args[0])
 		if err != nil {
 			return err
 		}
-		defer opened.Close()
-		return a.printSummary(command.Context(), opened, rubric, flags.options, report.SummaryText)
+		defer source.Close()
+
+		summary, err := a.summarise(command.Context(), source, rubric, flags.options)
+		if err != nil {
+			return err
+		}
+		return a.print(document.Result{Value: summary, Table: summaryTable(summary), Text: report.SummaryText(summary)})
 	}
 	return command
 }
 
-// printSummary words the summary with [report.SummaryText], or briefly with [report.HeadlineText].
-func (a *app) printSummary(ctx context.Context, wave finding.Source, rubric *rubrics.Rubric, options analysis.Options, text func(analysis.Summary) document.Document) error {
-	options, end := a.withProgress(options)
-	summary, err := analysis.Summarise(ctx, wave, rubric, options)
-	if end(); err != nil {
-		return err
+// summarise is [analysis.Summarise] with progress and warnings.
+func (a *app) summarise(
+	ctx context.Context, source finding.Source, rubric *rubrics.Rubric, options analysis.Options,
+) (analysis.Summary, error) {
+	progress := a.startProgress()
+	options.Progress = progress.update
+	summary, err := analysis.Summarise(ctx, source, rubric, options)
+	progress.end()
+	if err != nil {
+		return analysis.Summary{}, err
 	}
-	a.warn(summary.Warnings...)
-	table := document.Table{Columns: slices.Concat([]string{"rubric", "population", "name"}, statisticsColumns)}
-	add := func(population, name string, s analysis.Statistics) {
-		table.Add(append([]document.Cell{document.Text(summary.Rubric), document.Text(population), document.Text(name)}, statisticsCells(s)...)...)
-	}
-	add("scored", "", summary.Statistics)
-	add("all_audited", "", summary.AllAudited)
-	for _, group := range summary.Groups {
-		add(summary.By, group.Name, group.Statistics)
-	}
-	return a.print(document.Result{Value: summary, Table: table, Text: text(summary)})
+	a.warnAll(summary.Warnings)
+	return summary, nil
 }
 
-var statisticsColumns = []string{"n", "mean", "median", "min", "max", "sd", "q1", "q3"}
+// summaryTable has a row of statistics for the scored sites, for all audited sites, and for each group.
+func summaryTable(summary analysis.Summary) document.Table {
+	table := document.Table{Columns: slices.Concat([]string{"rubric", "population", "name"}, statisticsColumns)}
+	addRow := func(population, name string, statistics analysis.Statistics) {
+		labels := []document.Cell{document.Text(summary.Rubric), document.Text(population), document.Text(name)}
+		table.Add(slices.Concat(labels, statisticsCells(statistics))...)
+	}
 
-func statisticsCells(s analysis.Statistics) []document.Cell {
-	return append([]document.Cell{document.Int(s.N)}, exact(s.Mean, s.Median, s.Min, s.Max, s.SD, s.Q1, s.Q3)...)
+	addRow("scored", "", summary.Statistics)
+	addRow("all_audited", "", summary.AllAudited)
+	for _, group := range summary.Groups {
+		addRow(summary.By, group.Name, group.Statistics)
+	}
+	return table
 }

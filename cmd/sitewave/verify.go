@@ -1,12 +1,11 @@
 package main
 
 import (
+	"context"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/sitewave-project/sitewave/analysis"
 	"github.com/sitewave-project/sitewave/datasets"
 	"github.com/sitewave-project/sitewave/internal/document"
 )
@@ -20,47 +19,73 @@ changelog from its sites, findings and rubrics. It names whatever differs, and t
 		Example: "  sitewave verify releases/1.0.0",
 		Args:    arguments,
 		RunE: func(command *cobra.Command, args []string) error {
-			shown, end := a.withProgress(analysis.Options{})
-			v, err := datasets.Verify(command.Context(), args[0], shown.Progress)
-			if end(); err != nil {
-				return err
-			}
-			a.warn(v.Notes...)
-			if err := a.print(describeVerification(args[0], v)); err != nil || v.OK {
-				return err
-			}
-			var files []string
-			for _, d := range v.Differences {
-				if !slices.Contains(files, d.File) {
-					files = append(files, d.File)
-				}
-			}
-			return fmt.Errorf("%s does not verify: %s, in %s", args[0], document.Count(v.Total, "difference"), joinWords(files))
+			return a.verify(command.Context(), args[0])
 		},
 	}
 }
 
-func describeVerification(dir string, v datasets.Verification) document.Result {
-	table := document.Table{Columns: []string{"file", "what", "published", "found"}}
-	var text document.Document
-	if v.OK {
-		text.Title("%s, version %s, is sound", v.Title, v.Version)
-		text.Say("The checksums of %s match. Its %s and its headlines follow from its rows.", document.Count(v.Files, "file"), document.Count(v.Scores, "score"))
-		return document.Result{Value: v, Table: table, Text: text}
+// verify prints the verification of a dataset, and then fails if it found any difference.
+func (a *app) verify(ctx context.Context, dir string) error {
+	progress := a.startProgress()
+	verification, err := datasets.Verify(ctx, dir, progress.update)
+	progress.end()
+	if err != nil {
+		return err
 	}
-	var lines document.Bullets
-	for _, d := range v.Differences {
-		table.Add(document.Text(d.File), document.Text(d.What), document.Text(d.Published), document.Text(d.Found))
-		if d.Published+d.Found == "" {
-			lines = append(lines, d.File+": "+d.What)
-		} else {
-			lines = append(lines, fmt.Sprintf("%s, %s: published %s; found %s", d.File, d.What, d.Published, d.Found))
+
+	a.warnAll(verification.Notes)
+	table := differenceList.Table(verification.Differences)
+	if err := a.print(document.Result{Value: verification, Table: table, Text: verificationText(dir, verification)}); err != nil {
+		return err
+	}
+	if verification.OK {
+		return nil
+	}
+
+	var files []string
+	for _, difference := range verification.Differences {
+		files = append(files, difference.File)
+	}
+	differences := document.Count(verification.Total, "difference")
+	return fmt.Errorf("%s does not verify: %s, in %s", dir, differences, commaList(withoutRepeats(files)))
+}
+
+var differenceList = document.List[datasets.Difference]{
+	Columns: []string{"file", "what", "published", "found"},
+	Row: func(difference datasets.Difference) []document.Cell {
+		return []document.Cell{
+			document.Text(difference.File),
+			document.Text(difference.What),
+			document.Text(difference.Published),
+			document.Text(difference.Found),
 		}
+	},
+}
+
+func verificationText(dir string, verification datasets.Verification) document.Document {
+	var text document.Document
+	if verification.OK {
+		text.Title("%s, version %s, is sound", verification.Title, verification.Version)
+		text.Say("The checksums of %s match. Its %s and its headlines follow from its rows.",
+			document.Count(verification.Files, "file"), document.Count(verification.Scores, "score"))
+		return text
+	}
+
+	var lines document.Bullets
+	for _, difference := range verification.Differences {
+		lines = append(lines, describeDifference(difference))
 	}
 	text.Title("%s does not verify", dir)
 	text.Add(lines)
-	if more := v.Total - len(v.Differences); more > 0 {
-		text.Say("And %d more.", more)
+	if unlisted := verification.Total - len(verification.Differences); unlisted > 0 {
+		text.Say("And %d more.", unlisted)
 	}
-	return document.Result{Value: v, Table: table, Text: text}
+	return text
+}
+
+func describeDifference(d datasets.Difference) string {
+	if d.Published == "" && d.Found == "" {
+		return d.File + ": " + d.What
+	}
+	return fmt.Sprintf("%s, %s: published %s; found %s", d.File, d.What, d.Published, d.Found)
 }

@@ -13,17 +13,16 @@ import (
 )
 
 func (a *app) waveCommand() *cobra.Command {
-	return parentOf(&cobra.Command{
+	command := &cobra.Command{
 		Use:   "wave",
 		Short: "Make a wave manifest from a site list, or check one",
 		Example: `  sitewave wave init stores.xlsx --id stores-2026-12 --vertical ecommerce > wave.yaml
   sitewave wave check wave.yaml`,
-	}, a.waveInitCommand(), a.waveCheckCommand())
+	}
+	return withSubcommands(command, a.waveInitCommand(), a.waveCheckCommand())
 }
 
 func (a *app) waveInitCommand() *cobra.Command {
-	settings := waves.Defaults("", "")
-	var sample int
 	command := &cobra.Command{
 		Use:   "init LIST --id ID --vertical VERTICAL",
 		Short: "Print a manifest from a CSV, TSV, text or xlsx site list",
@@ -38,52 +37,71 @@ With --format json the manifest is JSON, and with --format csv only the cleaned 
 		Example: `  sitewave wave init stores.xlsx --id stores-2026-12 --vertical ecommerce > wave.yaml
   sitewave wave init top-1m.csv --id top --vertical publisher --sample 500 --seed 7 > wave.yaml`,
 		Args: arguments,
-		RunE: func(command *cobra.Command, args []string) error {
-			wave, err := waves.ReadList(args[0], settings)
+	}
+
+	settings := waves.Defaults("", "")
+	set := command.Flags()
+	set.StringVar(&settings.ID, "id", "", "the wave's name, such as stores-2026-12")
+	set.StringVar(&settings.Title, "title", "", "the wave's title in reports")
+	set.StringVar(&settings.Contact, "contact", "", "a URL or e-mail address for site owners, sent in the User-Agent")
+	set.Int64Var(&settings.Seed, "seed", settings.Seed, "the seed of that draw, and of the wave's choice of pages")
+	sampleSize := set.Int("sample", 0, "draw this many sites, with each cohort in proportion")
+	addVerticalFlag(command, &settings.Vertical, "")
+	require(command, "id", "vertical")
+
+	command.RunE = func(command *cobra.Command, args []string) error {
+		list := args[0]
+		wave, err := waves.ReadList(list, settings)
+		if err != nil {
+			return err
+		}
+		sampled := command.Flags().Changed("sample")
+		if sampled {
+			wave, err = wave.Sample(*sampleSize, settings.Seed)
 			if err != nil {
 				return err
 			}
-			list := args[0]
-			if command.Flags().Changed("sample") {
-				if wave, err = wave.Sample(sample, settings.Seed); err != nil {
-					return err
-				}
-				list = ""
-			}
-			a.warn(wave.Warnings...)
-			return a.printManifest(wave, list)
-		},
+		}
+		a.warnAll(wave.Warnings)
+
+		canNameList := a.format == document.Terminal && !sampled && isRegularFile(list)
+		if canNameList && wave.Len() > waves.MaxInlineSites {
+			return a.printManifestNamingList(wave, list)
+		}
+		return a.printManifest(wave)
 	}
-	flags := command.Flags()
-	flags.StringVar(&settings.ID, "id", "", "the wave's name, such as stores-2026-12")
-	flags.StringVar(&settings.Vertical, "vertical", "", "publisher or ecommerce")
-	flags.StringVar(&settings.Title, "title", "", "the wave's title in reports")
-	flags.StringVar(&settings.Contact, "contact", "", "a URL or e-mail address for site owners, sent in the User-Agent")
-	flags.IntVar(&sample, "sample", 0, "draw this many sites, with each cohort in proportion")
-	flags.Int64Var(&settings.Seed, "seed", settings.Seed, "the seed of that draw, and of the wave's choice of pages")
-	require(command, "id", "vertical")
-	complete(command, "vertical", "publisher", "ecommerce")
 	return command
 }
 
-// printManifest prints a wave. list is the file that holds just its sites, or "".
-func (a *app) printManifest(wave *waves.Wave, list string) error {
+// isRegularFile reports whether a path can be read again later, which a pipe cannot.
+func isRegularFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// printManifest prints a wave with all its sites.
+func (a *app) printManifest(wave *waves.Wave) error {
 	switch a.format {
 	case document.JSON:
 		return a.print(document.Result{Value: wave})
 	case document.CSV:
 		return wave.WriteList(a.stdout)
 	case document.Markdown:
-		var text strings.Builder
-		if err := wave.Write(&text); err != nil {
+		var manifest strings.Builder
+		if err := wave.Write(&manifest); err != nil {
 			return err
 		}
-		return a.print(document.Result{Text: document.Document{document.Code(strings.Split(strings.TrimSpace(text.String()), "\n"))}})
-	}
-	if info, err := os.Stat(list); err != nil || !info.Mode().IsRegular() || wave.Len() <= waves.MaxInlineSites {
+		lines := strings.Split(strings.TrimSpace(manifest.String()), "\n")
+		return a.print(document.Result{Text: document.Document{document.Code(lines)}})
+	default:
 		return wave.Write(a.stdout)
 	}
-	path, err := filepath.Abs(list) // we cannot know where the manifest will be saved
+}
+
+// printManifestNamingList prints a manifest that names the list as its sites_file.
+// The path is absolute, since we cannot know where the manifest will be saved.
+func (a *app) printManifestNamingList(wave *waves.Wave, list string) error {
+	path, err := filepath.Abs(list)
 	if err != nil {
 		return fmt.Errorf("finding %s: %w", list, err)
 	}

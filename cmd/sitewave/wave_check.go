@@ -1,12 +1,12 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -18,7 +18,6 @@ import (
 )
 
 func (a *app) waveCheckCommand() *cobra.Command {
-	options := audit.DefaultCrawlOptions()
 	command := &cobra.Command{
 		Use:   "check WAVE",
 		Short: "Validate a manifest, and say what its crawl would cost",
@@ -30,144 +29,205 @@ No site is contacted. With --format json or csv, every site is listed as it was 
   sitewave wave check wave.yaml --concurrency 256
   sitewave wave check wave.yaml --format csv`,
 		Args: arguments,
-		RunE: func(_ *cobra.Command, args []string) error {
-			wave, err := waves.Read(args[0])
-			if err != nil {
-				return err
-			}
-			plan, err := audit.PlanCrawl(wave, options)
-			if err != nil {
-				return err
-			}
-			a.warn(slices.Concat(wave.Warnings, plan.Warnings)...)
-			if a.format == document.CSV {
-				return a.printListedSites(wave)
-			}
-			return a.print(document.Result{Value: checkedWave(wave, plan), Text: describePlan(wave, plan, options)})
-		},
 	}
-	flags := command.Flags()
-	flags.IntVar(&options.Concurrency, "concurrency", options.Concurrency, "sites at once, as for crawl")
-	flags.DurationVar(&options.Delay, "delay", options.Delay, "pause between requests to a site, as for crawl")
-	flags.StringVar(&options.Chromium, "chromium", "", "the `PATH` of the browser, as for crawl")
+
+	options := audit.DefaultCrawlOptions()
+	set := command.Flags()
+	set.IntVar(&options.Concurrency, "concurrency", options.Concurrency, "sites at once, as for crawl")
+	set.DurationVar(&options.Delay, "delay", options.Delay, "pause between requests to a site, as for crawl")
+	set.StringVar(&options.Chromium, "chromium", "", "the `PATH` of the browser, as for crawl")
+
+	command.RunE = func(_ *cobra.Command, args []string) error {
+		wave, err := waves.Read(args[0])
+		if err != nil {
+			return err
+		}
+		plan, err := audit.PlanCrawl(wave, options)
+		if err != nil {
+			return err
+		}
+		a.warnAll(wave.Warnings)
+		a.warnAll(plan.Warnings)
+
+		if a.format == document.CSV {
+			return a.printListedSites(wave)
+		}
+		return a.print(document.Result{Value: newCheckedWave(wave, plan), Text: planText(wave, plan, options)})
+	}
 	return command
 }
 
-func checkedWave(wave *waves.Wave, plan audit.Plan) any {
-	return struct {
-		ID         string              `json:"id"`
-		Vertical   string              `json:"vertical"`
-		Listed     int                 `json:"listed"`
-		Rubrics    []string            `json:"rubrics"`
-		Rescorable []string            `json:"rescorable"`
-		Collectors []finding.Collector `json:"collectors"`
-		Requests   int                 `json:"estimated_requests"`
-		Seconds    float64             `json:"estimated_seconds"`
-		ModelCalls int                 `json:"model_calls"`
-		Sites      listedSites         `json:"sites"`
-	}{wave.ID, wave.Vertical, wave.Len(), plan.Rubrics, append([]string{}, plan.Rescorable...), plan.Collectors,
-		plan.Requests, plan.Duration.Seconds(), plan.ModelCalls, listedSites{wave}}
+// checkedWave is the JSON of wave check.
+type checkedWave struct {
+	ID         string              `json:"id"`
+	Vertical   string              `json:"vertical"`
+	Listed     int                 `json:"listed"`
+	Rubrics    []string            `json:"rubrics"`
+	Rescorable []string            `json:"rescorable"`
+	Collectors []finding.Collector `json:"collectors"`
+	Requests   int                 `json:"estimated_requests"`
+	Seconds    float64             `json:"estimated_seconds"`
+	ModelCalls int                 `json:"model_calls"`
+	Sites      listedSites         `json:"sites"`
 }
 
-// listedSites unpacks a wave's sites one at a time, and only if they are printed.
-type listedSites struct{ wave *waves.Wave }
+func newCheckedWave(wave *waves.Wave, plan audit.Plan) checkedWave {
+	return checkedWave{
+		ID:         wave.ID,
+		Vertical:   wave.Vertical,
+		Listed:     wave.Len(),
+		Rubrics:    plan.Rubrics,
+		Rescorable: append([]string{}, plan.Rescorable...), // never null
+		Collectors: plan.Collectors,
+		Requests:   plan.Requests,
+		Seconds:    plan.Duration.Seconds(),
+		ModelCalls: plan.ModelCalls,
+		Sites:      listedSites{wave: wave},
+	}
+}
+
+// listedSites encodes a wave's sites as a JSON array. It reads them only when it is encoded,
+// so that the other formats do not pay for a list of a million sites.
+type listedSites struct {
+	wave *waves.Wave
+}
+
+// listedSiteRow is an element of [listedSites].
+type listedSiteRow struct {
+	Site   string            `json:"site"`
+	Cohort *string           `json:"cohort"`
+	Labels map[string]string `json:"labels"` // never null
+}
+
+func newListedSiteRow(site waves.Site) listedSiteRow {
+	row := listedSiteRow{Site: site.Key, Labels: map[string]string{}}
+	maps.Copy(row.Labels, site.Labels)
+	if site.Cohort != "" {
+		row.Cohort = &site.Cohort
+	}
+	return row
+}
 
 func (l listedSites) MarshalJSON() ([]byte, error) {
-	var array []byte
-	before := byte('[')
+	var array bytes.Buffer
+	array.WriteByte('[')
+	separator := ""
 	for site := range l.wave.Sites() {
-		row := struct {
-			Site   string            `json:"site"`
-			Cohort *string           `json:"cohort"`
-			Labels map[string]string `json:"labels"`
-		}{site.Key, nil, map[string]string{}}
-		if maps.Copy(row.Labels, site.Labels); site.Cohort != "" {
-			row.Cohort = &site.Cohort
-		}
-		object, err := json.Marshal(row)
+		object, err := json.Marshal(newListedSiteRow(site))
 		if err != nil {
 			return nil, err
 		}
-		array, before = append(append(array, before), object...), ','
+		array.WriteString(separator)
+		array.Write(object)
+		separator = ","
 	}
-	return append(array, ']'), nil
+	array.WriteByte(']')
+	return array.Bytes(), nil
 }
 
+// printListedSites prints a row for each site, with a column for each label that any site has.
 func (a *app) printListedSites(wave *waves.Wave) error {
-	names := map[string]string{}
-	for site := range wave.Sites() {
-		maps.Copy(names, site.Labels)
+	labels := labelNames(wave)
+	list := document.List[waves.Site]{
+		Columns: slices.Concat([]string{"site", "cohort"}, labels),
+		Row: func(site waves.Site) []document.Cell {
+			cells := []document.Cell{document.Text(site.Key), document.Text(site.Cohort)}
+			for _, label := range labels {
+				cells = append(cells, document.Text(site.Labels[label]))
+			}
+			return cells
+		},
 	}
-	labels := slices.Sorted(maps.Keys(names))
-	list := document.List[waves.Site]{Columns: append([]string{"site", "cohort"}, labels...), Row: func(site waves.Site) []document.Cell {
-		cells := []document.Cell{document.Text(site.Key), document.Text(site.Cohort)}
-		for _, label := range labels {
-			cells = append(cells, document.Text(site.Labels[label]))
-		}
-		return cells
-	}}
 	return list.Write(a.stdout, a.format, func(yield func(waves.Site, error) bool) {
-		wave.Sites()(func(site waves.Site) bool { return yield(site, nil) })
+		for site := range wave.Sites() {
+			if !yield(site, nil) {
+				return
+			}
+		}
 	})
 }
 
-func describePlan(wave *waves.Wave, plan audit.Plan, options audit.CrawlOptions) document.Document {
-	var collectors []string
-	for _, collector := range plan.Collectors {
-		collectors = append(collectors, string(collector))
+// labelNames returns the sorted names of the labels that a wave's sites have.
+func labelNames(wave *waves.Wave) []string {
+	names := map[string]bool{}
+	for site := range wave.Sites() {
+		for name := range site.Labels {
+			names[name] = true
+		}
 	}
-	calls := "none"
+	return slices.Sorted(maps.Keys(names))
+}
+
+func planText(wave *waves.Wave, plan audit.Plan, options audit.CrawlOptions) document.Document {
+	rescorable := "none"
+	if len(plan.Rescorable) > 0 {
+		rescorable = commaList(plan.Rescorable)
+	}
+	modelCalls := "none"
 	if plan.ModelCalls > 0 {
-		calls = fmt.Sprintf("at most %d, billed to your ANTHROPIC_API_KEY", plan.ModelCalls)
+		modelCalls = fmt.Sprintf("at most %d, billed to your ANTHROPIC_API_KEY", plan.ModelCalls)
 	}
+
 	var text document.Document
 	text.Title("%s", cmp.Or(wave.Title, wave.ID))
 	text.Say("The manifest is valid: %s in the %s vertical, with %s sampled from each.",
 		document.Count(wave.Len(), "site"), wave.Vertical, document.Count(wave.PagesPerSite, "page"))
 	text.Add(document.Bullets{
-		"Scored under: " + strings.Join(plan.Rubrics, ", "),
-		"Built-in rubrics (reconstructions) that the run could be rescored under: " + cmp.Or(strings.Join(plan.Rescorable, ", "), "none"),
-		"Collectors: " + strings.Join(collectors, ", "),
+		"Scored under: " + commaList(plan.Rubrics),
+		"Built-in rubrics (reconstructions) that the run could be rescored under: " + rescorable,
+		"Collectors: " + commaList(plan.Collectors),
 		fmt.Sprintf("Requests: about %d", plan.Requests),
-		fmt.Sprintf("Duration: about %s, with %d sites at once and %v between requests", roughly(plan.Duration), options.Concurrency, options.Delay),
-		"Model calls: " + calls,
-	}, cohortTable(wave))
+		fmt.Sprintf("Duration: about %s, with %d sites at once and %v between requests",
+			roughDuration(plan.Duration), options.Concurrency, options.Delay),
+		"Model calls: " + modelCalls,
+	})
+	text.Add(cohortTable(wave))
 	return text
 }
 
-// cohortTable shows enough of each cohort to see that a list was read as it was meant.
+// cohortTable gives each cohort's size and first sites, so that the user can see that the list was read as it was meant.
 func cohortTable(wave *waves.Wave) document.Table {
-	const mostCohorts, examples = 30, 3
-	var order []string
-	sizes, first := map[string]int{}, map[string][]string{}
+	const (
+		maxCohorts  = 30 // any further ones share a row
+		maxExamples = 3
+	)
+	var names []string // in the order of the list
+	sizes := map[string]int{}
+	examples := map[string][]string{}
 	for site := range wave.Sites() {
 		name := cmp.Or(site.Cohort, "(none)")
-		if sizes[name] == 0 && len(order) >= mostCohorts {
+		if sizes[name] == 0 && len(names) >= maxCohorts {
 			name = "(all others)"
 		}
-		if sizes[name]++; sizes[name] == 1 {
-			order = append(order, name)
+		if sizes[name] == 0 {
+			names = append(names, name)
 		}
-		if sizes[name] <= examples {
-			first[name] = append(first[name], site.Key)
+		sizes[name]++
+		if len(examples[name]) < maxExamples {
+			examples[name] = append(examples[name], site.Key)
 		}
 	}
+
 	table := document.Table{Columns: []string{"cohort", "sites", "first listed"}}
-	for _, name := range order {
-		table.Add(document.Text(name), document.Int(sizes[name]), document.Text(strings.Join(first[name], ", ")))
+	for _, name := range names {
+		table.Add(document.Text(name), document.Int(sizes[name]), document.Text(commaList(examples[name])))
 	}
 	return table
 }
 
-func roughly(d time.Duration) string {
-	count := func(unit time.Duration, name string) string { return document.Count(int(d.Round(unit)/unit), name) }
-	switch {
-	case d < 2*time.Minute:
-		return count(time.Second, "second")
-	case d < 2*time.Hour:
-		return count(time.Minute, "minute")
-	case d < 72*time.Hour:
-		return count(time.Hour, "hour")
+// roughDuration gives a duration as a whole number of seconds, minutes, hours or days.
+func roughDuration(duration time.Duration) string {
+	inUnits := func(unit time.Duration, name string) string {
+		return document.Count(int(duration.Round(unit)/unit), name)
 	}
-	return count(24*time.Hour, "day")
+	switch {
+	case duration < 2*time.Minute:
+		return inUnits(time.Second, "second")
+	case duration < 2*time.Hour:
+		return inUnits(time.Minute, "minute")
+	case duration < 72*time.Hour:
+		return inUnits(time.Hour, "hour")
+	default:
+		return inUnits(24*time.Hour, "day")
+	}
 }

@@ -13,7 +13,8 @@ func TestExampleWavesAndTheirRubricsAreValid(t *testing.T) {
 	}
 	for _, path := range paths {
 		var stdout, stderr strings.Builder
-		if status := run(t.Context(), []string{"wave", "check", path}, &stdout, &stderr); status != exitDone {
+		status := run(t.Context(), []string{"wave", "check", path}, &stdout, &stderr)
+		if status != exitDone {
 			t.Errorf("%s: status %d: %s", path, status, &stderr)
 		}
 	}

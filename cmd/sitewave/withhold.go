@@ -27,7 +27,8 @@ The run's own database and evidence still hold what was crawled, so publish a da
 			}
 			for _, site := range before {
 				if site.DuplicateOf != "" {
-					a.warn(fmt.Sprintf("%s leads to the same host as %s; withhold that too if the request covers it", site.Key, site.DuplicateOf))
+					a.warn(fmt.Sprintf("%s leads to the same host as %s; withhold that too if the request covers it",
+						site.Key, site.DuplicateOf))
 				}
 			}
 			return a.print(withholdResult(before, args[0]))
@@ -35,23 +36,27 @@ The run's own database and evidence still hold what was crawled, so publish a da
 	}
 }
 
+// withheldRow names a site that was withheld, and the state that it had before.
+type withheldRow struct {
+	Site string        `json:"site"`
+	Was  finding.State `json:"was"`
+}
+
 func withholdResult(before []finding.Site, dir string) document.Result {
-	type withheld struct {
-		Site string        `json:"site"`
-		Was  finding.State `json:"was"`
-	}
-	rows, table := []withheld{}, document.Table{Columns: []string{"site", "was"}}
+	rows := []withheldRow{}
+	table := document.Table{Columns: []string{"site", "was"}}
 	for _, site := range before {
-		rows = append(rows, withheld{site.Key, site.State})
+		rows = append(rows, withheldRow{Site: site.Key, Was: site.State})
 		table.Add(document.Text(site.Key), document.Text(site.State))
 	}
-	result := document.Result{Value: rows, Table: table}
-	result.Text.Say("Withheld %s.", document.Count(len(rows), "site"))
-	result.Text.Add(table)
-	result.Text.Say("Reports and datasets that were made earlier are unchanged. To replace them:")
-	result.Text.Add(document.Code{
+
+	var text document.Document
+	text.Say("Withheld %s.", document.Count(len(rows), "site"))
+	text.Add(table)
+	text.Say("Reports and datasets that were made earlier are unchanged. To replace them:")
+	text.Add(document.Code{
 		"sitewave report " + dir + " --out DIR",
 		"sitewave publish " + dir + " --out DIR --meta FILE --supersedes OLD --note TEXT",
 	})
-	return result
+	return document.Result{Value: rows, Table: table, Text: text}
 }

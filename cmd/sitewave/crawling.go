@@ -1,0 +1,104 @@
+package main
+
+// This file holds what crawl, scan, worker and demo share.
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sitewave-project/sitewave/audit"
+	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/internal/document"
+)
+
+// crawlStage labels the progress of a crawl.
+const crawlStage = "sites crawled"
+
+// addPoolFlags adds the flags of a command that crawls many sites.
+func addPoolFlags(command *cobra.Command, options *audit.CrawlOptions) {
+	set := command.Flags()
+	set.IntVar(&options.Concurrency, "concurrency", options.Concurrency, "sites at once")
+	set.IntVar(&options.PerIP, "per-ip", options.PerIP, "sites at once on one IP address; not known behind a proxy")
+	set.BoolVar(&options.AssumeOnline, "assume-online", false, "record silent sites as unreachable even if no host has answered")
+}
+
+// addNetworkFlags adds the flags of every command that crawls the real web.
+func addNetworkFlags(command *cobra.Command, options *audit.CrawlOptions) {
+	set := command.Flags()
+	set.DurationVar(&options.Delay, "delay", options.Delay, "pause between requests to a site")
+	set.DurationVar(&options.Timeout, "timeout", options.Timeout, "longest wait for one request, body included")
+	set.StringVar(&options.Proxy, "proxy", "", "send requests through this http, https or socks5 proxy `URL`")
+	set.BoolVar(&options.AllowPrivate, "allow-private", false, "allow private, loopback and reserved addresses and names")
+	set.StringVar(&options.Chromium, "chromium", "", "the `PATH` of the browser for the render collector (default: look on PATH)")
+}
+
+// withReporting returns options that send a crawl's warnings and log to stderr.
+func (a *app) withReporting(options audit.CrawlOptions) audit.CrawlOptions {
+	options.Warn = a.warn
+	options.Logger = a.logger()
+	return options
+}
+
+// crawlFunc runs a crawl under the given options.
+type crawlFunc func(audit.CrawlOptions) (audit.Crawled, error)
+
+// superviseCrawl runs a crawl with progress, warnings and a log. Afterwards it says how far
+// the crawl came and, if it stopped early, how to go on.
+func (a *app) superviseCrawl(options audit.CrawlOptions, crawl crawlFunc) (audit.Crawled, error) {
+	progress := a.startProgress()
+	options = a.withReporting(options)
+	options.Progress = progress.forStage(crawlStage)
+
+	began := time.Now()
+	crawled, err := crawl(options)
+	took := time.Since(began).Round(100 * time.Millisecond)
+	progress.end()
+
+	if crawled.States != nil {
+		a.note("Crawled %s in %v. The run has %s.", document.Count(crawled.Stored, "site"), took, describeStates(crawled.States))
+	}
+	if crawled.States[finding.Rejected] > 0 && !options.AllowPrivate {
+		a.note("The rejected sites have private or reserved names or addresses. To crawl those, start a new run with --allow-private.")
+	}
+
+	runExists := crawled.States != nil || crawled.Stored > 0
+	switch {
+	case errors.Is(err, context.Canceled):
+		a.note("Nothing stored is lost. Run the same command again to go on.")
+	case errors.Is(err, audit.ErrNoAnswer):
+		err = fmt.Errorf("%w.\nNo site was blamed. Check the network or --proxy, and run the same command again; "+
+			"if the sites really are all dead, add --assume-online", err)
+	case err != nil && runExists:
+		err = fmt.Errorf("%w.\nNo site was blamed: the unfinished ones stay pending. "+
+			"Once that is mended, run the same command again to resume", err)
+	}
+	return crawled, err
+}
+
+// describeStates gives counts of sites as "44 audited, 1 opted out".
+func describeStates(counts map[finding.State]int) string {
+	var parts []string
+	for _, state := range finding.States() {
+		if counts[state] > 0 {
+			name := strings.ReplaceAll(string(state), "_", " ")
+			parts = append(parts, fmt.Sprintf("%d %s", counts[state], name))
+		}
+	}
+	return commaList(parts)
+}
+
+// partResult is the result of a shard or a worker. It has no statistics, since those of a part of a wave would mislead.
+func partResult(dir string, crawled audit.Crawled) document.Result {
+	table := document.Table{Columns: []string{"run", "stored"}}
+	table.Add(document.Text(dir), document.Int(crawled.Stored))
+
+	var text document.Document
+	text.Say("This part is done. When all are, join them:")
+	text.Add(document.Code{"sitewave merge " + dir + " OTHER... --out RUN"})
+	return document.Result{Value: crawled, Table: table, Text: text}
+}
