@@ -14,14 +14,16 @@ var essay = strings.Repeat("<p>"+strings.Repeat("The river rose in the night and
 
 func viewOf(t *testing.T, name, body string) *View {
 	t.Helper()
-	p, err := page.Parse(fmt.Appendf(nil, `<title>%s | Estuary</title><p>Free shipping over €50</p><a href="/cart">Cart €12.00</a>
-		<p>Friday 8 May 2026</p><ul><li>One<li>Two<li>Three<li>Four</ul><h1>%[1]s</h1>%s`, name, body), &url.URL{Scheme: "https", Host: "a.test"})
+	const layout = `<title>%s | Estuary</title><p>Free shipping over €50</p><a href="/cart">Cart €12.00</a>
+		<p>Friday 8 May 2026</p><ul><li>One<li>Two<li>Three<li>Four</ul><h1>%[1]s</h1>%s`
+	p, err := page.Parse(fmt.Appendf(nil, layout, name, body), &url.URL{Scheme: "https", Host: "a.test"})
 	if err != nil {
 		t.Fatal(err)
 	}
 	return Of(&p.Visible)
 }
 
+// times repeats a format n times, with the numbers from 1.
 func times(n int, format string) (text string) {
 	for i := range n {
 		text += fmt.Sprintf(format, i+1)
@@ -32,7 +34,8 @@ func times(n int, format string) (text string) {
 func TestWares(t *testing.T) {
 	const buy = "<button>Add to cart</button>"
 	tiles := times(4, `<div><a href="/mug-%d">Mug %[1]d</a></div><div>4 stars</div><div>€%[1]d.50</div>`)
-	withButtons := times(4, `<li><a href="/mug-%d"><h2>Mug %[1]d</h2><span>€%[1]d.50</span></a><p><a href="?buy=%[1]d">Add to cart</a></li>`)
+	withButtons := times(4, `<li><a href="/mug-%d"><h2>Mug %[1]d</h2><span>€%[1]d.50</span></a>`+
+`<p><a href="?buy=%[1]d">Add to cart</a></li>`)
 	for _, test := range []struct {
 		why, name, body string
 		want            Wares
@@ -75,7 +78,8 @@ func TestArticlesAndSections(t *testing.T) {
 		{"Weather", "<p>May 8, 2026</p>" + teasers, false, true},
 		{"River levels rise after the spring storms", "<p>Subscribe to read on.</p>" + teasers, false, false},
 	} {
-		if v := viewOf(t, test.name, test.body); v.IsArticle() != test.article || v.IsSection() != test.section {
+		v := viewOf(t, test.name, test.body)
+		if v.IsArticle() != test.article || v.IsSection() != test.section {
 			t.Errorf("%s: article %t, section %t", test.name, v.IsArticle(), v.IsSection())
 		}
 	}
@@ -96,8 +100,11 @@ func TestANoticeUnderTheUsualTitle(t *testing.T) {
 	const notice = "<p>Sorry, the page you are looking for could not be found.</p>"
 	for body, want := range map[string]bool{notice: true, notice + essay: false, "<p>€24.50</p><p>Nothing found</p>": false} {
 		p, err := page.Parse([]byte("<title>Estuary</title><h1>Estuary</h1>"+body), &url.URL{})
-		if err != nil || Of(&p.Visible).SaysNotFound() != want {
-			t.Errorf("%.80s: want %t, %v", body, want, err)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if Of(&p.Visible).SaysNotFound() != want {
+			t.Errorf("%.80s: want %t", body, want)
 		}
 	}
 }
@@ -105,9 +112,9 @@ func TestANoticeUnderTheUsualTitle(t *testing.T) {
 func TestRepeats(t *testing.T) {
 	notice := viewOf(t, "Estuary", `<p>Nothing at /a.</p><p><a href="/1">The latest story</a></p>`)
 	if !viewOf(t, "Estuary", `<p>Nothing at /b.</p><p><a href="/2">A later story</a></p>`).Repeats(notice) {
-		t.Error("an echo of the path makes another page")
+		t.Error("two notices that differ only in the path and a link were taken for different pages")
 	}
 	if viewOf(t, "Estuary", essay).Repeats(notice) {
-		t.Error("one title for all pages makes them one page")
+		t.Error("an article was taken for the notice whose title it shares")
 	}
 }

@@ -1,7 +1,11 @@
 package genre
 
-import "strings"
+import (
+"slices"
+"strings"
+)
 
+// phrases splits a list at its commas.
 func phrases(list string) []string {
 	split := strings.Split(list, ",")
 	for i, phrase := range split {
@@ -10,6 +14,15 @@ func phrases(list string) []string {
 	return split
 }
 
+func containsAny(text string, phrases []string) bool {
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
+}
+
+func hasPrefixAny(text string, prefixes []string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}
+
+// All phrases are in lower case.
 var (
 	buyPhrases = phrases(`add to cart, add to bag, add to basket, add to shopping, add to trolley, buy it now, in den warenkorb,
 		in den einkaufswagen, zum warenkorb hinzu, ajouter au panier, añadir al carrito, añadir a la cesta, agregar al carr,
@@ -24,12 +37,15 @@ var (
 		tri par, ordenar por, ordina per, sorteer op, sorteren, sortuj, řadit, zoradiť, rendezés, sortera, sorter efter,
 		sorter etter, järjestä, sırala, сортиров, сортув, ترتيب حسب, 並び替え, 並び順, 排序, 정렬`)
 
+	// shippingWords mark an amount as a delivery charge or threshold, and so as no product's price.
 	shippingWords = phrases(`shipping, delivery, orders over, versandkostenfrei, kostenloser versand, gratis versand, livraison,
 		envío, envio, frete, spedizione, verzending, dostawa, doprava, frakt, kargo, доставка, 送料, 运费`)
 
+	// notFoundNames count only as the whole of a title or heading.
 	notFoundNames = phrases(`404, error 404, 404 error, 404 page, fehler 404, erreur 404, errore 404, erro 404, ошибка 404, not found,
 		nicht gefunden, oops`)
 
+	// notFoundPhrases count anywhere in a line.
 	notFoundPhrases = phrases(`page not found, 404 not found, 404: not found, file not found, product not found, article not found,
 		post not found, story not found, item not found, content not found, nothing found, page can't be found, page can’t be found,
 		page cannot be found, page could not be found, page was not found, page doesn't exist, page doesn’t exist,

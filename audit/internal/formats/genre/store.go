@@ -10,53 +10,76 @@ import (
 // Wares is what a store's page offers.
 type Wares int
 
-// The answers.
+// What a page may offer. A tile is a link to a product with its price beside it, as in a listing's grid.
 const (
 	NoneSeen Wares = iota
 	OneProduct
-	OtherProducts // a listing, or a product whose own price needs JavaScript, with others beneath it
-	Listing       // beyond doubt: it can be sorted, or is named as briefly as a category is
+	OtherProducts // tiles only: a listing, or a product whose own price needs JavaScript
+	Listing       // certainly a listing: it can be sorted, or has tiles under a name as short as a category's
 )
 
-// Wares reads down from the page's name. A product's own price or button comes before the
-// tiles of other products; a listing has tiles, or a way to sort them, first.
+// Wares says what the page offers, reading down from its name. A product's own price or buy button
+// comes before the tiles of other products; a listing has tiles, or a way to sort them, first.
 func (v *View) Wares() Wares {
-	const manyTiles, categoryWords = 3, 3
+	const (
+		enoughTiles   = 3               // after which the rest of the page cannot change the answer
+		categoryWords = 3               // the most words in a category's name
+		topLength     = 4 * proseLength // how far below the name a product's price or a sort menu may stand
+	)
 	buyButtons := v.countBuyButtons()
-	sellsOne := buyButtons == 1 || buyButtons == 2 // a second may follow the reader down the page
+	sellsOne := buyButtons == 1 || buyButtons == 2 // a second button may stay in view as the reader scrolls
 	namedAsCategory := len(strings.Fields(v.name)) <= categoryWords && len(v.name) <= nameLength
-	tiles, read := 0, 0
-	for i := v.start; i < len(v.lines) && tiles < manyTiles; i++ {
+	// On such a page, what looks like a tile above the buy button is a link to the product's brand.
+	buttonOutweighsTiles := buyButtons == 1 || (sellsOne && !namedAsCategory)
+
+	tiles := 0
+	bytesRead := 0
+	for i := v.start; i < len(v.lines) && tiles < enoughTiles; i++ {
 		line := v.lines[i]
-		read += len(line)
+		bytesRead += len(line)
+		if v.tileAt(i) != "" {
+			tiles++
+			continue
+		}
+		if len(line) > paragraphLength {
+			continue
+		}
+
+		nearTop := bytesRead < topLength
+		isPrice := isPriceTag(line)
 		switch {
-		case v.tileAt(i) != "":
+		case isPrice && !sellsOne && v.startsPriceColumn(i): // a price filter, or tiles linked only by their pictures
 			tiles++
-		case len(line) > paragraphLength:
-		case isPriceTag(line) && !sellsOne && v.pricesFollow(i): // a price filter, or tiles linked by their pictures
-			tiles++
-		case isPriceTag(line) && tiles == 0 && read < 4*essayLength,
-			isBuyButton(line) && (tiles == 0 || buyButtons == 1 || sellsOne && !namedAsCategory): // what looked like a tile was a link to its brand
+		case isPrice && tiles == 0 && nearTop:
 			return OneProduct
-		case hasPrefixAny(strings.ToLower(line), sortPhrases) && read < 4*essayLength && slices.ContainsFunc(v.lines[i:], isPriceTag):
+		case isBuyButton(line) && (tiles == 0 || buttonOutweighsTiles):
+			return OneProduct
+		case nearTop && v.sortsPricesAt(i):
 			return Listing
 		}
 	}
+
+	hasGrid := tiles >= 2
 	switch {
-	case sellsOne && (tiles < 2 || !namedAsCategory):
-		return OneProduct
-	case tiles < 2:
-		return NoneSeen
-	case namedAsCategory:
+	case hasGrid && namedAsCategory:
 		return Listing
+	case sellsOne:
+		return OneProduct
+	case hasGrid:
+		return OtherProducts
 	}
-	return OtherProducts
+	return NoneSeen
+}
+
+// sortsPricesAt reports whether line i is a sort menu with a price somewhere below it.
+func (v *View) sortsPricesAt(i int) bool {
+	return hasPrefixAny(strings.ToLower(v.lines[i]), sortPhrases) && slices.ContainsFunc(v.lines[i:], isPriceTag)
 }
 
 // IsForSale reports whether the page offers one product, with a button to buy it.
 func (v *View) IsForSale() bool { return v.countBuyButtons() > 0 && v.Wares() == OneProduct }
 
-// Tiles returns the links that have a price beside them, as written.
+// Tiles returns the hrefs, as written and sorted, of the links that have a price beside them.
 func (v *View) Tiles() []string {
 	var hrefs []string
 	for i := range v.lines {
@@ -64,39 +87,32 @@ func (v *View) Tiles() []string {
 			hrefs = append(hrefs, href)
 		}
 	}
-	// A tile that is one link has its name and its price on several lines, but in one text.
+
+	// When a whole tile is one link, the link's text holds both name and price.
 	for text, href := range v.links {
-		if len(text) > headlineLength/2 && hasPrice(text) && !containsAny(strings.ToLower(text), shippingWords) {
+		if len(text) > headlineLength/2 && hasProductPrice(text) {
 			hrefs = append(hrefs, href)
 		}
 	}
+
 	slices.Sort(hrefs)
 	return slices.Compact(hrefs)
 }
 
-// tileAt returns the link that a price on this line belongs to, or "".
+// tileAt returns the href of the link that a price on line i belongs to, or "".
 func (v *View) tileAt(i int) string {
-	const reach = 4 // a rating or a colour may stand between name and price
 	line := v.lines[i]
-	if len(line) > 2*paragraphLength || !hasPrice(line) || containsAny(strings.ToLower(line), shippingWords) {
+	if len(line) > 2*paragraphLength || !hasProductPrice(line) {
 		return ""
 	}
 	if href := v.links[line]; href != "" && !isPriceTag(line) {
 		return href
 	}
-	for text, from := line, i-1; from >= max(0, i-reach) && from != v.start-1; from-- {
-		text = v.lines[from] + " " + text
-		if href := v.links[text]; href != "" {
-			return href
-		}
-		if href := v.links[v.lines[from]]; href != "" && !isBuyButton(v.lines[from]) && !hasPrice(v.lines[from]) {
-			return href
-		}
-		if hasPrice(v.lines[from]) {
-			break // an old price beside the new
-		}
+	if href := v.linkAbovePrice(i); href != "" {
+		return href
 	}
-	// Name and price may share a line.
+
+	// A linked name may stand before the first price on the same line.
 	for price := range page.Prices(line) {
 		name, _, _ := strings.Cut(line, price)
 		return v.links[strings.TrimRight(name, " :–—-,")]
@@ -104,21 +120,51 @@ func (v *View) tileAt(i int) string {
 	return ""
 }
 
-// pricesFollow reports whether a price is the first of a column of different ones.
-func (v *View) pricesFollow(i int) bool {
-	const reach, column = 16, 4
+// linkAbovePrice returns the href of a link that starts a few lines above the price on line i, or "".
+// The link may be a product's name alone, or span all the lines down to the price.
+func (v *View) linkAbovePrice(i int) string {
+	const reach = 4 // a rating or a colour may stand between name and price
+	downToPrice := v.lines[i]
+	for above := i - 1; above >= max(0, i-reach); above-- {
+		if isPageName := above == v.start-1; isPageName {
+			break
+		}
+		line := v.lines[above]
+		downToPrice = line + " " + downToPrice
+		if href := v.links[downToPrice]; href != "" {
+			return href
+		}
+		if hasPrice(line) {
+			break // the tile was counted at that price, which is an old one beside the new
+		}
+		if href := v.links[line]; href != "" && !isBuyButton(line) {
+			return href
+		}
+	}
+	return ""
+}
+
+// startsPriceColumn reports whether the price on line i is the first of several different ones close together.
+func (v *View) startsPriceColumn(i int) bool {
+	const (
+		reach        = 16 // lines
+		fewestPrices = 4
+	)
 	var tags []string
 	for _, line := range v.lines[i:min(len(v.lines), i+reach)] {
-		if _, linked := v.links[line]; linked && len(tags) == 1 && !hasPrice(line) && !isBuyButton(line) {
-			return false // the rest belong to tiles
+		isLinkedName := len(tags) == 1 && v.isLink(line) && !hasPrice(line) && !isBuyButton(line)
+		if isLinkedName {
+			return false // the prices after the first belong to tiles
 		}
 		if isPriceTag(line) && !slices.Contains(tags, line) {
 			tags = append(tags, line)
 		}
 	}
-	return len(tags) >= column
+	return len(tags) >= fewestPrices
 }
 
+// countBuyButtons looks among both the lines and the buttons, since a link may be styled as a button
+// and an input's text is on no line.
 func (v *View) countBuyButtons() int {
 	count := func(texts []string) (n int) {
 		for _, text := range texts {
@@ -138,23 +184,31 @@ func hasPrice(text string) bool {
 	return false
 }
 
-// isPriceTag holds for a price with no more than a label, such as "From €24.50 incl. VAT".
+// hasProductPrice reports whether text holds a price, and does not speak of delivery.
+func hasProductPrice(text string) bool {
+	return hasPrice(text) && !containsAny(strings.ToLower(text), shippingWords)
+}
+
+// isPriceTag reports whether a line is a price with no more than a label, such as "From €24.50 incl. VAT".
 func isPriceTag(line string) bool {
+	const labelWords = 4
 	if len(line) > paragraphLength {
 		return false
 	}
-	rest := line
+
+	label := line
 	for price := range page.Prices(line) {
-		rest = strings.Replace(rest, price, " ", 1)
+		label = strings.Replace(label, price, " ", 1)
 	}
-	rest = strings.ToLower(rest)
-	return rest != strings.ToLower(line) && len(strings.Fields(rest)) <= 4 && !containsAny(rest, shippingWords)
+	if label == line {
+		return false
+	}
+	label = strings.ToLower(label)
+	return len(strings.Fields(label)) <= labelWords && !containsAny(label, shippingWords)
 }
 
 func isBuyButton(text string) bool {
 	return len(text) <= 2*nameLength && containsAny(strings.ToLower(text), buyPhrases)
 }
 
-func hasPrefixAny(text string, prefixes []string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
-}
+

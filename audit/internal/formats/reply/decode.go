@@ -7,10 +7,11 @@ import (
 	"golang.org/x/net/html/charset"
 )
 
-// decode follows the HTML Standard, which goes by the header and the first kilobyte alone.
+// decode turns a body into UTF-8. As the HTML Standard says, the header and the first kilobyte alone name the encoding.
 func decode(body []byte, contentType string) []byte {
-	// Decoding valid UTF-8 would only copy it, at a twelfth of a site's whole cost.
-	if encoding, name, _ := charset.DetermineEncoding(body, contentType); name != "utf-8" || !utf8.Valid(body) {
+	encoding, name, _ := charset.DetermineEncoding(body, contentType)
+	// Decoding valid UTF-8 would only copy it, which takes a twelfth of the CPU time spent on a site.
+	if name != "utf-8" || !utf8.Valid(body) {
 		body, _ = encoding.NewDecoder().Bytes(body) // decoders replace what they cannot read
 	}
 	return bytes.TrimPrefix(body, []byte("\ufeff"))

@@ -77,7 +77,7 @@ func TestUnpacking(t *testing.T) {
 					continue
 				}
 				half := exchange(200, packed[:len(packed)/2], "Content-Encoding", coding)
-				if r := new(Cache).Read(half); r.Obstacle() != "server_error" {
+				if r := new(Cache).Read(half); r.Obstacle() != finding.ServerError {
 					t.Errorf("half a stream has the obstacle %q", r.Obstacle())
 				}
 				half.Truncated = evidence.CutAtLength
@@ -92,10 +92,13 @@ func TestUnpacking(t *testing.T) {
 func TestOddEncodings(t *testing.T) {
 	zipped := pack(t, "gzip", article)
 	nested := zipped
-	for range mostLayers {
+	for range maxLayers {
 		nested = pack(t, "gzip", nested)
 	}
-	for name, c := range map[string]struct{ body, coding, want, obstacle string }{
+	for name, c := range map[string]struct {
+body, coding, want string
+obstacle finding.Reason
+}{
 		"gzip file":         {body: zipped, want: article},
 		"gzip file in gzip": {body: pack(t, "gzip", zipped), coding: "gzip", want: article},
 		"two codings":       {body: pack(t, "br", zipped), coding: "gzip, br", want: article},
@@ -104,12 +107,12 @@ func TestOddEncodings(t *testing.T) {
 		"charset as coding": {body: article, coding: "UTF-8", want: article},
 		"no coding":         {body: article, coding: "aws-chunked", want: article},
 		"empty":             {coding: "gzip"},
-		"not packed":        {body: article, coding: "gzip", obstacle: "server_error"},
-		"unknown":           {body: article, coding: "compress", obstacle: "server_error"},
-		"too many layers":   {body: nested, obstacle: "server_error"},
+		"not packed":        {body: article, coding: "gzip", obstacle: finding.ServerError},
+		"unknown":           {body: article, coding: "compress", obstacle: finding.ServerError},
+		"too many layers":   {body: nested, obstacle: finding.ServerError},
 	} {
 		r := read(200, c.body, "Content-Encoding", c.coding)
-		if string(r.Body()) != c.want || r.Obstacle() != finding.Reason(c.obstacle) {
+		if string(r.Body()) != c.want || r.Obstacle() != c.obstacle {
 			t.Errorf("%s: %d bytes, obstacle %q", name, len(r.Body()), r.Obstacle())
 		}
 	}
@@ -167,27 +170,27 @@ func TestClassAndObstacle(t *testing.T) {
 		status   int
 		body     string
 		class    Class
-		obstacle string
+		obstacle finding.Reason
 	}{
 		{200, article, Content, ""},
 		{200, "# Short", Content, ""},
 		{200, "# Walls\n\nLook for px-captcha.", Content, ""},
 		{200, "<html><div id=root></div><noscript>" + strings.Repeat("Turn on JavaScript. ", 20), Shell, ""},
-		{200, wall, Challenge, "challenged"},
-		{404, wall, Challenge, "challenged"},
-		{429, wall, Challenge, "challenged"},
-		{503, wall, Challenge, "challenged"},
+		{200, wall, Challenge, finding.Challenged},
+		{404, wall, Challenge, finding.Challenged},
+		{429, wall, Challenge, finding.Challenged},
+		{503, wall, Challenge, finding.Challenged},
 		{404, "<h1>Not found</h1>", Content, ""},
 		{410, "", Content, ""},
-		{304, "", Content, "redirects"},
-		{400, "", Block, "refused"},
-		{402, "", Block, "payment_required"},
-		{403, article, Block, "refused"},
-		{406, "", Block, "refused"},
-		{430, "", Block, "rate_limited"},
-		{500, "", Content, "server_error"},
+		{304, "", Content, finding.Redirects},
+		{400, "", Block, finding.Refused},
+		{402, "", Block, finding.PaymentRequired},
+		{403, article, Block, finding.Refused},
+		{406, "", Block, finding.Refused},
+		{430, "", Block, finding.RateLimited},
+		{500, "", Content, finding.ServerError},
 	} {
-		if r := read(c.status, c.body); r.Class() != c.class || r.Obstacle() != finding.Reason(c.obstacle) {
+		if r := read(c.status, c.body); r.Class() != c.class || r.Obstacle() != c.obstacle {
 			t.Errorf("%d %.30q is %s, %q; want %s, %q", c.status, c.body, r.Class(), r.Obstacle(), c.class, c.obstacle)
 		}
 	}
@@ -196,7 +199,8 @@ func TestClassAndObstacle(t *testing.T) {
 func TestObstacleParsesNoOrdinaryPage(t *testing.T) {
 	for _, status := range []int{200, 403, 404} {
 		r := read(status, article)
-		if r.Obstacle(); r.page != nil {
+		r.Obstacle()
+		if r.page != nil {
 			t.Errorf("a %d was parsed", status)
 		}
 	}
@@ -204,8 +208,13 @@ func TestObstacleParsesNoOrdinaryPage(t *testing.T) {
 
 func TestReadingsAreShared(t *testing.T) {
 	var cache Cache
-	recorded, calls := exchange(200, article), 0
-	count := func(*Reply) int { calls++; return calls }
+	recorded := exchange(200, article)
+	calls := 0
+	count := func(*Reply) int {
+		calls++
+		return calls
+	}
+
 	Once(cache.Read(recorded), count)
 	if got := Once(cache.Read(recorded), count); got != 1 {
 		t.Errorf("read %d times", got)
@@ -216,15 +225,38 @@ func TestReadingsAreShared(t *testing.T) {
 }
 
 func TestAPageServedAgainIsParsedOnce(t *testing.T) {
-	var cache Cache
-	first, _ := cache.Read(exchange(200, article)).Page()
-	again := cache.Read(exchange(403, article))
-	if p, _ := again.Page(); p != first || again.Obstacle() != "refused" {
-		t.Errorf("the same bytes were parsed again, or lost their own status: %q", again.Obstacle())
+	for name, c := range map[string]struct {
+		second *evidence.Exchange
+		shared bool
+	}{
+		"the same bytes":  {exchange(403, article), true},
+		"another charset": {exchange(403, article, "Content-Type", "text/html; charset=koi8-r"), false},
+		"other bytes":     {exchange(403, article+"Later."), false},
+	} {
+		var cache Cache
+		first, err := cache.Read(exchange(200, article)).Page()
+		if err != nil {
+			t.Fatal(err)
+		}
+
+		again := cache.Read(c.second)
+		second, err := again.Page()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if shared := second == first; shared != c.shared {
+			t.Errorf("%s: the parse is shared: %t, want %t", name, shared, c.shared)
+		}
+		if again.Obstacle() != finding.Refused {
+			t.Errorf("%s: the second reply lost its own status: %q", name, again.Obstacle())
+		}
 	}
-	for _, other := range []*evidence.Exchange{exchange(200, article, "Content-Type", "text/html; charset=koi8-r"), exchange(200, article+"Later.")} {
-		if p, _ := cache.Read(other).Page(); p == first {
-			t.Errorf("a reply with %v and %d bytes was taken for the first", other.Header, len(other.Body))
+}
+
+func TestIsRateLimit(t *testing.T) {
+	for status, want := range map[int]bool{200: false, 403: false, 429: true, 430: true, 431: false, 503: false} {
+		if got := IsRateLimit(status); got != want {
+			t.Errorf("IsRateLimit(%d) = %t", status, got)
 		}
 	}
 }

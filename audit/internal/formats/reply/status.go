@@ -1,8 +1,129 @@
 package reply
 
-import "net/http"
+import (
+	"net/http"
+
+	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/challenge"
+)
+
+// Statuses that no standard names.
+const (
+	statusThrottled = 430 // Shopify's rate limit
+	statusDenied    = 999 // a refusal by LinkedIn and some firewalls
+)
 
 // IsRateLimit reports whether a status asks the client to slow down: 429, or Shopify's 430.
 func IsRateLimit(status int) bool {
 	return status == http.StatusTooManyRequests || status == statusThrottled
+}
+
+func isSuccess(status int) bool { return status/100 == 2 }
+
+func isNotFound(status int) bool { return status == http.StatusNotFound || status == http.StatusGone }
+
+// isRefusal reports whether a status turns the client away: any 4xx but "not found", or 999.
+func isRefusal(status int) bool {
+	return (status/100 == 4 && !isNotFound(status)) || status == statusDenied
+}
+
+// OK reports whether the reply is a 2xx with no obstacle.
+func (r *Reply) OK() bool { return isSuccess(r.Status) && r.Obstacle() == "" }
+
+// Absent reports whether the reply is a 404 or 410 with no obstacle.
+func (r *Reply) Absent() bool { return isNotFound(r.Status) && r.Obstacle() == "" }
+
+// Obstacle returns the skip reason that keeps the reply from showing what was asked for.
+// It returns "" when the reply shows that, or plainly says that it is not there.
+func (r *Reply) Obstacle() finding.Reason {
+	switch {
+	case r.Wall().Vendor != "":
+		return finding.Challenged
+	case isNotFound(r.Status):
+		return ""
+	case r.Status == http.StatusPaymentRequired:
+		return finding.PaymentRequired
+	case IsRateLimit(r.Status):
+		return finding.RateLimited
+	case r.Status == http.StatusRequestTimeout:
+		return finding.Timeout
+	case isRefusal(r.Status):
+		return finding.Refused
+	case r.Status/100 == 3:
+		return finding.Redirects
+	case !isSuccess(r.Status), r.unpacked().corrupt:
+		return finding.ServerError
+	}
+	return ""
+}
+
+// Class is what kind of answer a reply is.
+type Class string
+
+// The classes.
+const (
+	Content   Class = "content"
+	Block     Class = "block"     // a refusal
+	Challenge Class = "challenge" // a wall that a browser might pass
+	Shell     Class = "shell"     // a page that is empty without JavaScript
+)
+
+// Class returns the reply's class. Any refusal is a Block, whoever made it. Other errors are
+// Content here, and [Reply.Obstacle] tells them apart.
+func (r *Reply) Class() Class {
+	wall := r.Wall()
+	switch {
+	case wall.Vendor != "" && !wall.Final:
+		return Challenge
+	case wall.Final, isRefusal(r.Status):
+		return Block
+	case r.isShell():
+		return Shell
+	}
+	return Content
+}
+
+func (r *Reply) isShell() bool {
+	if !r.OK() || !r.IsHTML() {
+		return false
+	}
+	p, err := r.Page()
+	return err == nil && p.IsShell()
+}
+
+// The largest bodies that are searched for a wall's markers, by status. Walls are small: only
+// branded ones, which come with an error status, reach tens of kilobytes.
+const (
+	largestDenial   = 1 << 20
+	largestSuccess  = 128 << 10
+	largestNotFound = 16 << 10
+)
+
+// Wall returns the bot manager's page that the reply is, or the zero Wall.
+func (r *Reply) Wall() challenge.Wall {
+	if r.wall == nil {
+		wall := challenge.InHeader(r.Status, r.Header)
+		if wall.Vendor == "" && r.mayBeWall() {
+			wall = challenge.InBody(r.Status, r.Body(), r.Page)
+		}
+		r.wall = &wall
+	}
+	return *r.wall
+}
+
+// mayBeWall reports whether the body is worth searching for a wall's markers.
+func (r *Reply) mayBeWall() bool {
+	switch {
+	case challenge.Denies(r.Status):
+		return r.isAtMost(largestDenial)
+	case isSuccess(r.Status):
+		return r.isAtMost(largestSuccess) && r.IsHTML()
+	}
+	return r.isAtMost(largestNotFound) && r.IsHTML()
+}
+
+// isAtMost reports whether the body is within a size. It does not unpack one that is too large already.
+func (r *Reply) isAtMost(size int) bool {
+	wire, _, _ := r.recorded.Wire()
+	return len(wire) <= size && len(r.Body()) <= size
 }

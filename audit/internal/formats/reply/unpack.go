@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	defaultLimit = 10 << 20 // for an exchange that names none
-	mostLayers   = 4
+	defaultLimit = 10 << 20 // bytes, for an exchange that names no limit
+	maxLayers = 4 // compressions applied one over another
 	zstdWindow   = 8 << 20 // the most that RFC 9659 lets a server ask for
 )
 
@@ -39,38 +39,52 @@ var (
 // unpacked is a body without its encodings.
 type unpacked struct {
 	bytes   []byte
-	cut     bool
+	cut     bool // it is only the start of what the site has
 	corrupt bool // it could not be unpacked, so nothing is known of it
 }
 
+// unpack undoes a body's content codings, and then any gzip that remains, keeping at most limit bytes.
+// Cut says that the crawler stopped reading the body, so that an early end is not corruption.
 func unpack(wire []byte, contentEncoding []string, limit int64, cut bool) *unpacked {
 	if limit <= 0 {
 		limit = defaultLimit
 	}
 	codings := codingsOf(contentEncoding)
 	body := wire
-	for layer := 0; len(body) > 0 && (len(codings) > 0 || bytes.HasPrefix(body, gzipMagic)); layer++ {
+
+	for layer := 0; len(body) > 0; layer++ {
 		coding := "gzip"
 		if last := len(codings) - 1; last >= 0 {
-			coding, codings = codings[last], codings[:last]
+			coding = codings[last]
+			codings = codings[:last]
+		} else if !bytes.HasPrefix(body, gzipMagic) {
+			break
 		}
-		var err error
-		body, err = unpackLayer(body, coding, limit+1)
-		brokeOff := cut && (errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF))
-		if err != nil && !brokeOff || layer == mostLayers {
+		if layer == maxLayers {
 			return &unpacked{corrupt: true}
 		}
-		cut = cut || int64(len(body)) > limit
+
+		var err error
+		body, err = unpackLayer(body, coding, limit+1) // one byte more shows whether the limit was passed
+		endsAtCut := cut && (errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF))
+		if err != nil && !endsAtCut {
+			return &unpacked{corrupt: true}
+		}
+		if int64(len(body)) > limit {
+			cut = true
+		}
 	}
+
 	if int64(len(body)) > limit {
-		body, cut = body[:limit], true
+		return &unpacked{bytes: body[:limit], cut: true}
 	}
 	return &unpacked{bytes: body, cut: cut}
 }
 
 // codingsOf lists the codings in the order in which they were applied.
 func codingsOf(contentEncoding []string) []string {
-	codings := strings.FieldsFunc(strings.ToLower(strings.Join(contentEncoding, ",")), func(r rune) bool { return r == ',' || r == ' ' })
+	list := strings.ToLower(strings.Join(contentEncoding, ","))
+	codings := strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ' ' })
 	// Misconfigured servers write "none", "binary" or a charset here, and browsers overlook it.
 	return slices.DeleteFunc(codings, func(coding string) bool { return !slices.Contains(compressions, coding) })
 }
@@ -79,7 +93,10 @@ func codingsOf(contentEncoding []string) []string {
 func unpackLayer(packed []byte, coding string, limit int64) ([]byte, error) {
 	source := bytes.NewReader(packed)
 	defer source.Reset(nil) // a pooled decoder must not keep the body alive
-	expected := int64(len(packed)) * 6
+
+	const usualRatio = 6
+	expected := usualRatio * int64(len(packed)) // sizes the first buffer
+
 	switch coding {
 	case "gzip", "x-gzip":
 		reader := gzipReaders.Get().(*gzip.Reader)
@@ -87,10 +104,11 @@ func unpackLayer(packed []byte, coding string, limit int64) ([]byte, error) {
 		if err := reader.Reset(source); err != nil {
 			return nil, err
 		}
-		// The trailer gives the size, unless the body was cut.
-		body, err := readAtMost(reader, limit, min(int64(binary.LittleEndian.Uint32(packed[len(packed)-4:])), 4*expected))
-		if errors.Is(err, gzip.ErrHeader) || errors.Is(err, io.ErrUnexpectedEOF) && endsAfter(packed, len(body)) {
-			err = nil // stray bytes after a whole stream
+		// The trailer gives the size. It is capped, since a body that was cut ends in arbitrary bytes.
+		declared := int64(binary.LittleEndian.Uint32(packed[len(packed)-4:]))
+		body, err := readAtMost(reader, limit, min(declared, 4*expected))
+		if isStrayTail(err, packed, len(body)) {
+			return body, nil
 		}
 		return body, err
 	case "deflate":
@@ -105,7 +123,7 @@ func unpackLayer(packed []byte, coding string, limit int64) ([]byte, error) {
 			return nil, err
 		}
 		body, err := readAtMost(reader, limit, expected)
-		if err == nil && int64(len(body)) < limit { // only a reader that reached its end is clean
+		if err == nil && int64(len(body)) < limit { // only a reader that reached its end can be reused
 			brotliReaders.Put(reader)
 		}
 		return body, err
@@ -120,12 +138,23 @@ func unpackLayer(packed []byte, coding string, limit int64) ([]byte, error) {
 	return nil, errUnknownEncoding
 }
 
-// endsAfter reports whether a gzip trailer for this size stands less than a header's length from the end.
-func endsAfter(packed []byte, size int) bool {
-	const headerAndSize = 10 + 4
-	return size > 0 && bytes.Contains(packed[max(0, len(packed)-headerAndSize):], binary.LittleEndian.AppendUint32(nil, uint32(size)))
+// isStrayTail reports whether gzip's error comes from stray bytes after a whole stream of this unpacked size.
+// The reader takes such bytes for the header of a further stream, and finds it wrong or too short.
+func isStrayTail(err error, packed []byte, size int) bool {
+	if errors.Is(err, gzip.ErrHeader) {
+		return true
+	}
+	if !errors.Is(err, io.ErrUnexpectedEOF) || size == 0 {
+		return false
+	}
+
+	// If the stream was whole, its trailer gives the size less than a header's length from the end.
+	const headerLength, sizeLength = 10, 4
+	tail := packed[max(0, len(packed)-headerLength-sizeLength):]
+	return bytes.Contains(tail, binary.LittleEndian.AppendUint32(nil, uint32(size)))
 }
 
+// readAtMost reads up to limit bytes into a buffer that starts at the expected size.
 func readAtMost(r io.Reader, limit, expected int64) ([]byte, error) {
 	body := bytes.NewBuffer(make([]byte, 0, min(expected, limit)+bytes.MinRead))
 	_, err := body.ReadFrom(io.LimitReader(r, limit))
