@@ -23,13 +23,16 @@ func TestKindOf(t *testing.T) {
 		Slug: `/enamel-camping-kettle /contact-lens-solution /shipping/tanker-rates-fall-again-in-may /legal/court-rules-on-the-tram-line
 			/autoren/a-writer/what-the-river-taught-us /川の水位が上昇しています /privacy-is-not-dead-yet
 			/2026/a-story /2026/flood.html /browse/kitchen/623679 /landingPage/018b2f6a3c4d7e8f9a0b1c2d3e4f5a6b`,
-		Plain:   `/kettle.html /arts-and-culture /3-kitchen /videos/river-levels-rise-after-storms`,
-		Home:    `/ /index.html /de/ /en-us/index.php /?utm_source=x`,
-		Listing: `/collections/all /products /products/category/kitchen /product-category/kitchen/ /shop/ /kitchen-c-12.html /?id_category=3`,
+		Plain: `/kettle.html /arts-and-culture /3-kitchen /videos/river-levels-rise-after-storms`,
+		Home:  `/ /index.html /de/ /en-us/index.php /?utm_source=x`,
+		Listing: `/collections/all /products /products/category/kitchen /product-category/kitchen/ /shop/
+			/kitchen-c-12.html /?id_category=3`,
 		Section: `/tag/weather /tag/article /category/local-news /author/a-staff-writer /page/2 /news/page/2/ /2026/05/ /2026/05/08
-			/blog /blogs/news /blogs/news/tagged/tea /blog/2026/05 /news /news/local-news /blog/archive /?cat=3 /?paged=2 /kitchen.html?p=2`,
+			/blog /blogs/news /blogs/news/tagged/tea /blog/2026/05 /news /news/local-news /blog/archive /?cat=3
+			/?paged=2 /kitchen.html?p=2`,
 		Search: `/search /?s=river /catalogsearch/result/?q=a`,
-		Policy: `/privacy-policy /terms-of-service /policies/refund-policy /de/impressum /shipping-and-returns /content/3-terms-and-conditions`,
+		Policy: `/privacy-policy /terms-of-service /policies/refund-policy /de/impressum /shipping-and-returns
+			/content/3-terms-and-conditions`,
 		About: `/about /pages/our-long-story /contact-us.html /about-the-estuary-post /write-for-us /code-of-ethics
 			/frequently-asked-questions /newsletter-sign-up /qui-sommes-nous`,
 		Service: `/cart /account/login /feed/ /products/kettle?add-to-cart=4 /2026/05/flood/feed /index.php?route=checkout/cart`,
@@ -39,19 +42,6 @@ func TestKindOf(t *testing.T) {
 			if got := KindOf(Resolve(nil, "https://example.test"+path)); got != want {
 				t.Errorf("%s is %s, want %s", path, got, want)
 			}
-		}
-	}
-}
-
-func TestSameSite(t *testing.T) {
-	for pair, want := range map[string]bool{
-		"www.a.test news.a.test": true, "a.test b.test": false, "A.co.uk:8443 shop.a.co.uk.": true, "a.co.uk b.co.uk": false,
-		"a.myshopify.com b.myshopify.com": false, "www.a.myshopify.com a.myshopify.com": true, "www.gov.uk gov.uk": true,
-		"bücher.test www.xn--bcher-kva.test": true, "127.0.0.1:81 127.0.0.1:82": false, "127.0.0.1:80 127.0.0.1": true,
-		"127.0.0.1 127.1.0.1": false, "[::1]:81 [0::1]:81": true, "localhost:81 localhost:82": false, " ": false,
-	} {
-		if host, other, _ := strings.Cut(pair, " "); SameSite(host, other) != want {
-			t.Errorf("%s: want %t", pair, want)
 		}
 	}
 }
@@ -66,7 +56,11 @@ func TestResolveRefusesWhatIsNoPage(t *testing.T) {
 
 func TestSamePage(t *testing.T) {
 	page := Resolve(nil, "https://a.test/é?id=1")
-	for other, want := range map[string]bool{"http://www.A.test/%C3%A9/?utm_source=x&id=1#top": true, "https://a.test/é?id=2": false, "/é": false} {
+	for other, want := range map[string]bool{
+		"http://www.A.test/%C3%A9/?utm_source=x&id=1#top": true,
+		"https://a.test/é?id=2":                           false,
+		"/é":                                              false,
+	} {
 		if SamePage(page, Resolve(nil, other)) != want {
 			t.Errorf("%s: want %t", other, want)
 		}

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 )
 
+// isSeparator reports whether a character stands between the words of a segment.
 func isSeparator(c rune) bool {
 	return !unicode.IsLetter(c) && !unicode.IsDigit(c) && !unicode.IsMark(c)
 }
@@ -27,16 +28,18 @@ func isYear(text string) bool {
 	return len(text) == 4 && isNumber(text) && "1900" <= text && text < "2100"
 }
 
-// isShortNumber holds for a number that may be a small site's record but is no year.
+// isShortNumber reports whether text is a number of up to four digits, and no year. It may be a record's id on a small site.
 func isShortNumber(text string) bool { return isNumber(text) && len(text) <= 4 && !isYear(text) }
 
-// countWords counts a segment's words but for numbers and conjunctions. Scripts
+// countWords counts a segment's words, leaving out numbers and conjunctions. Scripts
 // that are written without spaces are counted by their usual word length.
 func countWords(segment string) (words int) {
 	for word := range strings.FieldsFuncSeq(segment, isSeparator) {
+		if isNumber(word) || conjunctions[word] {
+			continue
+		}
 		last, _ := utf8.DecodeLastRuneInString(word)
 		switch {
-		case isNumber(word) || conjunctions[word]:
 		case last < utf8.RuneSelf:
 			words++
 		case unicode.In(last, unicode.Han, unicode.Hiragana, unicode.Katakana) || last == 'ー':
@@ -50,7 +53,7 @@ func countWords(segment string) (words int) {
 	return words
 }
 
-// holdsRecordNumber holds for a segment with a number or code too long to be a year, a size or a model.
+// holdsRecordNumber reports whether a segment has a number or code too long to be a year, a size or a model.
 func holdsRecordNumber(segment string) bool {
 	if len(segment) == 4 && isShortNumber(segment) {
 		return true
@@ -63,58 +66,87 @@ func holdsRecordNumber(segment string) bool {
 	return false
 }
 
-// isCode holds for a stock code such as "ab-123".
+// isCode reports whether a segment looks like a stock code such as "ab-123": at least three digits, which make a third of it.
 func isCode(segment string) bool {
-	return countDigits(segment) >= 3 && 3*countDigits(segment) >= len(segment) && !isYear(segment)
+	digits := countDigits(segment)
+	return digits >= 3 && 3*digits >= len(segment) && !isYear(segment)
 }
 
-// startsWithNumber holds for "12-enamel-kettle".
+// startsWithNumber reports whether a segment starts with a short id, as "12-enamel-kettle" does.
 func startsWithNumber(segment string) bool {
 	number, _, found := strings.Cut(segment, "-")
 	return found && isShortNumber(number)
 }
 
-// hasCode holds, given "p", for "enamel-kettle-p-123", "enamel-kettle-p12345" and "p-12345-enamel-kettle".
+// hasCode reports whether a segment has a number that is marked by a letter. Given "p", it is true
+// of "p-12345-enamel-kettle", "enamel-kettle-p-123" and "enamel-kettle-p12345".
 func hasCode(segment, letter string) bool {
-	if rest, found := strings.CutPrefix(segment, letter+"-"); found && len(rest) >= 4 && isNumber(rest[:4]) {
+	rest, leads := strings.CutPrefix(segment, letter+"-")
+	if leads && len(rest) >= 4 && isNumber(rest[:4]) {
 		return true
 	}
+
 	name := strings.TrimRightFunc(segment, isDigit)
 	digits := len(segment) - len(name)
-	return digits > 0 && strings.HasSuffix(name, "-"+letter+"-") || digits >= 5 && strings.HasSuffix(name, "-"+letter)
+	if digits > 0 && strings.HasSuffix(name, "-"+letter+"-") {
+		return true
+	}
+	return digits >= 5 && strings.HasSuffix(name, "-"+letter)
 }
 
-// isLocale holds for "de", "en-gb" and "zh_cn".
+// isLocale reports whether a segment is shaped like "de", "en-gb" or "zh_cn".
 func isLocale(segment string) bool {
-	shaped := len(segment) == 2 || len(segment) == 5 && (segment[2] == '-' || segment[2] == '_')
-	return shaped && countDigits(segment) == 0
+	isLanguage := len(segment) == len("de")
+	hasRegion := len(segment) == len("en-gb") && (segment[2] == '-' || segment[2] == '_')
+	return (isLanguage || hasRegion) && countDigits(segment) == 0
 }
 
 // dateLength counts the leading segments that spell a date: 2026/05, 2026/may/08, 2026-05-08 or 20260508.
+// A year counts alone only as the last segment, and eight digits only when something follows them.
 func dateLength(segments []string) int {
 	first := segments[0]
-	isPart := func(i int) bool { return i < len(segments) && len(segments[i]) <= 2 && isNumber(segments[i]) }
-	switch {
-	case len(first) == len("2026-05-08") && isDashedDate(first),
-		len(first) == len("20260508") && isDashedDate(first[:4]+"-"+first[4:6]+"-"+first[6:]) && len(segments) > 1:
+	isLast := len(segments) == 1
+	if isDashedDate(first) || (!isLast && isCompactDate(first)) {
 		return 1
-	case !isYear(first):
+	}
+
+	if !isYear(first) {
 		return 0
-	case len(segments) == 1:
+	}
+	if isLast {
 		return 1
-	case !isPart(1) && !months[segments[1]]:
+	}
+	if month := segments[1]; !isDayOrMonth(month) && !months[month] {
 		return 0
-	case isPart(2):
+	}
+	if len(segments) > 2 && isDayOrMonth(segments[2]) {
 		return 3
 	}
 	return 2
 }
 
+func isDayOrMonth(text string) bool { return len(text) <= 2 && isNumber(text) }
+
+// isDate reports whether the segments spell a date and nothing more.
 func isDate(segments []string) bool { return dateLength(segments) == len(segments) }
 
-// startsWithDate holds for "2026-05-08-river-levels-rise".
-func startsWithDate(segment string) bool { return len(segment) > 11 && isDashedDate(segment[:10]) }
+// startsWithDate reports whether a segment is a date and then a name, as "2026-05-08-river-levels-rise" is.
+func startsWithDate(segment string) bool {
+	return len(segment) > len("2026-05-08-") && isDashedDate(segment[:len("2026-05-08")])
+}
 
 func isDashedDate(text string) bool {
-	return isYear(text[:4]) && text[4] == '-' && text[7] == '-' && countDigits(text) == 8 && text[5:7] <= "12" && text[8:] <= "31"
+	if len(text) != len("2026-05-08") || text[4] != '-' || text[7] != '-' {
+		return false
+	}
+	return isCalendarDate(text[:4], text[5:7], text[8:])
+}
+
+func isCompactDate(text string) bool {
+	return len(text) == len("20260508") && isCalendarDate(text[:4], text[4:6], text[6:])
+}
+
+// isCalendarDate takes a month and a day of two characters each.
+func isCalendarDate(year, month, day string) bool {
+	return isYear(year) && isNumber(month) && month <= "12" && isNumber(day) && day <= "31"
 }

@@ -22,9 +22,9 @@ const serviceWords = `cart basket checkout checkouts account accounts my-account
 
 var serviceSegments = setOf(serviceWords)
 
-// signs are the whole segments that announce a kind of page.
-var signs = func() map[string]Kind {
-	signs := map[string]Kind{}
+// keywordKinds maps each keyword to its kind. A keyword is a whole segment, such as "products", that announces a kind of page.
+var keywordKinds = func() map[string]Kind {
+	kinds := map[string]Kind{}
 	for kind, segments := range map[Kind]string{
 		Product: `product products product-page product-detail product-details productdetail productdetails product_info
 			product-show pdp pd dp prd itm ip sku goods sarticle produkt produkte produkty produkter produktas produit produits
@@ -40,8 +40,10 @@ var signs = func() map[string]Kind {
 			produkt-kategorie produktkategorie categorie-produit categoria-producto categoria-produto categoria-prodotto
 			product-categorie kategoria-produktu kollektion coleccion colecciones collezioni`,
 		Section: `tag tags tagged topic topics category categories section sections author authors byline contributor contributors
-			writer writers taxonomy profile profiles person people staff user users label labels keyword keywords subject kategorie kategorien kategori
-			kategoria kategorija rubrik rubrika rubrique ressort sezioni thema themen schlagwort autor autoren autores autore autori auteur
+			writer writers taxonomy profile profiles person people staff user users label labels keyword keywords
+			subject kategorie kategorien kategori
+			kategoria kategorija rubrik rubrika rubrique ressort sezioni thema themen schlagwort autor autoren autores
+			autore autori auteur
 			auteurs categorie catégorie categoria categoría categorias etiqueta etiquetas etiquette tema temas temat temata emne
 			tagi etiket yazar yazarlar seccion teg тег теги метка рубрика категория автор وسم تصنيف タグ カテゴリ カテゴリー 标签 標籤 分类 分類 태그`,
 		Search: `search catalogsearch search-results searchresults search-show suche recherche buscar busqueda busca pesquisa cerca
@@ -49,40 +51,44 @@ var signs = func() map[string]Kind {
 		Policy:  `policies`,
 		About:   `pages about about-us aboutus help support faq faqs customer-service information store-locator stores page-show`,
 		Service: serviceWords,
-		// Seldom an article or a product, whatever follows: only their content can speak for them.
+		// These are seldom articles or products, whatever follows, so only the page's content can show that they are.
 		Plain: `video videos gallery galleries podcast podcasts forum forums jobs events attachment`,
 	} {
 		for segment := range strings.FieldsSeq(segments) {
-			signs[segment] = kind
+			kinds[segment] = kind
 		}
 	}
-	return signs
+	return kinds
 }()
 
 var (
-	// newsDesks hold articles and also sections, so they are weaker than signs.
-	newsDesks = setOf(`news newsroom opinion press press-releases magazine magazin journal insights guides advice ratgeber
+	// newsFolders hold both articles and sections, so they say less than a keyword does.
+	newsFolders = setOf(`news newsroom opinion press press-releases magazine magazin journal insights guides advice ratgeber
 		nachrichten aktuelles actualites actualités actualite noticias notícias noticia notizie nieuws nyheter nyheder uutiset
 		wiadomosci aktualnosci zpravy spravy hirek stiri vijesti haber haberler berita tin-tuc novosti новости новини ειδήσεις
 		أخبار اخبار חדשות समाचार ニュース 新闻 新聞 뉴스 ข่าว`)
-	// deskWords make the names of a paper's usual sections.
-	deskWords = setOf(`world national international local regional uk us europe politics business economy markets money sport
+	// sectionWords make the names of a paper's usual sections.
+	sectionWords = setOf(`world national international local regional uk us europe politics business economy markets money sport
 		sports football culture arts entertainment lifestyle science technology tech health education environment weather travel
 		letters obituaries latest all archive archives politik wirtschaft kultur panorama ausland inland lokales wissen archiv
 		monde politique economie societe politica economia deportes cultura mundo internacional nacional sociedad cronaca esteri
 		binnenland buitenland`)
-	// notWares are the parts of a store whose records are seldom products.
-	notWares = setOf(`cat b l browse content cms landingpage custom lookbook lookbooks recipe recipes rezepte recettes ideas
+	// nonProductFolders are the parts of a store whose records are seldom products.
+	nonProductFolders = setOf(`cat b l browse content cms landingpage custom lookbook lookbooks recipe recipes rezepte recettes ideas
 		inspiration careers`)
-	shopFronts = setOf(`shop store catalog catalogue katalog catalogo boutique tienda loja negozio sklep winkel butik каталог`)
-	annexes    = setOf(`help helpcenter support hilfe aide ayuda status careers jobs account accounts login auth id subscribe
+	// shopIndexes name a store's main listing when they are the last segment.
+	shopIndexes = setOf(`shop store catalog catalogue katalog catalogo boutique tienda loja negozio sklep winkel butik каталог`)
+	// auxiliaryHosts are the first labels of hosts that serve neither articles nor products.
+	auxiliaryHosts = setOf(`help helpcenter support hilfe aide ayuda status careers jobs account accounts login auth id subscribe
 		abo advertise about corporate investors ir legal privacy consent forum forums community`)
-	productTools = setOf(`category categories list search compare new sale`)
-	pagingWords  = setOf(`page seite pagina página strona strana sida side sayfa`)
-	months       = setOf(`jan feb mar apr may jun jul aug sep oct nov dec january february march april june july august
+	// productIndexes name a list of products when they follow /products/.
+	productIndexes = setOf(`category categories list search compare new sale`)
+	pagingWords    = setOf(`page seite pagina página strona strana sida side sayfa`)
+	months         = setOf(`jan feb mar apr may jun jul aug sep oct nov dec january february march april june july august
 		september october november december`)
 	conjunctions = setOf(`and amp und et y e en og och i ve и`)
 
+	// policyWords and aboutWords make the names of policies and of pages about the site.
 	policyWords = setOf(`privacy terms tos conditions cookie cookies legal disclaimer disclosure copyright dmca gdpr ccpa imprint
 		accessibility shipping delivery returns return refund refunds exchanges warranty guarantee policy policies
 		impressum datenschutz datenschutzerklaerung datenschutzerklarung datenschutzerklärung agb widerruf widerrufsrecht
@@ -103,7 +109,8 @@ var (
 	// fillerWords may stand in such a name but do not make one.
 	fillerWords = setOf(`us our the of for with we are me my you your use service services sale notice statement info information
 		settings preferences form guide guidelines standards chart order orders methods options page site website general meet
-		how to sign up code asked questions пользовательское mode restriction secure do not sell uns allgemeine zahlung a de des du la nous qui politique mentions generales générales
+		how to sign up code asked questions пользовательское mode restriction secure do not sell uns allgemeine
+		zahlung a de des du la nous qui politique mentions generales générales
 		vente utilisation d politica política politicas aviso quienes quem acerca uso chi di note informativa over algemene
 		polityka o om obchodni politikasi politika политика о оплата`)
 
@@ -114,7 +121,7 @@ var (
 	defaultPages   = setOf(`index default home amp`)
 )
 
-// Keys of query strings.
+// Keys of query strings, by what they say of the page. A routing key's value stands for a path, and a record key's is an id.
 var (
 	routingKeys = strings.Fields(`route controller main_page page view module post_type`)
 	recordKeys  = strings.Fields(`id item itemid item_id no idxno px`)

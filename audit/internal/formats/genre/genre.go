@@ -138,9 +138,9 @@ func (v *View) measureProse() (longest, headlines int) {
 // date matches a date of this century, as many languages write it.
 var date = regexp.MustCompile(strings.Join([]string{
 	`\d{1,2}(\.|st|nd|rd|th)? (de )?\pL{3,}[.,]? (de )?20\d\d`, // 8 May 2026
-	`\pL{3,}\.? \d{1,2}(st|nd|rd|th)?,? 20\d\d`, // May 8, 2026
-	`\d{1,2}[./-] ?\d{1,2}[./-] ?20\d\d`, // 8.5.2026
-	`20\d\d[-/.年년] ?\d{1,2}[-/.月월] ?\d`, // 2026-05-08
+	`\pL{3,}\.? \d{1,2}(st|nd|rd|th)?,? 20\d\d`,                // May 8, 2026
+	`\d{1,2}[./-] ?\d{1,2}[./-] ?20\d\d`,                       // 8.5.2026
+	`20\d\d[-/.年년] ?\d{1,2}[-/.月월] ?\d`,                        // 2026-05-08
 }, "|"))
 
 // isDateline reports whether a line is short and holds a date.

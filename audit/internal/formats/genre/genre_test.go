@@ -34,8 +34,9 @@ func times(n int, format string) (text string) {
 func TestWares(t *testing.T) {
 	const buy = "<button>Add to cart</button>"
 	tiles := times(4, `<div><a href="/mug-%d">Mug %[1]d</a></div><div>4 stars</div><div>€%[1]d.50</div>`)
+	priceInProse := "<p>" + strings.Repeat("It cost us €24.50 to find out. ", 5) + "</p>"
 	withButtons := times(4, `<li><a href="/mug-%d"><h2>Mug %[1]d</h2><span>€%[1]d.50</span></a>`+
-`<p><a href="?buy=%[1]d">Add to cart</a></li>`)
+		`<p><a href="?buy=%[1]d">Add to cart</a></li>`)
 	for _, test := range []struct {
 		why, name, body string
 		want            Wares
@@ -53,7 +54,7 @@ func TestWares(t *testing.T) {
 		{"tiles linked by their pictures", "Kitchen", times(6, `<a href="/%d"><img></a><h3>Mug %[1]d</h3><p>€%[1]d.50</p>`), Listing},
 		{"a price filter", "Kitchen", times(4, "<p>€%d0 - €%[1]d9</p>") + tiles, Listing},
 		{"a way to sort", "All that a good kitchen needs", "<p>Sortieren nach</p>" + tiles, Listing},
-		{"a post that names a price", "How we test", "<p>" + strings.Repeat("It cost us €24.50 to find out. ", 5) + "</p>" + essay, NoneSeen},
+		{"a post that names a price", "How we test", priceInProse + essay, NoneSeen},
 	} {
 		if got := viewOf(t, test.name, test.body).Wares(); got != test.want {
 			t.Errorf("%s: got %d, want %d", test.why, got, test.want)

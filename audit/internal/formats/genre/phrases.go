@@ -1,8 +1,8 @@
 package genre
 
 import (
-"slices"
-"strings"
+	"slices"
+	"strings"
 )
 
 // phrases splits a list at its commas.

@@ -210,5 +210,3 @@ func isPriceTag(line string) bool {
 func isBuyButton(text string) bool {
 	return len(text) <= 2*nameLength && containsAny(strings.ToLower(text), buyPhrases)
 }
-
-

@@ -2,7 +2,6 @@ package page
 
 import (
 	"net/url"
-	"slices"
 
 	"github.com/sitewave-project/sitewave/audit/internal/formats/schemaorg"
 )
@@ -24,15 +23,28 @@ func (p *Page) About(kind string) schemaorg.Subject {
 	return p.subjects[kind]
 }
 
+// clues gathers the addresses and titles by which the page's own item is told from others of its type.
 func (p *Page) clues() schemaorg.Clues {
-	clues := schemaorg.Clues{Addresses: []*url.URL{p.served}, Titles: []string{p.Title, p.Meta("og:title")}}
-	if at := slices.IndexFunc(p.Links, func(link Link) bool { return link.Is("canonical") }); at >= 0 {
-		if canonical := p.Resolve(p.Links[at].Href); canonical != nil && len(canonical.Path) > 1 {
-			clues.Addresses = append(clues.Addresses, canonical)
-		}
+	clues := schemaorg.Clues{
+		Addresses: []*url.URL{p.served},
+		Titles:    []string{p.Title, p.Meta("og:title")},
 	}
-	if at := slices.IndexFunc(p.Headings, func(h Heading) bool { return h.Level == 1 && h.InMain }); at >= 0 {
-		clues.Titles = append(clues.Titles, p.Headings[at].Text)
+	// A canonical link to the home page does not identify this page.
+	if canonical := p.canonical(); canonical != nil && len(canonical.Path) > 1 {
+		clues.Addresses = append(clues.Addresses, canonical)
+	}
+	if heading, ok := p.MainHeading(); ok {
+		clues.Titles = append(clues.Titles, heading)
 	}
 	return clues
+}
+
+// canonical returns the address in the first canonical link, or nil.
+func (p *Page) canonical() *url.URL {
+	for _, link := range p.Links {
+		if link.Is("canonical") {
+			return p.Resolve(link.Href)
+		}
+	}
+	return nil
 }

@@ -7,26 +7,30 @@ func HeaderLinks(values []string) []Link {
 	var links []Link
 	for _, rest := range values {
 		for {
-			var found bool
-			if _, rest, found = strings.Cut(rest, "<"); !found {
+			_, entry, found := strings.Cut(rest, "<")
+			if !found {
 				break
 			}
-			var href, parameters string
-			href, rest, _ = strings.Cut(rest, ">")
-			parameters, rest = cutUnquoted(rest, ',')
+			href, afterHref, _ := strings.Cut(entry, ">")
+			parameters, nextEntries := cutUnquoted(afterHref, ',')
 			links = append(links, Link{
-				Rel: strings.ToLower(parameter(parameters, "rel")), Type: mediaType(parameter(parameters, "type")), Href: strings.TrimSpace(href),
+				Rel:  strings.ToLower(parameter(parameters, "rel")),
+				Type: mediaType(parameter(parameters, "type")),
+				Href: strings.TrimSpace(href),
 			})
+			rest = nextEntries
 		}
 	}
 	return links
 }
 
+// parameter returns the unquoted value of the first parameter of this name, or "".
 func parameter(parameters, name string) string {
 	for parameters != "" {
 		var pair string
 		pair, parameters = cutUnquoted(parameters, ';')
-		if key, value, _ := strings.Cut(pair, "="); strings.EqualFold(strings.TrimSpace(key), name) {
+		key, value, _ := strings.Cut(pair, "=")
+		if strings.EqualFold(strings.TrimSpace(key), name) {
 			return strings.Trim(value, "\"' \t")
 		}
 	}
@@ -39,7 +43,7 @@ func cutUnquoted(s string, separator byte) (before, after string) {
 	for i := 0; i < len(s); i++ {
 		switch {
 		case s[i] == '\\' && quoted:
-			i++
+			i++ // the next character is escaped
 		case s[i] == '"':
 			quoted = !quoted
 		case s[i] == separator && !quoted:

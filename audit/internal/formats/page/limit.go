@@ -1,6 +1,9 @@
 package page
 
-import "bytes"
+import (
+	"bytes"
+	"slices"
+)
 
 // The cost of parsing is counted in bytes allocated.
 const (
@@ -13,70 +16,102 @@ const (
 	rootAttributeCost = 4 << 10
 
 	longestTag = 64 << 10
-	mostTwins  = 3 // the parser reopens no more elements that are just alike
+	// maxIdentical is how many identical formatting elements the parser reopens: HTML's "Noah's Ark clause".
+	maxIdentical = 3
 )
 
 // formatting lists the elements that the parser reopens in every later block until they are closed.
 var formatting = [...]string{"b", "i", "s", "u", "em", "tt", "big", "code", "font", "small", "strike", "strong"}
 
-// unclosedTag is a formatting element, and what it adds to each later tag.
+// unclosedTag is the start tag of an open formatting element, and the cost of reopening it.
 type unclosedTag struct {
 	source string
 	cost   int
 }
 
-// tooCostly estimates what parsing would take, since the parser cannot be stopped by size.
-// Length is no guide: a few hundred unclosed formatting elements multiply every later tag.
+// tooCostly reports whether parsing a page would cost more than maxCost. It is estimated first, since the parser has
+// no limit of its own. Length is no guide: a few hundred unclosed formatting elements multiply the cost of every later tag.
 func tooCostly(text []byte) bool {
-	var (
-		unclosed        [len(formatting)][]unclosedTag
-		twins           = map[string]int{} // how many of each are unclosed
-		total, reopened int
-	)
-	for total <= maxCost {
+	estimate := costEstimate{identical: map[string]int{}}
+	for estimate.total <= maxCost {
 		at := bytes.IndexByte(text, '<')
 		if at < 0 {
 			return false
 		}
-		var closes bool
-		text, closes = bytes.CutPrefix(bytes.TrimPrefix(text[at+1:], []byte(`\`)), []byte("/")) // as scripts write "<\/b>"
-		total += tagCost
-		switch kind := formattingKind(text); {
-		case kind < 0 && !closes:
-			total += reopened
-			if isRoot(text) {
-				total += rootCost + rootAttributeCost*attributesIn(tagAt(text))
-			}
-		case kind < 0:
-		case !closes:
-			source := tagAt(text)
-			tag := unclosedTag{source: string(source)}
-			if twins[tag.source]++; twins[tag.source] <= mostTwins {
-				tag.cost = copyCost + attributeCost*attributesIn(source)
-			}
-			unclosed[kind] = append(unclosed[kind], tag)
-			reopened += tag.cost
-			total += len(tag.source)
-		case len(unclosed[kind]) > 0:
-			last := len(unclosed[kind]) - 1
-			reopened -= unclosed[kind][last].cost
-			twins[unclosed[kind][last].source]--
-			unclosed[kind] = unclosed[kind][:last]
+		text = bytes.TrimPrefix(text[at+1:], []byte(`\`)) // scripts write an end tag as "<\/b>"
+
+		var isEndTag bool
+		text, isEndTag = bytes.CutPrefix(text, []byte("/"))
+		if isEndTag {
+			estimate.addEndTag(text)
+		} else {
+			estimate.addStartTag(text)
 		}
 	}
 	return true
 }
 
-func isRoot(text []byte) bool {
-	const length = len("html")
-	return len(text) > length && text[length] <= ' ' && (bytes.EqualFold(text[:length], []byte("html")) || bytes.EqualFold(text[:length], []byte("body")))
+// costEstimate adds up the cost of a page's tags. Its methods take the text from a tag's name onwards.
+type costEstimate struct {
+	total     int
+	unclosed  [len(formatting)][]unclosedTag // a stack for each kind of formatting element
+	identical map[string]int                 // how many unclosed tags have each source
+	reopening int                            // the cost of reopening them all, which any other start tag may cause
 }
 
+func (e *costEstimate) addStartTag(text []byte) {
+	e.total += tagCost
+	kind := formattingKind(text)
+	if kind < 0 {
+		e.total += e.reopening
+		if isRoot(text) {
+			e.total += rootCost + rootAttributeCost*attributesIn(tagAt(text))
+		}
+		return
+	}
+
+	source := tagAt(text)
+	tag := unclosedTag{source: string(source)}
+	e.identical[tag.source]++
+	if e.identical[tag.source] <= maxIdentical {
+		tag.cost = copyCost + attributeCost*attributesIn(source)
+	}
+	e.unclosed[kind] = append(e.unclosed[kind], tag)
+	e.reopening += tag.cost
+	e.total += len(source)
+}
+
+func (e *costEstimate) addEndTag(text []byte) {
+	e.total += tagCost
+	kind := formattingKind(text)
+	if kind < 0 || len(e.unclosed[kind]) == 0 {
+		return
+	}
+
+	last := len(e.unclosed[kind]) - 1
+	closed := e.unclosed[kind][last]
+	e.unclosed[kind] = e.unclosed[kind][:last]
+	e.reopening -= closed.cost
+	e.identical[closed.source]--
+}
+
+// isRoot reports whether text starts with the name html or body, and may go on to attributes.
+func isRoot(text []byte) bool {
+	const length = len("html")
+	if len(text) <= length || text[length] > ' ' {
+		return false
+	}
+	name := text[:length]
+	return bytes.EqualFold(name, []byte("html")) || bytes.EqualFold(name, []byte("body"))
+}
+
+// tagAt returns the text up to the next ">", but no more than longestTag.
 func tagAt(text []byte) []byte {
 	tag, _, _ := bytes.Cut(text[:min(len(text), longestTag)], []byte(">"))
 	return tag
 }
 
+// attributesIn estimates a tag's attributes as the words after its name.
 func attributesIn(tag []byte) (n int) {
 	for i := 1; i < len(tag); i++ {
 		if tag[i-1] <= ' ' && tag[i] > ' ' {
@@ -91,17 +126,12 @@ func formattingKind(text []byte) int {
 	var name [len("strong")]byte
 	for i, c := range text {
 		if c == '>' || c == '/' || c <= ' ' {
-			for kind, known := range formatting {
-				if known == string(name[:i]) {
-					return kind
-				}
-			}
-			break
+			return slices.Index(formatting[:], string(name[:i]))
 		}
 		if i == len(name) {
 			break
 		}
-		name[i] = c | 0x20
+		name[i] = c | lowerCaseBit
 	}
 	return -1
 }

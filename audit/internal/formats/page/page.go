@@ -21,7 +21,7 @@ import (
 // ErrTooLarge is the error for a page that is nested too deeply or has too many elements.
 var ErrTooLarge = errors.New("the page is beyond our limits")
 
-// shellCharacters is the visible text below which a page is a shell.
+// shellCharacters is the number of visible characters below which a page is a shell: one that is empty without JavaScript.
 const shellCharacters = 200
 
 // Page is what one HTML page says.
@@ -36,15 +36,16 @@ type Page struct {
 	// Noscript is the text that shows only without JavaScript.
 	Noscript string
 
-	served, base *url.URL
-	jsonld       []string
-	markup       schemaorg.Markup
-	data         *schemaorg.Data
-	subjects     map[string]schemaorg.Subject
+	served   *url.URL
+	base     *url.URL // against which hrefs are resolved
+	jsonld   []string // the JSON-LD scripts, until Data has read them
+	markup   schemaorg.Markup
+	data     *schemaorg.Data
+	subjects map[string]schemaorg.Subject // the results of About, by type
 }
 
 // Visible is what a reader sees without JavaScript. It holds no structured data, so that a
-// choice of pages made on it cannot favour those with markup.
+// sampler that is given only this cannot favour pages that have some.
 type Visible struct {
 	Title string
 	// Text has a line for each block, with white space collapsed. Scripts, styles, templates,
@@ -123,15 +124,16 @@ const (
 
 // Parse reads a page, in UTF-8, that was served from an address.
 func Parse(text []byte, served *url.URL) (*Page, error) {
-	buffer := <-parsers
-	defer func() { parsers <- buffer }()
+	buffer := <-parseBuffers
+	defer func() { parseBuffers <- buffer }()
+
 	buffer = slim(buffer[:0], text)
 	return read(buffer, served)
 }
 
-// parsers holds a buffer for each page that may be parsed at once. More than one for each core would only
-// keep more trees in memory, and keep the crawler's other goroutines from timing their replies.
-var parsers = func() chan []byte {
+// parseBuffers holds a buffer for each core, and so limits how many pages are parsed at once. More parses would
+// only keep more trees in memory, and delay the goroutines that are timing replies.
+var parseBuffers = func() chan []byte {
 	free := make(chan []byte, runtime.GOMAXPROCS(0))
 	for range cap(free) {
 		free <- nil
@@ -139,6 +141,7 @@ var parsers = func() chan []byte {
 	return free
 }()
 
+// read parses a page as it is given, without slimming it.
 func read(text []byte, served *url.URL) (*Page, error) {
 	if tooCostly(text) {
 		return nil, fmt.Errorf("%w: it has too many elements", ErrTooLarge)
@@ -147,13 +150,18 @@ func read(text []byte, served *url.URL) (*Page, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrTooLarge, err)
 	}
+
 	w := walk(root, served)
 	w.readNoscript()
-	if err = schemaorg.CheckSize(w.page.jsonld); err == nil && w.hasItems {
-		w.page.markup, err = schemaorg.ReadMarkup(root)
-	}
-	if err != nil {
+
+	if err := schemaorg.CheckSize(w.page.jsonld); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrTooLarge, err)
+	}
+	if w.hasItems {
+		w.page.markup, err = schemaorg.ReadMarkup(root)
+		if err != nil {
+			return nil, fmt.Errorf("%w: %w", ErrTooLarge, err)
+		}
 	}
 	return w.page, nil
 }
@@ -163,7 +171,18 @@ func (v *Visible) Characters() int { return utf8.RuneCountInString(v.Text) }
 
 // IsShell reports whether the page has next to no visible text.
 func (v *Visible) IsShell() bool {
+	// The length in bytes settles it for a long text, without a count of its characters.
 	return len(v.Text) < shellCharacters*utf8.UTFMax && v.Characters() < shellCharacters
+}
+
+// MainHeading returns the text of the first h1 within the main text.
+func (v *Visible) MainHeading() (text string, ok bool) {
+	for _, heading := range v.Headings {
+		if heading.Level == 1 && heading.InMain {
+			return heading.Text, true
+		}
+	}
+	return "", false
 }
 
 // Meta returns the content of the first meta tag of this lower-case name that has any.
@@ -176,6 +195,7 @@ func (p *Page) Meta(name string) string {
 	return ""
 }
 
+// withoutBreaks removes the tabs and line breaks that browsers ignore in a URL.
 var withoutBreaks = strings.NewReplacer("\t", "", "\n", "", "\r", "")
 
 // Resolve returns the http or https address, less its fragment, that an href leads to, or nil.
@@ -201,7 +221,10 @@ var feedTypes = []string{"application/rss+xml", "application/atom+xml"}
 
 // IsFeed reports whether the link announces an RSS or Atom feed.
 func (l Link) IsFeed() bool {
-	return l.Href != "" && slices.Contains(feedTypes, l.Type) && (l.Is("alternate") || l.Is("feed") || l.Rel == "")
+	if l.Href == "" || !slices.Contains(feedTypes, l.Type) {
+		return false
+	}
+	return l.Is("alternate") || l.Is("feed") || l.Rel == ""
 }
 
 func hasToken(list, token string) bool {

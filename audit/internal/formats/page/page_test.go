@@ -37,18 +37,36 @@ func TestParse(t *testing.T) {
 	p := parsed(t, whole)
 	want := &Page{
 		Visible: Visible{
-			Title: "Tides today", Text: "High water\nTimes\n6 18\nThe moon\nMore\nClose", MainText: "High water\nTimes\n6 18\nThe moon", HasMain: true,
-			Headings: []Heading{{Level: 1, Text: "High water", InMain: true}, {Level: 2, Text: "Times", Linkable: true, InMain: true}, {Level: 2, Text: "More"}},
-			Anchors:  []Control{{Href: "/", Label: "Start", Rel: "home", Region: Navigation}, {Href: "moon#top", Text: "The moon", InMain: true, Order: 2}},
-			Buttons:  []Control{{Text: "Go", InMain: true, Submits: true, Order: 1}, {Text: "Close", Region: Footer, Order: 3}},
+			Title:    "Tides today",
+			Text:     "High water\nTimes\n6 18\nThe moon\nMore\nClose",
+			MainText: "High water\nTimes\n6 18\nThe moon",
+			HasMain:  true,
+			Headings: []Heading{
+				{Level: 1, Text: "High water", InMain: true},
+				{Level: 2, Text: "Times", Linkable: true, InMain: true},
+				{Level: 2, Text: "More"},
+			},
+			Anchors: []Control{
+				{Href: "/", Label: "Start", Rel: "home", Region: Navigation},
+				{Href: "moon#top", Text: "The moon", InMain: true, Order: 2},
+			},
+			Buttons: []Control{
+				{Text: "Go", InMain: true, Submits: true, Order: 1},
+				{Text: "Close", Region: Footer, Order: 3},
+			},
 		},
-		Lang: "de", Metas: []Meta{{"description", "High water"}}, Links: []Link{{"alternate", "application/rss+xml", "../feed"}},
-		Scripts: []string{"/app.js"}, Tools: Tools{Declared: []string{"search"}}, Noscript: "Enable it",
+		Lang:     "de",
+		Metas:    []Meta{{Name: "description", Content: "High water"}},
+		Links:    []Link{{Rel: "alternate", Type: "application/rss+xml", Href: "../feed"}},
+		Scripts:  []string{"/app.js"},
+		Tools:    Tools{Declared: []string{"search"}},
+		Noscript: "Enable it",
 	}
 	if diff := cmp.Diff(want, p, cmpopts.IgnoreUnexported(Page{}, Heading{}, Control{})); diff != "" {
 		t.Error(diff)
 	}
-	if got := fmt.Sprint(p.Feeds(), p.Resolve("moon#top"), p.Resolve("javascript:go()")); got != "[https://example.test/news/feed] https://example.test/news/2026/moon <nil>" {
+	got := fmt.Sprint(p.Feeds(), p.Resolve("moon#top"), p.Resolve("javascript:go()"))
+	if got != "[https://example.test/news/feed] https://example.test/news/2026/moon <nil>" {
 		t.Errorf("resolved %s", got)
 	}
 }
@@ -107,7 +125,10 @@ func TestRegisteredTools(t *testing.T) {
 }
 
 func TestHeaderLinks(t *testing.T) {
-	got := HeaderLinks([]string{`</a,b>; title="x, <y>; rel=no"; REL="Service-Doc next", </feed>;rel=alternate;type="application/atom+xml"`, "junk"})
+	got := HeaderLinks([]string{
+		`</a,b>; title="x, <y>; rel=no"; REL="Service-Doc next", </feed>;rel=alternate;type="application/atom+xml"`,
+		"junk",
+	})
 	want := []Link{{Rel: "service-doc next", Href: "/a,b"}, {Rel: "alternate", Type: "application/atom+xml", Href: "/feed"}}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %+v", got)
@@ -135,7 +156,8 @@ func TestPagesBeyondOurLimits(t *testing.T) {
 			t.Errorf("%s: the error is %v", name, err)
 		}
 	}
-	long := "<script>" + numbered(`"<b id=%d>a<\/b>",`, 2000) + "</script><table>" + strings.Repeat("<tr><td><font size=2><b>Tide</b><td><font size=1>table", 5000)
+	long := "<script>" + numbered(`"<b id=%d>a<\/b>",`, 2000) + "</script>" +
+		"<table>" + strings.Repeat("<tr><td><font size=2><b>Tide</b><td><font size=1>table", 5000)
 	if parsed(t, long).IsShell() {
 		t.Error("a long page is a shell")
 	}
@@ -143,7 +165,8 @@ func TestPagesBeyondOurLimits(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	f.Add(whole)
-	f.Add(`<div itemscope itemtype=//schema.org/Product itemref=o><a itemprop=name href=/>$5</a></div><p id=o itemprop=offers itemscope><b itemprop=price>1,5 €`)
+	f.Add(`<div itemscope itemtype=//schema.org/Product itemref=o><a itemprop=name href=/>$5</a></div>` +
+		`<p id=o itemprop=offers itemscope><b itemprop=price>1,5 €`)
 	f.Add(`<p vocab=http://schema.org/ typeof=Article><span rel=author><a typeof=Person resource=#a property=author>Rs. 5:-</a>`)
 	f.Fuzz(func(t *testing.T, text string) {
 		HeaderLinks([]string{text})
@@ -157,8 +180,11 @@ func FuzzParse(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if !utf8.ValidString(p.Text) || !strings.Contains(p.Text, p.MainText) || p.HasMain && p.MainText == "" || strings.Contains(p.Text, "  ") {
-			t.Errorf("text %q, main text %q", p.Text, p.MainText)
+		if !utf8.ValidString(p.Text) || strings.Contains(p.Text, "  ") {
+			t.Errorf("the text is not valid and collapsed: %q", p.Text)
+		}
+		if !strings.Contains(p.Text, p.MainText) || (p.HasMain && p.MainText == "") {
+			t.Errorf("the main text %q is no part of the text %q", p.MainText, p.Text)
 		}
 		p.Feeds()
 		p.About("Article")

@@ -2,232 +2,224 @@ package page
 
 import (
 	"bytes"
-	"slices"
+
+	"github.com/sitewave-project/sitewave/audit/internal/formats/attr"
 )
 
-// Most of a page's bytes are scripts, styles and attributes that no fact depends on, and the
-// parser spends most of its time copying them. So they are taken out first. Wherever their end
-// could be read in two ways, the rest of the page is left as it is. FuzzSlim holds the facts of
-// the slimmed page equal to those of the whole one.
-
-// slimmer copies a page from rest to out, a token at a time.
-type slimmer struct {
-	out, rest []byte
-	// unsure counts the open svg, math and select elements, in which a script or a title may hold markup.
-	unsure     [3]int
-	attributes []slimAttribute
-}
-
-type slimAttribute struct {
-	start, end int
-	class      bool
-}
-
-// slim appends to out what matters of a page.
+// slim appends a page to out, less the comments, scripts, styles and attributes that no fact depends on.
+// They are most of a page's bytes, and the parser would spend most of its time copying them.
+// Package attr says which attributes go.
+//
+// Where the end of a token could be read in two ways, the rest of the page is copied as it is.
+// FuzzSlim checks that the slimmed page gives the same facts as the whole one.
 func slim(out, text []byte) []byte {
+	const shortestToken = len("<a>")
 	s := slimmer{out: out, rest: text}
 	for {
 		at := bytes.IndexByte(s.rest, '<')
-		if at < 0 || at+2 >= len(s.rest) {
+		if at < 0 || at+shortestToken > len(s.rest) {
 			break
 		}
-		if s.keep(at); !s.token() {
+		s.keep(at)
+		if ok := s.token(); !ok {
 			break
 		}
 	}
 	return append(s.out, s.rest...)
 }
 
-func (s *slimmer) keep(length int) {
-	s.out, s.rest = append(s.out, s.rest[:length]...), s.rest[length:]
+// slimmer moves a page from rest to out, a token at a time.
+// Its methods that return ok give false when the rest of the page must be left as it is.
+type slimmer struct {
+	out, rest []byte
+	// The numbers of open svg, math and select elements. Within those, a script or a title may hold markup.
+	openSVG, openMath, openSelect int
+	droppable                     []droppableAttribute // of the current tag
 }
 
-// token deals with what starts at a "<", or reports that it cannot.
-func (s *slimmer) token() bool {
-	switch next := s.rest[1]; {
+// droppableAttribute is the place in its tag of an attribute that may be dropped.
+type droppableAttribute struct {
+	start, end int
+	rule       attr.Rule
+}
+
+// keep copies the next bytes to the output.
+func (s *slimmer) keep(length int) {
+	s.out = append(s.out, s.rest[:length]...)
+	s.drop(length)
+}
+
+// drop passes over the next bytes.
+func (s *slimmer) drop(length int) { s.rest = s.rest[length:] }
+
+// rawTextIsAmbiguous reports whether the parser might read the content of a script or title as markup here.
+func (s *slimmer) rawTextIsAmbiguous() bool { return s.openSVG+s.openMath+s.openSelect > 0 }
+
+// token handles whatever starts at a "<".
+func (s *slimmer) token() (ok bool) {
+	next := s.rest[1]
+	switch {
 	case isLetter(next), next == '/' && isLetter(s.rest[2]):
 		return s.tag()
 	case bytes.HasPrefix(s.rest, []byte("<!--")):
-		end := bytes.Index(s.rest[2:], []byte("-->"))
-		if end < 0 || bytes.Contains(s.rest[:end+2], []byte("--!>")) {
-			return false
-		}
-		s.out, s.rest = append(s.out, "<!---->"...), s.rest[end+len("<!-->"):]
+		return s.comment()
 	case next == '!', next == '?', next == '/':
-		end := bytes.IndexByte(s.rest, '>')
-		if end < 0 || s.rest[2] == '[' && s.unsure != [3]int{} { // CDATA
-			return false
-		}
-		s.keep(end + 1)
-	default:
-		s.keep(1)
+		return s.declaration()
 	}
+	s.keep(len("<"))
 	return true
 }
 
-func (s *slimmer) tag() bool {
-	closes := s.rest[1] == '/'
-	start := 1
-	if closes {
-		start++
+// comment replaces a comment by an empty one, so that the text on either side stays apart.
+func (s *slimmer) comment() (ok bool) {
+	afterBang := s.rest[len("<!"):] // the opening dashes may also close it, as in "<!-->"
+	length := bytes.Index(afterBang, []byte("-->"))
+	if length < 0 || bytes.Contains(afterBang[:length], []byte("--!>")) {
+		return false
 	}
-	nameEnd := skipUntil(s.rest, start, endsName)
-	var buffer [len("plaintext") + 1]byte
-	name := lowered(buffer[:0], s.rest[start:nameEnd])
-	end, whole := s.readAttributes(nameEnd)
+	s.out = append(s.out, "<!---->"...)
+	s.drop(len("<!") + length + len("-->"))
+	return true
+}
+
+// declaration copies a doctype, or anything else that the parser ends at the first ">".
+func (s *slimmer) declaration() (ok bool) {
+	end := bytes.IndexByte(s.rest, '>')
+	mayBeCDATA := s.rest[2] == '[' && s.rawTextIsAmbiguous()
+	if end < 0 || mayBeCDATA {
+		return false
+	}
+	s.keep(end + 1)
+	return true
+}
+
+// tag handles a start or end tag and, after the start tag of a script or the like, that element's content.
+func (s *slimmer) tag() (ok bool) {
+	isEndTag := s.rest[1] == '/'
+	nameStart := len("<")
+	if isEndTag {
+		nameStart = len("</")
+	}
+	nameEnd := skipUntil(s.rest, nameStart, endsName)
+	var buffer [len("plaintext") + 1]byte // a byte more than the longest name below
+	name := appendLower(buffer[:0], s.rest[nameStart:nameEnd])
+
+	end := s.scanAttributes(nameEnd)
 	if end < 0 {
 		return false
 	}
-	tag, kept := s.rest[:end], 0
-	if !whole {
-		isControl := string(name) == "a" || string(name) == "button" || string(name) == "input"
-		for _, a := range s.attributes {
-			if !a.class || !isControl {
-				s.out, kept = append(append(s.out, tag[kept:a.start]...), ' '), a.end
-			}
-		}
-	}
-	s.out, s.rest = append(s.out, tag[kept:]...), s.rest[end:]
+	tag := s.rest[:end]
+	s.writeTag(name, tag)
+	s.drop(end)
 
-	if kind := slices.Index([]string{"svg", "math", "select"}, string(name)); kind >= 0 {
-		if closes {
-			s.unsure[kind] = max(0, s.unsure[kind]-1)
-		} else {
-			s.unsure[kind]++
-		}
-	}
 	switch string(name) {
+	case "svg":
+		s.openSVG = openAfter(s.openSVG, isEndTag)
+	case "math":
+		s.openMath = openAfter(s.openMath, isEndTag)
+	case "select":
+		s.openSelect = openAfter(s.openSelect, isEndTag)
 	case "script", "style", "noscript", "iframe", "noembed", "noframes", "title", "textarea", "xmp":
-		return closes || s.rawText(name, tag)
-	}
-	return string(name) != "plaintext" && string(name) != "frameset"
-}
-
-// readAttributes notes those that may go, and returns the end of the tag, or -1.
-// A tag that bears structured data or acts as a control stays whole.
-func (s *slimmer) readAttributes(i int) (end int, whole bool) {
-	text := s.rest
-	s.attributes = s.attributes[:0]
-	for {
-		for i < len(text) && byteKinds[text[i]]&(space|slash) != 0 {
-			i++
+		if !isEndTag {
+			return s.rawText(name, tag)
 		}
-		switch {
-		case i == len(text) || text[i] == '=':
-			return -1, false
-		case text[i] == '>':
-			return i + 1, whole
-		}
-		start := i
-		i = skipUntil(text, i, endsName|equals)
-		var buffer [len("stroke-linejoin") + 1]byte
-		key := lowered(buffer[:0], text[start:i])
-		if i = skipValue(text, i); i < 0 {
-			return -1, false
-		}
-		switch string(key) {
-		case "itemprop", "property", "role", "onclick":
-			whole = true
-		case "class", "style", "srcset", "sizes", "width", "height", "loading", "decoding", "target", "tabindex", "aria-hidden",
-			"d", "points", "fill", "fill-rule", "clip-rule", "stroke", "stroke-width", "stroke-linecap", "stroke-linejoin", "viewbox", "xmlns":
-			s.attributes = append(s.attributes, slimAttribute{start, i, string(key) == "class"})
-		default:
-			if bytes.HasPrefix(key, []byte("data-")) {
-				s.attributes = append(s.attributes, slimAttribute{start: start, end: i})
-			}
-		}
-	}
-}
-
-// skipValue returns the end of an attribute whose name ends at i, or -1.
-func skipValue(text []byte, i int) int {
-	at := skipSpace(text, i)
-	if at == len(text) || text[at] != '=' {
-		return i
-	}
-	if at = skipSpace(text, at+1); at == len(text) || text[at] != '"' && text[at] != '\'' {
-		return skipUntil(text, at, space|closer)
-	}
-	length := bytes.IndexByte(text[at+1:], text[at])
-	if length < 0 {
-		return -1
-	}
-	return at + length + 2
-}
-
-// rawText deals with the content of an element that holds no markup, up to its end tag.
-func (s *slimmer) rawText(name, startTag []byte) bool {
-	end := endTagIn(s.rest, name)
-	if end < 0 {
+	case "plaintext", "frameset": // they change how all that follows is parsed
 		return false
-	}
-	content, unsure := s.rest[:end], s.unsure != [3]int{}
-	switch {
-	case unsure && bytes.IndexByte(content, '<') >= 0:
-		return false
-	case string(name) == "script" && bytes.Contains(content, []byte("<!--")) && opensScript(content):
-		return false // the end tag may be the inner script's
-	case unsure, string(name) != "style" && string(name) != "script",
-		string(name) == "script" && (bytes.ContainsAny(startTag, "+&") || bytes.Contains(content, []byte(toolsMark))): // as in ld+json
-		s.keep(end)
-	default:
-		s.rest = s.rest[end:]
 	}
 	return true
 }
 
-func endTagIn(text, name []byte) int {
-	for from := 0; ; from++ {
-		at := bytes.IndexByte(text[from:], '<')
-		if at < 0 {
+// openAfter returns how many elements of one name are open after a further tag of that name.
+func openAfter(open int, isEndTag bool) int {
+	if isEndTag {
+		return max(0, open-1)
+	}
+	return open + 1
+}
+
+// writeTag writes a tag with a space in place of each attribute that is dropped.
+func (s *slimmer) writeTag(name, tag []byte) {
+	written := 0
+	for _, a := range s.droppable {
+		if a.rule == attr.KeepOnControls && attr.IsControlTag(name) {
+			continue
+		}
+		s.out = append(s.out, tag[written:a.start]...)
+		s.out = append(s.out, ' ')
+		written = a.end
+	}
+	s.out = append(s.out, tag[written:]...)
+}
+
+// scanAttributes lists in s.droppable the attributes that may go from the tag whose name ends at i.
+// It returns the end of the tag, or -1 if that cannot be told.
+func (s *slimmer) scanAttributes(i int) (end int) {
+	text := s.rest
+	s.droppable = s.droppable[:0]
+	keepWhole := false
+	for {
+		i = skipWhile(text, i, space|slash)
+		if i == len(text) || text[i] == '=' {
 			return -1
 		}
-		from += at
-		if after := from + len("</") + len(name); after < len(text) && text[from+1] == '/' &&
-			byteKinds[text[after]]&endsName != 0 && bytes.EqualFold(text[from+2:after], name) {
-			return from
+		if text[i] == '>' {
+			break
+		}
+
+		start := i
+		nameEnd := skipUntil(text, start, endsName|equals)
+		i = skipValue(text, nameEnd)
+		if i < 0 {
+			return -1
+		}
+
+		var buffer [attr.LongestName + 1]byte
+		rule := attr.RuleFor(appendLower(buffer[:0], text[start:nameEnd]))
+		switch rule {
+		case attr.KeepWholeTag:
+			keepWhole = true
+		case attr.Drop, attr.KeepOnControls:
+			s.droppable = append(s.droppable, droppableAttribute{start: start, end: i, rule: rule})
 		}
 	}
-}
 
-func opensScript(content []byte) bool {
-	return bytes.Contains(bytes.ToLower(content), []byte("<script"))
-}
-
-// The kinds of byte that shape a tag.
-const (
-	space uint8 = 1 << iota
-	slash
-	closer
-	equals
-	endsName = space | slash | closer
-)
-
-var byteKinds = [256]uint8{' ': space, '\t': space, '\n': space, '\r': space, '\f': space, '/': slash, '>': closer, '=': equals}
-
-func skipUntil(text []byte, i int, kinds uint8) int {
-	for i < len(text) && byteKinds[text[i]]&kinds == 0 {
-		i++
+	if keepWhole {
+		s.droppable = s.droppable[:0]
 	}
-	return i
+	return i + 1
 }
 
-func skipSpace(text []byte, i int) int {
-	for i < len(text) && byteKinds[text[i]] == space {
-		i++
+// rawText keeps or drops the content of an element that holds no markup, up to its end tag.
+func (s *slimmer) rawText(name, startTag []byte) (ok bool) {
+	end := indexEndTag(s.rest, name)
+	if end < 0 {
+		return false
 	}
-	return i
-}
+	content := s.rest[:end]
 
-func isLetter(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' }
-
-// lowered appends as much of a name as fits, in lower case.
-func lowered(buffer, name []byte) []byte {
-	for _, c := range name[:min(len(name), cap(buffer))] {
-		if isLetter(c) {
-			c |= 0x20
+	switch {
+	case s.rawTextIsAmbiguous():
+		if bytes.IndexByte(content, '<') >= 0 {
+			return false
 		}
-		buffer = append(buffer, c)
+		s.keep(end)
+	case string(name) == "script" && mayHideEndTag(content):
+		return false
+	case string(name) == "script" && !scriptMayHoldFacts(startTag, content), string(name) == "style":
+		s.drop(end)
+	default:
+		s.keep(end)
 	}
-	return buffer
+	return true
+}
+
+// mayHideEndTag reports whether a script opens a comment and another script, after which the next end tag may be the inner one's.
+func mayHideEndTag(script []byte) bool {
+	return bytes.Contains(script, []byte("<!--")) && bytes.Contains(bytes.ToLower(script), []byte("<script"))
+}
+
+// scriptMayHoldFacts reports whether a script may be JSON-LD, or may register a WebMCP tool.
+func scriptMayHoldFacts(startTag, content []byte) bool {
+	// The type "application/ld+json" has a plus sign, or a character reference in its place.
+	return bytes.ContainsAny(startTag, "+&") || bytes.Contains(content, []byte(toolsMarker))
 }

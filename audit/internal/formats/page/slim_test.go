@@ -2,28 +2,33 @@ package page
 
 import (
 	"math/rand/v2"
-	"net/url"
 	"reflect"
 	"strings"
 	"testing"
 )
 
+// slimPieces are joined at random into pages that are awkward to slim.
 var slimPieces = []string{
-	"<p class=a data-x='>'>", "text ", "&am", "p;", "<", ">", "\"", "'", "=", "/", "</p>", "<h2 ID=x STYLE=\"a\">", "</h2>", "<a class='btn' href=/x/>", "</a>", "<div role=button class=b>",
-	"<script>", "</script>", "</SCRIPT ", "<script/>", `<script type="application/ld+json">{"@type":"Article","headline":"a<b"}`, "navigator.modelContext.registerTool({})",
-	"<style>", "</style>", "<title>", "</title>", "<textarea>", "</textarea>", "<noscript>", "</noscript>", "<!--", "-->", "--!>", "<!-->", "<![CDATA[", "]]>", "<?x ", "</ ",
-	"<svg width=1>", "<svg d=x/>", "</svg>", "<math>", "</math>", "<select>", "</select>", "<table>", "<template>", "</template>", "<plaintext>", "<b class", "<meta name=a content",
+	"<p class=a data-x='>'>", "text ", "&am", "p;", "<", ">", "\"", "'", "=", "/", "</p>",
+	"<h2 ID=x STYLE=\"a\">", "</h2>", "<a class='btn' href=/x/>", "</a>", "<div role=button class=b>",
+	"<script>", "</script>", "</SCRIPT ", "<script/>",
+	`<script type="application/ld+json">{"@type":"Article","headline":"a<b"}`,
+	"navigator.modelContext.registerTool({})",
+	"<style>", "</style>", "<title>", "</title>", "<textarea>", "</textarea>", "<noscript>", "</noscript>",
+	"<!--", "-->", "--!>", "<!-->", "<![CDATA[", "]]>", "<?x ", "</ ",
+	"<svg width=1>", "<svg d=x/>", "</svg>", "<math>", "</math>", "<select>", "</select>",
+	"<table>", "<template>", "</template>", "<plaintext>", "<b class", "<meta name=a content",
 	`<div itemscope itemtype="https://schema.org/Product">`, "<img itemprop=image data-src=a.jpg>", "<main class=x>", "</div>",
 }
 
 func expectSameFacts(t *testing.T, text string) {
 	t.Helper()
-	served := &url.URL{Scheme: "https", Host: "example.test"}
 	whole, err := read([]byte(text), served)
 	if err != nil {
 		return
 	}
-	if slimmed, err := Parse([]byte(text), served); err != nil || !reflect.DeepEqual(whole, slimmed) {
+	slimmed, err := Parse([]byte(text), served)
+	if err != nil || !reflect.DeepEqual(whole, slimmed) {
 		t.Fatalf("%q\nbecame %q: %v\n%+v\n%+v", text, slim(nil, []byte(text)), err, whole, slimmed)
 	}
 }
@@ -40,7 +45,8 @@ func TestSlimmingChangesNoFact(t *testing.T) {
 }
 
 func TestSlimmingTakesOutWhatNoFactNeeds(t *testing.T) {
-	const text, want = `<style>p{}</style><script>a<b</script><!-- c --><p id=a class="b" data-c=d><a class=e>f</a>`, `<style></style><script></script><!----><p id=a    ><a class=e>f</a>`
+	const text = `<style>p{}</style><script>a<b</script><!-- c --><p id=a class="b" data-c=d><a class=e>f</a>`
+	const want = `<style></style><script></script><!----><p id=a    ><a class=e>f</a>`
 	if got := string(slim(nil, []byte(text))); got != want {
 		t.Errorf("got %s", got)
 	}

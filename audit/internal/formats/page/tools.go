@@ -11,8 +11,8 @@ type Tools struct {
 	Registered int      // calls in inline scripts that register tools
 }
 
-// toolsMark is in every script that registers a tool.
-const toolsMark = ".modelContext"
+// toolsMarker is in every script that registers a tool.
+const toolsMarker = ".modelContext"
 
 var (
 	scriptComment = regexp.MustCompile(`(?ms)(?:^|\s)(?://.*?$|/\*.*?\*/)`)
@@ -21,9 +21,10 @@ var (
 
 // scan counts a script's registrations. A polyfill defines these methods but does not call them.
 func (t *Tools) scan(script string) {
-	// Frameworks repeat a page's text, code samples included, as strings in these scripts.
-	if !strings.Contains(script, toolsMark) || strings.HasPrefix(script, "self.__next_f.push") {
+	// Next.js repeats a page's text, code samples included, as strings in its self.__next_f scripts.
+	if !strings.Contains(script, toolsMarker) || strings.HasPrefix(script, "self.__next_f.push") {
 		return
 	}
-	t.Registered += len(registration.FindAllStringIndex(scriptComment.ReplaceAllString(script, " "), -1))
+	code := scriptComment.ReplaceAllString(script, " ")
+	t.Registered += len(registration.FindAllStringIndex(code, -1))
 }

@@ -9,23 +9,27 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/sitewave-project/sitewave/audit/internal/formats/attr"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/schemaorg"
 )
 
 // longestName bounds the text that is kept for a heading or a control, which may nest.
 const longestName = 400
 
-// walker gathers all of a page's facts in one pass over its tree.
+// walker gathers all of a page's facts in one pass over its tree. It reads attributes only
+// through package attr, since the page was slimmed before it was parsed.
 type walker struct {
 	textWriter
-	page          *Page
-	main, article span   // the longest of each
-	alt           string // of the last image that had one
-	images, ids   int    // how many images with an alt, and elements with an id, have been met
+	page *Page
+
+	main, article span   // the text of the longest element of each kind
+	images        int    // how many images with an alt have been met
+	lastAlt       string // the alt of the last of them
+	ids           int    // how many elements with an id have been met
 	headingIDs    map[string]bool
 	noscript      bytes.Buffer // the markup within noscript elements, which the parser leaves as text
-	hasBase       bool
-	hasItems      bool // microdata or RDFa, which is worth a walk of its own only then
+	hasBase       bool         // a base element has been met; only the first counts
+	hasItems      bool         // the page has microdata or RDFa, without which no walk is made for them
 }
 
 // scope is what an element inherits from those around it.
@@ -34,30 +38,48 @@ type scope struct {
 	inForm bool
 }
 
-// attributes are those that matter on any element.
-type attributes struct {
-	id, role string
-	onclick  bool
+// commonAttributes are those that matter on any element.
+type commonAttributes struct {
+	id      string // or an anchor's name, to which a fragment leads too
+	role    string
+	onclick bool
 }
 
+// content is what the walk found within one element.
+type content struct {
+	text span
+	alt  string // of the last image that has one
+	ids  int    // how many elements have an id, this one included
+}
+
+// walk gathers the facts of a parsed page that was served from an address.
 func walk(root *html.Node, served *url.URL) *walker {
-	w := &walker{page: &Page{served: served, base: served, subjects: map[string]schemaorg.Subject{}}, headingIDs: map[string]bool{}}
+	w := &walker{
+		page:       &Page{served: served, base: served, subjects: map[string]schemaorg.Subject{}},
+		headingIDs: map[string]bool{},
+	}
 	w.children(root, scope{})
 	w.finish()
 	return w
 }
 
-// readNoscript adds what an agent without JavaScript finds in noscript elements. To parse the whole page
-// as such an agent does would let their text spill from the head into the body, and hide a shell.
+// readNoscript adds what an agent without JavaScript finds in noscript elements. They are parsed apart: if the whole
+// page were parsed with scripting off, their text would move from the head into the body, and a shell would not look empty.
 func (w *walker) readNoscript() {
 	if w.noscript.Len() == 0 {
 		return
 	}
-	if root, err := html.Parse(&w.noscript); err == nil {
-		p, within := w.page, walk(root, w.page.served).page
-		p.Noscript = within.Text
-		p.Metas, p.Links, p.jsonld = append(p.Metas, within.Metas...), append(p.Links, within.Links...), append(p.jsonld, within.jsonld...)
+	root, err := html.Parse(&w.noscript)
+	if err != nil {
+		return
 	}
+
+	p := w.page
+	within := walk(root, p.served).page
+	p.Noscript = within.Text
+	p.Metas = append(p.Metas, within.Metas...)
+	p.Links = append(p.Links, within.Links...)
+	p.jsonld = append(p.jsonld, within.jsonld...)
 }
 
 func (w *walker) children(parent *html.Node, around scope) {
@@ -71,66 +93,80 @@ func (w *walker) children(parent *html.Node, around scope) {
 	}
 }
 
+// element walks an element's content, and then notes the element if it is a main block, a heading or a control.
 func (w *walker) element(n *html.Node, around scope) {
-	start, images, ids := len(w.text), w.images, w.ids
-	attrs := w.attributes(n)
-	if !w.enter(n) {
+	textBefore := len(w.text)
+	imagesBefore := w.images
+	idsBefore := w.ids
+
+	common := w.readCommonAttributes(n)
+	if visible := w.enter(n); !visible {
 		return
 	}
-	around.inForm = around.inForm || n.DataAtom == atom.Form
-	if around.region == Body || around.region == Header {
-		around.region = cmp.Or(regionOf(n.DataAtom, attrs.role), around.region)
-	}
-
+	inner := around.within(n.DataAtom, common.role)
 	w.separate(n.DataAtom)
-	w.children(n, around)
+	w.children(n, inner)
 	w.separate(n.DataAtom)
 
-	content, alt := span{start, len(w.text)}, ""
-	if w.images > images {
-		alt = w.alt
+	found := content{text: span{start: textBefore, end: len(w.text)}, ids: w.ids - idsBefore}
+	if w.images > imagesBefore {
+		found.alt = w.lastAlt
 	}
-	switch level := headingLevel(n.DataAtom); {
-	case n.DataAtom == atom.Main || strings.EqualFold(attrs.role, "main"):
-		w.main = longer(w.main, content)
+	isEmpty := found.text.len() == 0 && found.alt == ""
+
+	switch {
+	case n.DataAtom == atom.Main || strings.EqualFold(common.role, "main"):
+		w.main = longer(w.main, found.text)
 	case n.DataAtom == atom.Article:
-		w.article = longer(w.article, content)
-	case level > 0 && (content.len() > 0 || alt != ""):
-		if attrs.id != "" && w.headingIDs[attrs.id] {
-			ids++ // a repeated id leads to the first heading alone
-		}
-		w.headingIDs[attrs.id] = true
-		w.page.Headings = append(w.page.Headings, Heading{Level: level, Text: alt, Linkable: w.ids > ids || followsTarget(n), span: content})
-	case n.DataAtom == atom.A || isButton(n, attrs):
-		w.control(n, around, content, alt)
+		w.article = longer(w.article, found.text)
+	case headingLevel(n.DataAtom) > 0 && !isEmpty:
+		w.addHeading(n, common.id, found)
+	case n.DataAtom == atom.A || isButton(n, common):
+		w.addControl(n, inner, found)
 	}
 }
 
-func (w *walker) attributes(n *html.Node) (attrs attributes) {
-	for _, a := range n.Attr {
-		switch a.Key {
-		case "id":
-			attrs.id = a.Val
-		case "name":
-			if n.DataAtom == atom.A && attrs.id == "" {
-				attrs.id = a.Val
-			}
-		case "role":
-			attrs.role = a.Val
-		case "itemscope", "itemtype", "typeof":
-			w.hasItems = true
-		case "onclick":
-			attrs.onclick = true
+// within returns the scope inside an element. The outermost landmark names the region,
+// except that a header gives way to one inside it, such as a menu.
+func (s scope) within(element atom.Atom, role string) scope {
+	if element == atom.Form {
+		s.inForm = true
+	}
+	if s.region == Body || s.region == Header {
+		if region := regionOf(element, role); region != Body {
+			s.region = region
 		}
 	}
-	if strings.TrimSpace(attrs.id) != "" {
+	return s
+}
+
+// readCommonAttributes also counts the element's id, and notes whether it starts an item of structured data.
+func (w *walker) readCommonAttributes(n *html.Node) commonAttributes {
+	var common commonAttributes
+	for name, value := range attr.All(n) {
+		switch name {
+		case attr.ID:
+			common.id = value
+		case attr.ElementName:
+			if n.DataAtom == atom.A && common.id == "" {
+				common.id = value
+			}
+		case attr.Role:
+			common.role = value
+		case attr.ItemScope, attr.ItemType, attr.TypeOf:
+			w.hasItems = true
+		case attr.OnClick:
+			common.onclick = true
+		}
+	}
+	if strings.TrimSpace(common.id) != "" {
 		w.ids++
 	}
-	return attrs
+	return common
 }
 
 // enter notes what an element says by itself, and reports whether its content is visible.
-func (w *walker) enter(n *html.Node) bool {
+func (w *walker) enter(n *html.Node) (visible bool) {
 	p := w.page
 	switch n.DataAtom {
 	case atom.Style, atom.Template, atom.Svg, atom.Iframe, atom.Noembed, atom.Noframes:
@@ -141,7 +177,7 @@ func (w *walker) enter(n *html.Node) bool {
 		}
 		return false
 	case atom.Script:
-		w.script(n)
+		w.addScript(n)
 		return false
 	case atom.Title:
 		if p.Title == "" {
@@ -149,42 +185,61 @@ func (w *walker) enter(n *html.Node) bool {
 		}
 		return false
 	case atom.Html:
-		p.Lang = cmp.Or(attribute(n, "lang"), attribute(n, "xml:lang"))
+		p.Lang = cmp.Or(attr.Value(n, attr.Lang), attr.Value(n, attr.XMLLang))
 	case atom.Base:
-		if href := attribute(n, "href"); href != "" && !w.hasBase {
-			p.base, w.hasBase = cmp.Or(p.Resolve(href), p.base), true
-		}
+		w.setBase(attr.Value(n, attr.Href))
 	case atom.Meta:
-		w.meta(n)
+		w.addMeta(n)
 	case atom.Link:
-		p.Links = append(p.Links, Link{Rel: strings.ToLower(attribute(n, "rel")), Type: mediaType(attribute(n, "type")), Href: attribute(n, "href")})
+		p.Links = append(p.Links, Link{
+			Rel:  strings.ToLower(attr.Value(n, attr.Rel)),
+			Type: mediaType(attr.Value(n, attr.Type)),
+			Href: attr.Value(n, attr.Href),
+		})
 	case atom.Img:
-		if alt := attribute(n, "alt"); alt != "" {
-			w.alt = alt
+		if alt := attr.Value(n, attr.Alt); alt != "" {
+			w.lastAlt = alt
 			w.images++
 		}
 	case atom.Form:
-		if name := attribute(n, "toolname"); name != "" {
+		if name := attr.Value(n, attr.ToolName); name != "" {
 			p.Tools.Declared = append(p.Tools.Declared, name)
 		}
 	}
 	return true
 }
 
-func (w *walker) meta(n *html.Node) {
-	content := attribute(n, "content")
-	for _, a := range n.Attr {
-		if a.Key == "name" || a.Key == "property" || a.Key == "http-equiv" {
-			w.page.Metas = append(w.page.Metas, Meta{Name: strings.ToLower(strings.TrimSpace(a.Val)), Content: content})
+// setBase applies the href of the first base element that has one.
+func (w *walker) setBase(href string) {
+	if href == "" || w.hasBase {
+		return
+	}
+	w.hasBase = true
+	if base := w.page.Resolve(href); base != nil {
+		w.page.base = base
+	}
+}
+
+// addMeta notes a meta tag once under each name that it has.
+func (w *walker) addMeta(n *html.Node) {
+	text := attr.Value(n, attr.Content)
+	for name, value := range attr.All(n) {
+		if name == attr.ElementName || name == attr.Property || name == attr.HTTPEquiv {
+			meta := Meta{Name: strings.ToLower(strings.TrimSpace(value)), Content: text}
+			w.page.Metas = append(w.page.Metas, meta)
 		}
 	}
 }
 
-func (w *walker) script(n *html.Node) {
-	if src := attribute(n, "src"); src != "" {
+// addScript notes a script's address, its JSON-LD or the tools that it registers.
+// Slimming empties any script for which scriptMayHoldFacts is false.
+func (w *walker) addScript(n *html.Node) {
+	if src := attr.Value(n, attr.Src); src != "" {
 		w.page.Scripts = append(w.page.Scripts, src)
 	}
-	switch kind := mediaType(attribute(n, "type")); {
+
+	kind := mediaType(attr.Value(n, attr.Type))
+	switch {
 	case kind == "application/ld+json":
 		w.page.jsonld = append(w.page.jsonld, rawText(n))
 	case kind == "" || kind == "module" || strings.HasSuffix(kind, "javascript"):
@@ -192,32 +247,56 @@ func (w *walker) script(n *html.Node) {
 	}
 }
 
-func (w *walker) control(n *html.Node, around scope, content span, alt string) {
+// addHeading notes a heading. Its Text is an image's alt until finish finds text of its own.
+func (w *walker) addHeading(n *html.Node, id string, found content) {
+	targets := found.ids
+	if id != "" && w.headingIDs[id] {
+		targets-- // a repeated id leads only to the first heading that has it
+	}
+	w.headingIDs[id] = true
+
+	w.page.Headings = append(w.page.Headings, Heading{
+		Level:    headingLevel(n.DataAtom),
+		Text:     found.alt,
+		Linkable: targets > 0 || followsTarget(n),
+		span:     found.text,
+	})
+}
+
+// addControl notes an a element with an href as an anchor, and any other control as a button.
+func (w *walker) addControl(n *html.Node, around scope, found content) {
 	p := w.page
-	control := Control{Region: around.region, Order: len(p.Anchors) + len(p.Buttons), span: content}
-	var linked bool
-	for _, a := range n.Attr {
-		switch a.Key {
-		case "href":
-			control.Href, linked = strings.TrimSpace(a.Val), n.DataAtom == atom.A
-		case "rel":
-			control.Rel = strings.ToLower(a.Val)
-		case "aria-expanded", "aria-haspopup":
-			control.Opens = control.Opens || a.Key == "aria-expanded" || a.Val == "true" || a.Val == "menu"
-		case "class":
-			control.Class = a.Val
+	control := Control{
+		Label:  cmp.Or(attr.Value(n, attr.AriaLabel), attr.Value(n, attr.Title), found.alt),
+		Class:  attr.Class(n),
+		Region: around.region,
+		Order:  len(p.Anchors) + len(p.Buttons),
+		span:   found.text,
+	}
+
+	hasHref := false
+	for name, value := range attr.All(n) {
+		switch name {
+		case attr.Href:
+			control.Href = strings.TrimSpace(value)
+			hasHref = true
+		case attr.Rel:
+			control.Rel = strings.ToLower(value)
+		case attr.AriaExpanded:
+			control.Opens = true
+		case attr.AriaHasPopup:
+			control.Opens = control.Opens || value == "true" || value == "menu"
 		}
 	}
-	control.Label = cmp.Or(attribute(n, "aria-label"), attribute(n, "title"), alt)
-	if linked {
+	if hasHref && n.DataAtom == atom.A {
 		p.Anchors = append(p.Anchors, control)
 		return
 	}
-	kind := strings.ToLower(attribute(n, "type"))
+
 	if n.DataAtom == atom.Input {
-		control.Text = attribute(n, "value")
+		control.Text = attr.Value(n, attr.InputValue)
 	}
-	control.Submits = around.inForm && (n.DataAtom == atom.Button || n.DataAtom == atom.Input) && kind != "button" && kind != "reset"
+	control.Submits = around.inForm && isSubmitButton(n)
 	p.Buttons = append(p.Buttons, control)
 }
 
@@ -225,27 +304,43 @@ func (w *walker) control(n *html.Node, around scope, content span, alt string) {
 func (w *walker) finish() {
 	p := w.page
 	p.Text = string(w.text)
-	main := cmp.Or(w.main, w.article)
-	if p.HasMain = main.len() > 0; !p.HasMain {
-		main = span{0, len(p.Text)}
+
+	main := w.main
+	if main.len() == 0 {
+		main = w.article
+	}
+	p.HasMain = main.len() > 0
+	if !p.HasMain {
+		main = span{start: 0, end: len(p.Text)}
 	}
 	p.MainText = main.of(p.Text)
-	name := func(s span) string {
-		if s.len() <= longestName {
-			return oneLine(s.of(p.Text))
-		}
-		return oneLine(strings.ToValidUTF8(span{s.start, s.start + longestName}.of(p.Text), ""))
-	}
+
 	for i := range p.Headings {
-		h := &p.Headings[i]
-		h.Text, h.InMain = cmp.Or(name(h.span), h.Text), h.span.within(main)
+		heading := &p.Headings[i]
+		heading.Text = cmp.Or(nameAt(heading.span, p.Text), heading.Text)
+		heading.InMain = heading.span.within(main)
 	}
-	for _, controls := range [][]Control{p.Anchors, p.Buttons} {
-		for i := range controls {
-			c := &controls[i]
-			c.Text, c.InMain = cmp.Or(name(c.span), c.Text), c.span.within(main) && (c.span.len() > 0 || c.Region == Body)
-		}
+	finishControls(p.Anchors, p.Text, main)
+	finishControls(p.Buttons, p.Text, main)
+}
+
+func finishControls(controls []Control, text string, main span) {
+	for i := range controls {
+		control := &controls[i]
+		control.Text = cmp.Or(nameAt(control.span, text), control.Text)
+		// An empty span at the edge of the main text may be that of a picture link in the header or footer beside it.
+		mayBeBeside := control.span.len() == 0 && control.Region != Body
+		control.InMain = control.span.within(main) && !mayBeBeside
 	}
+}
+
+// nameAt returns the text of a heading or control on one line, cut to longestName.
+func nameAt(s span, text string) string {
+	if s.len() <= longestName {
+		return oneLine(s.of(text))
+	}
+	start := span{start: s.start, end: s.start + longestName}
+	return oneLine(strings.ToValidUTF8(start.of(text), "")) // the cut may split a character
 }
 
 // separate keeps the words of neighbouring blocks and cells apart.
@@ -254,91 +349,10 @@ func (w *walker) separate(element atom.Atom) {
 	case atom.Div, atom.P, atom.Li, atom.Br, atom.Tr, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6,
 		atom.Ul, atom.Ol, atom.Dl, atom.Dt, atom.Dd, atom.Table, atom.Caption, atom.Form, atom.Fieldset, atom.Legend,
 		atom.Main, atom.Article, atom.Section, atom.Nav, atom.Aside, atom.Header, atom.Footer, atom.Address, atom.Center,
-		atom.Blockquote, atom.Pre, atom.Hr, atom.Figure, atom.Figcaption, atom.Details, atom.Summary, atom.Dialog, atom.Option:
+		atom.Blockquote, atom.Pre, atom.Hr, atom.Figure, atom.Figcaption,
+		atom.Details, atom.Summary, atom.Dialog, atom.Option:
 		w.breakLine()
 	case atom.Td, atom.Th, atom.Button, atom.Label, atom.Img, atom.Input, atom.Textarea:
 		w.space()
 	}
-}
-
-// isLoneEmbed holds for the lazy images and tracking frames that most noscript elements are.
-func isLoneEmbed(markup string) bool {
-	return strings.HasPrefix(markup, "<iframe") || strings.HasPrefix(markup, "<img") && strings.Count(markup, "<") == 1
-}
-
-func longer(a, b span) span {
-	if b.len() > a.len() {
-		return b
-	}
-	return a
-}
-
-func regionOf(element atom.Atom, role string) Region {
-	switch {
-	case element == atom.Nav, role == "navigation":
-		return Navigation
-	case element == atom.Header, role == "banner":
-		return Header
-	case element == atom.Footer, role == "contentinfo":
-		return Footer
-	case element == atom.Aside, role == "complementary":
-		return Aside
-	case element == atom.Dialog, role == "dialog", role == "alertdialog":
-		return Dialog
-	}
-	return Body
-}
-
-func headingLevel(element atom.Atom) int {
-	switch element {
-	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
-		return int(element.String()[1] - '0')
-	}
-	return 0
-}
-
-func isButton(n *html.Node, attrs attributes) bool {
-	if n.DataAtom == atom.Input {
-		kind := strings.ToLower(attribute(n, "type"))
-		return kind == "submit" || kind == "button"
-	}
-	return n.DataAtom == atom.Button || attrs.role == "button" || attrs.onclick
-}
-
-// followsTarget reports whether a heading opens a section with an id, or follows an empty anchor with one.
-func followsTarget(heading *html.Node) bool {
-	before := heading.PrevSibling
-	for before != nil && before.Type != html.ElementNode {
-		if before.Type == html.TextNode && strings.TrimSpace(before.Data) != "" {
-			return false
-		}
-		before = before.PrevSibling
-	}
-	if before == nil {
-		return heading.Parent.DataAtom == atom.Section && attribute(heading.Parent, "id") != ""
-	}
-	return (before.DataAtom == atom.A || before.DataAtom == atom.Span) && before.FirstChild == nil &&
-		cmp.Or(attribute(before, "id"), attribute(before, "name")) != ""
-}
-
-func attribute(n *html.Node, key string) string {
-	for _, a := range n.Attr {
-		if a.Key == key {
-			return strings.TrimSpace(a.Val)
-		}
-	}
-	return ""
-}
-
-// rawText returns the content of a script or title.
-func rawText(n *html.Node) string {
-	if n.FirstChild == nil || n.FirstChild.Type != html.TextNode {
-		return ""
-	}
-	return n.FirstChild.Data
-}
-
-func mediaType(contentType string) string {
-	name, _, _ := strings.Cut(contentType, ";")
-	return strings.ToLower(strings.TrimSpace(name))
 }

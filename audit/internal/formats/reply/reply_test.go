@@ -96,9 +96,9 @@ func TestOddEncodings(t *testing.T) {
 		nested = pack(t, "gzip", nested)
 	}
 	for name, c := range map[string]struct {
-body, coding, want string
-obstacle finding.Reason
-}{
+		body, coding, want string
+		obstacle           finding.Reason
+	}{
 		"gzip file":         {body: zipped, want: article},
 		"gzip file in gzip": {body: pack(t, "gzip", zipped), coding: "gzip", want: article},
 		"two codings":       {body: pack(t, "br", zipped), coding: "gzip, br", want: article},

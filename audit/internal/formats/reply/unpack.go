@@ -18,8 +18,8 @@ import (
 
 const (
 	defaultLimit = 10 << 20 // bytes, for an exchange that names no limit
-	maxLayers = 4 // compressions applied one over another
-	zstdWindow   = 8 << 20 // the most that RFC 9659 lets a server ask for
+	maxLayers    = 4        // compressions applied one over another
+	zstdWindow   = 8 << 20  // the most that RFC 9659 lets a server ask for
 )
 
 var (

@@ -7,43 +7,49 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/sitewave-project/sitewave/audit/internal/formats/attr"
 )
 
+// Limits on the work of reading microdata and RDFa.
 const (
-	mostSteps   = 2_000_000 // itemref and nested properties can make a small page cost its square
+	mostSteps   = 2_000_000 // with itemref and nested properties, the work can grow as the square of a page's size
 	mostItems   = 50_000
 	longestText = 512 // of a value, in bytes; no check needs more
 )
 
 // Markup is the microdata and RDFa of a page.
 type Markup struct {
-	roots, all []*Item
+	roots []*Item // those that are no property's value
+	all   []*Item
 }
 
 // ReadMarkup reads the items in a parsed page. It keeps nothing of the tree.
 func ReadMarkup(document *html.Node) (Markup, error) {
 	r := markupReader{document: document, items: map[*html.Node]*Item{}, prefixes: map[string]bool{}}
 	r.walk(document, owners{})
-	for i := 0; i < len(r.references) && !r.spent(); i++ {
+	for i := 0; i < len(r.references) && !r.overLimit(); i++ {
 		r.follow(r.references[i])
 	}
-	if r.spent() {
+	if r.overLimit() {
 		return Markup{}, ErrTooLarge
 	}
 	return r.Markup, nil
 }
 
+// markupReader gathers the items of one page. It reads attributes only through package attr,
+// since the page was slimmed before it was parsed.
 type markupReader struct {
 	Markup
 	document   *html.Node
 	items      map[*html.Node]*Item // microdata, by its element
 	references []reference
-	byID       map[string]*html.Node
-	prefixes   map[string]bool // RDFa prefixes that stand for schema.org
-	steps      int
+	byID       map[string]*html.Node // filled when the first itemref is followed
+	prefixes   map[string]bool       // RDFa prefixes that stand for schema.org
+	steps      int                   // a measure of the work so far
 }
 
-// reference is an itemref attribute.
+// reference is an itemref attribute: the ids of further elements that hold an item's properties.
 type reference struct {
 	item *Item
 	ids  string
@@ -53,16 +59,17 @@ type reference struct {
 type owners struct {
 	microdata, rdfa *Item
 	foreign         bool   // the RDFa vocab is not schema.org
-	hanging         string // an RDFa rel that waits for its item
+	pendingRel      string // an RDFa rel with no target, which names the property of the next item within
 }
 
-func (r *markupReader) spent() bool { return r.steps > mostSteps || len(r.all) > mostItems }
+func (r *markupReader) overLimit() bool { return r.steps > mostSteps || len(r.all) > mostItems }
 
 func (r *markupReader) walk(n *html.Node, around owners) {
-	if r.steps++; r.spent() || n.DataAtom == atom.Template {
+	r.steps++
+	if r.overLimit() || n.DataAtom == atom.Template {
 		return
 	}
-	if len(n.Attr) > 0 {
+	if attr.Count(n) > 0 {
 		around.microdata = r.microdata(n, around.microdata)
 		around = r.rdfa(n, around)
 	}
@@ -73,20 +80,21 @@ func (r *markupReader) walk(n *html.Node, around owners) {
 
 // microdata reads one element, and returns the item that its content describes.
 func (r *markupReader) microdata(n *html.Node, owner *Item) *Item {
-	names := attribute(n, "itemprop")
-	if !has(n, "itemscope") && !has(n, "itemtype") {
+	names := attr.Value(n, attr.ItemProp)
+	if !attr.Has(n, attr.ItemScope) && !attr.Has(n, attr.ItemType) {
 		if names != "" && owner != nil {
 			r.addAll(owner, names, Value{Text: r.value(n, names)})
 		}
 		return owner
 	}
-	it := r.newItem(n, Microdata, attribute(n, "itemid"), owner, names)
+
+	it := r.newItem(n, Microdata, attr.Value(n, attr.ItemID), owner, names)
 	r.items[n] = it
-	for name := range strings.FieldsSeq(attribute(n, "itemtype")) {
+	for name := range strings.FieldsSeq(attr.Value(n, attr.ItemType)) {
 		it.addType(localName(name))
 	}
-	if ids := attribute(n, "itemref"); ids != "" {
-		r.references = append(r.references, reference{it, ids})
+	if ids := attr.Value(n, attr.ItemRef); ids != "" {
+		r.references = append(r.references, reference{item: it, ids: ids})
 	}
 	return it
 }
@@ -96,19 +104,25 @@ func (r *markupReader) newItem(n *html.Node, syntax Syntax, id string, owner *It
 	it := &Item{Syntax: syntax, id: id}
 	r.all = append(r.all, it)
 	if owner != nil && names != "" {
-		r.addAll(owner, names, Value{Text: attribute(n, "content"), Item: it})
+		r.addAll(owner, names, Value{Text: attr.Value(n, attr.Content), Item: it})
 		return it
 	}
-	// Lists often leave out itemListElement.
-	it.aside = owner != nil && (owner.aside || owner.Is("ItemList", "ListItem") && !owner.Is("BreadcrumbList"))
-	it.inner = owner != nil && owner.Is("Product", "Article")
+
+	if owner != nil {
+		// Lists often leave out itemListElement, so an item that stands within one counts as listed.
+		inList := owner.Is("ItemList", "ListItem") && !owner.Is("BreadcrumbList")
+		it.aside = owner.aside || inList
+		it.inner = owner.Is("Product", "Article")
+	}
 	r.roots = append(r.roots, it)
 	return it
 }
 
+// addAll gives a value to each of the space-separated properties in names.
 func (r *markupReader) addAll(owner *Item, names string, value Value) {
 	for name := range strings.FieldsSeq(names) {
-		if r.steps += 4; r.spent() {
+		r.steps += 4 // a stored value costs more than a visited node
+		if r.overLimit() {
 			return
 		}
 		owner.add(r.localName(name), value)
@@ -120,23 +134,25 @@ func (r *markupReader) follow(ref reference) {
 	if r.byID == nil {
 		r.byID = map[string]*html.Node{}
 		for n := range r.document.Descendants() {
-			if id := attribute(n, "id"); id != "" && r.byID[id] == nil {
+			if id := attr.Value(n, attr.ID); id != "" && r.byID[id] == nil {
 				r.byID[id] = n
 			}
 		}
 	}
 	for id := range strings.FieldsSeq(ref.ids) {
 		if n := r.byID[id]; n != nil {
-			r.borrow(n, ref.item)
+			r.addReferenced(n, ref.item)
 		}
 	}
 }
 
-func (r *markupReader) borrow(n *html.Node, owner *Item) {
-	if r.steps += 1 + len(n.Attr); r.spent() {
+// addReferenced gives an item the properties in and under an element, down to any other item.
+func (r *markupReader) addReferenced(n *html.Node, owner *Item) {
+	r.steps += 1 + attr.Count(n)
+	if r.overLimit() {
 		return
 	}
-	names := attribute(n, "itemprop")
+	names := attr.Value(n, attr.ItemProp)
 	if it := r.items[n]; it != nil {
 		if it != owner {
 			r.addAll(owner, names, Value{Item: it})
@@ -147,48 +163,65 @@ func (r *markupReader) borrow(n *html.Node, owner *Item) {
 		r.addAll(owner, names, Value{Text: r.value(n, names)})
 	}
 	for child := n.FirstChild; child != nil; child = child.NextSibling {
-		r.borrow(child, owner)
+		r.addReferenced(child, owner)
 	}
 }
 
 // rdfa reads one element as RDFa Lite, with about and rel from the full language.
+// It returns the owners of the element's content.
 func (r *markupReader) rdfa(n *html.Node, around owners) owners {
-	if vocab := attribute(n, "vocab"); vocab != "" {
+	if vocab := attr.Value(n, attr.Vocab); vocab != "" {
 		around.foreign = !isNamespace(vocab)
 	}
 	r.declarePrefixes(n)
-	names := attribute(n, "property")
-	if has(n, "typeof") {
-		names = cmp.Or(names, attribute(n, "rel"), around.hanging)
-		it := r.newItem(n, RDFa, cmp.Or(attribute(n, "resource"), attribute(n, "about")), around.rdfa, names)
-		for name := range strings.FieldsSeq(attribute(n, "typeof")) {
-			if !around.foreign || strings.Contains(name, ":") {
-				it.addType(r.localName(name))
-			}
-		}
-		if href := attribute(n, "href"); href != "" {
-			it.add("url", Value{Text: href})
-		}
-		return owners{microdata: around.microdata, rdfa: it, foreign: around.foreign}
+
+	if attr.Has(n, attr.TypeOf) {
+		return owners{microdata: around.microdata, rdfa: r.rdfaItem(n, around), foreign: around.foreign}
 	}
 	if around.rdfa == nil {
 		return around
 	}
-	if names != "" {
-		r.addAll(around.rdfa, names, Value{Text: cmp.Or(attribute(n, "resource"), r.value(n, names))})
-	} else if rel := attribute(n, "rel"); rel != "" {
-		if target := cmp.Or(attribute(n, "resource"), attribute(n, "href")); target != "" {
-			r.addAll(around.rdfa, rel, Value{Text: target})
-		} else {
-			around.hanging = rel
-		}
+
+	if names := attr.Value(n, attr.Property); names != "" {
+		text := cmp.Or(attr.Value(n, attr.Resource), r.value(n, names))
+		r.addAll(around.rdfa, names, Value{Text: text})
+		return around
+	}
+
+	rel := attr.Value(n, attr.Rel)
+	if rel == "" {
+		return around
+	}
+	if target := cmp.Or(attr.Value(n, attr.Resource), attr.Value(n, attr.Href)); target != "" {
+		r.addAll(around.rdfa, rel, Value{Text: target})
+	} else {
+		around.pendingRel = rel
 	}
 	return around
 }
 
+// rdfaItem makes the item of an element that has a typeof.
+func (r *markupReader) rdfaItem(n *html.Node, around owners) *Item {
+	names := cmp.Or(attr.Value(n, attr.Property), attr.Value(n, attr.Rel), around.pendingRel)
+	id := cmp.Or(attr.Value(n, attr.Resource), attr.Value(n, attr.About))
+	it := r.newItem(n, RDFa, id, around.rdfa, names)
+
+	for name := range strings.FieldsSeq(attr.Value(n, attr.TypeOf)) {
+		hasPrefix := strings.Contains(name, ":")
+		if hasPrefix || !around.foreign {
+			it.addType(r.localName(name))
+		}
+	}
+	if href := attr.Value(n, attr.Href); href != "" {
+		it.add("url", Value{Text: href})
+	}
+	return it
+}
+
+// declarePrefixes notes the prefixes that an element binds to schema.org, as in prefix="s: https://schema.org/".
 func (r *markupReader) declarePrefixes(n *html.Node) {
 	previous := ""
-	for field := range strings.FieldsSeq(attribute(n, "prefix")) {
+	for field := range strings.FieldsSeq(attr.Value(n, attr.Prefix)) {
 		if isNamespace(field) {
 			r.prefixes[strings.TrimSuffix(previous, ":")] = true
 		}
@@ -196,6 +229,7 @@ func (r *markupReader) declarePrefixes(n *html.Node) {
 	}
 }
 
+// localName strips schema.org's namespace, or a prefix that stands for it, from a name.
 func (r *markupReader) localName(name string) string {
 	if prefix, rest, ok := strings.Cut(name, ":"); ok && r.prefixes[prefix] {
 		return rest
@@ -203,34 +237,37 @@ func (r *markupReader) localName(name string) string {
 	return localName(name)
 }
 
-// wordy are the properties for which a link's words are meant, not its address.
-var wordy = []string{"name", "headline", "author", "publisher", "brand"}
+// nameProperties are those that take a link's text, and not its address.
+var nameProperties = []string{"name", "headline", "author", "publisher", "brand"}
 
 // value returns what an element gives to the properties that it names.
 func (r *markupReader) value(n *html.Node, names string) string {
-	if content := attribute(n, "content"); content != "" {
+	if content := attr.Value(n, attr.Content); content != "" {
 		return content
 	}
 	switch n.DataAtom {
 	case atom.Img, atom.Source, atom.Video, atom.Audio, atom.Iframe, atom.Embed:
-		return cmp.Or(attribute(n, "src"), attribute(n, "data-src"), attribute(n, "srcset"))
+		return cmp.Or(attr.Value(n, attr.Src), attr.LazySource(n))
 	case atom.Link, atom.Area, atom.Meta:
-		return attribute(n, "href")
+		return attr.Value(n, attr.Href)
 	case atom.A:
-		if href := attribute(n, "href"); href != "" && !slices.Contains(wordy, r.localName(names)) {
+		if href := attr.Value(n, attr.Href); href != "" && !slices.Contains(nameProperties, r.localName(names)) {
 			return href
 		}
 	case atom.Data, atom.Meter, atom.Input:
-		return attribute(n, "value")
+		return attr.Value(n, attr.InputValue)
 	}
-	if datetime := attribute(n, "datetime"); datetime != "" {
+	if datetime := attr.Value(n, attr.Datetime); datetime != "" {
 		return datetime
 	}
-	return strings.Join(strings.Fields(strings.ToValidUTF8(string(r.text(n, nil)), "")), " ")
+
+	text := strings.ToValidUTF8(string(r.appendText(n, nil)), "") // the cut at longestText may split a character
+	return strings.Join(strings.Fields(text), " ")
 }
 
-func (r *markupReader) text(n *html.Node, text []byte) []byte {
-	for child := n.FirstChild; child != nil && len(text) < longestText && !r.spent(); child = child.NextSibling {
+// appendText appends the text under an element, and stops soon after longestText.
+func (r *markupReader) appendText(n *html.Node, text []byte) []byte {
+	for child := n.FirstChild; child != nil && len(text) < longestText && !r.overLimit(); child = child.NextSibling {
 		r.steps += 1 + len(child.Data)/longestText
 		switch {
 		case child.Type == html.TextNode:
@@ -239,24 +276,11 @@ func (r *markupReader) text(n *html.Node, text []byte) []byte {
 				text = append(text, ' ')
 			}
 			text = append(text, words[:min(len(words), longestText)]...)
-		case child.DataAtom == atom.Sup: // or 42<sup>50</sup> would be a price of 4250
-			text = r.text(child, append(text, ' '))
+		case child.DataAtom == atom.Sup: // without a space, 42<sup>50</sup> would be a price of 4250
+			text = r.appendText(child, append(text, ' '))
 		case child.DataAtom != atom.Script && child.DataAtom != atom.Style:
-			text = r.text(child, text)
+			text = r.appendText(child, text)
 		}
 	}
 	return text
-}
-
-func attribute(n *html.Node, key string) string {
-	for _, a := range n.Attr {
-		if a.Key == key {
-			return strings.TrimSpace(a.Val)
-		}
-	}
-	return ""
-}
-
-func has(n *html.Node, key string) bool {
-	return slices.ContainsFunc(n.Attr, func(a html.Attribute) bool { return a.Key == key })
 }

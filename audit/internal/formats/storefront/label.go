@@ -9,15 +9,16 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// Sorts of phrase that name no kind.
+// Kinds of phrase that name no policy; see fillers and notPolicies.
 const (
 	filler    Policy = "filler"
 	notPolicy Policy = "not a policy"
 )
 
+// phrase is an entry of the lists in words.go.
 type phrase struct {
-	text      string
-	anyEnding bool
+	text      string // folded
+	anyEnding bool   // it may be the start of a longer word
 	kind      Policy
 }
 
@@ -27,7 +28,8 @@ var phrases = sync.OnceValue(func() map[string][]phrase {
 	add := func(kind Policy, list string) {
 		for _, entry := range strings.Fields(list) {
 			text := fold(entry)
-			index[text[:2]] = append(index[text[:2]], phrase{text, strings.HasSuffix(entry, "*") || strings.ContainsFunc(text, isUnspaced), kind})
+			anyEnding := strings.HasSuffix(entry, "*") || strings.ContainsFunc(text, isUnspaced)
+			index[text[:2]] = append(index[text[:2]], phrase{text: text, anyEnding: anyEnding, kind: kind})
 		}
 	}
 	for kind, list := range kindWords {
@@ -38,64 +40,83 @@ var phrases = sync.OnceValue(func() map[string][]phrase {
 	return index
 })
 
+// plainLetters folds the letters that Unicode does not decompose into a base and an accent.
 var plainLetters = map[rune]rune{'ø': 'o', 'ł': 'l', 'ı': 'i', 'đ': 'd', 'ς': 'σ'}
 
-// fold leaves lower-case words without accents, one space apart.
+// fold returns text as lower-case words without accents, one space apart.
 func fold(text string) string {
-	return strings.Join(strings.Fields(strings.Map(func(r rune) rune {
-		r = unicode.ToLower(r)
-		switch plain, ok := plainLetters[r]; {
-		case ok:
-			return plain
-		case unicode.IsLetter(r), unicode.IsDigit(r):
-			return r
-		case unicode.Is(unicode.Mn, r):
-			return -1
-		}
-		return ' '
-	}, norm.NFKD.String(text))), " ")
+	decomposed := norm.NFKD.String(text)
+	words := strings.Fields(strings.Map(foldRune, decomposed))
+	return strings.Join(words, " ")
 }
 
-// label is a reading of a link's text, an address or a title.
+// foldRune lowers a letter, keeps a digit, drops an accent and makes anything else a space.
+func foldRune(r rune) rune {
+	r = unicode.ToLower(r)
+	if plain, ok := plainLetters[r]; ok {
+		return plain
+	}
+	switch {
+	case unicode.IsLetter(r), unicode.IsDigit(r):
+		return r
+	case unicode.Is(unicode.Mn, r):
+		return -1
+	}
+	return ' '
+}
+
+// label is what a link's text, a path or a title says about policies.
 type label struct {
-	kinds     map[Policy]bool
-	strangers int // words that have nothing to do with policies
+	kinds      map[Policy]bool // of the phrases in it; nil if it has none
+	otherWords int             // words that have nothing to do with policies
 }
 
 // unspacedLimit is the most characters in a policy's name, in scripts that do not separate words.
 const unspacedLimit = 20
 
-func read(text string) label {
+// readLabel finds the known phrases in a text, and counts the words outside them.
+func readLabel(text string) label {
 	var l label
 	text = fold(text)
-	known := 0 // where the phrases found so far end
+	phrasesEnd := 0 // where the phrases found so far end
 	for at := 0; at < len(text); {
 		word, _, _ := strings.Cut(text[at:], " ")
 		if strings.ContainsFunc(word, isUnspaced) {
-			for i, r := range word {
-				if isUnspaced(r) {
-					l.note(word[i:])
-				}
-			}
+			l.noteUnspacedPhrases(word)
 			if utf8.RuneCountInString(text) > unspacedLimit {
-				l.strangers++
+				l.otherWords++
 			}
-		} else if known = max(known, at+l.note(text[at:])); known <= at && isWord(word) {
-			l.strangers++
+		} else {
+			length := l.notePhrases(text[at:])
+			phrasesEnd = max(phrasesEnd, at+length)
+			if phrasesEnd <= at && isContentWord(word) {
+				l.otherWords++
+			}
 		}
-		at += len(word) + 1
+		at += len(word) + len(" ")
 	}
 	return l
 }
 
-// note records the phrases with which text begins, and returns the length of the longest.
-func (l *label) note(text string) (longest int) {
+// noteUnspacedPhrases records the phrases in Chinese or Japanese text, where one may start at any character.
+func (l *label) noteUnspacedPhrases(text string) {
+	for i, r := range text {
+		if isUnspaced(r) {
+			l.notePhrases(text[i:])
+		}
+	}
+}
+
+// notePhrases records the phrases with which text begins, and returns the length of the longest.
+func (l *label) notePhrases(text string) (longest int) {
 	if len(text) < 2 {
 		return 0
 	}
 	for _, p := range phrases()[text[:2]] {
 		rest, ok := strings.CutPrefix(text, p.text)
-		if ends := rest == "" || rest[0] == ' '; !ok || !ends && !p.anyEnding {
+		endsWord := rest == "" || rest[0] == ' '
+		matches := ok && (endsWord || p.anyEnding)
+		if !matches {
 			continue
 		}
 		if l.kinds == nil {
@@ -107,27 +128,30 @@ func (l *label) note(text string) (longest int) {
 	return longest
 }
 
-// isWord is false for numbers, and for the articles and prepositions of any language.
-func isWord(word string) bool {
+// isContentWord is false for numbers and for words of one or two letters, which are mostly articles and prepositions.
+func isContentWord(word string) bool {
 	return utf8.RuneCountInString(word) > 2 && strings.ContainsFunc(word, unicode.IsLetter)
 }
 
+// isUnspaced reports whether a character is Chinese or Japanese, which are written without spaces.
 func isUnspaced(r rune) bool {
-	return r >= 0x3040 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
+	const firstHiragana = 0x3040 // the comparison spares most characters the search of three tables
+	return r >= firstHiragana && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
 }
 
-// How well a label fits a kind.
+// How well a label fits a policy, as points towards a link's score.
 const (
-	mentions = 1 // among other words
-	names    = 3 // and says nothing else
+	noFit      = 0
+	partialFit = 1 // it mentions the policy among other words
+	exactFit   = 3 // it names the policy and says nothing else
 )
 
 func (l label) fit(kind Policy) int {
 	switch {
 	case !l.kinds[kind]:
-		return 0
-	case l.strangers > 0:
-		return mentions
+		return noFit
+	case l.otherWords > 0:
+		return partialFit
 	}
-	return names
+	return exactFit
 }

@@ -11,59 +11,83 @@ import (
 	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
 )
 
-const listingTries = 5
+const (
+	listingTries = 5 // the most addresses that are requested for a listing
+	listingLinks = 3 // the most of them that come from links; the rest are usual paths
+)
+
+// How likely a link is to lead to a listing, in rising order.
+const (
+	notListing = iota
+	menuEntry
+	categoryIndex // which may list only further categories
+	probableListing
+	category
+	allProducts
+
+	// ownHostBonus puts first the links on the store's own host that robots.txt allows.
+	ownHostBonus = 10
+)
 
 // ListingPlaces returns where to look for a listing, in order: links, the likeliest first, and then usual paths.
+// Allowed reports whether robots.txt lets us request an address.
 func (s Store) ListingPlaces(allowed func(*url.URL) bool) []string {
 	var links ranking
-	for _, p := range s.pages() {
+	for _, p := range s.linkSources() {
 		for _, anchor := range p.Anchors {
 			target := p.Resolve(anchor.Href)
-			if target == nil || !s.owns(target) || s.isProduct(target) {
+			if target == nil || !s.isSameSite(target) || s.isProduct(target) {
 				continue
 			}
-			switch score := s.listingScore(p, anchor, target); {
-			case score > 0 && s.hosts(target) && allowed(target):
-				links.add(target, score+10)
-			case score > 1:
+			score := s.listingScore(p, anchor, target)
+			switch {
+			case score > notListing && s.isSameHost(target) && allowed(target):
+				links.add(target, score+ownHostBonus)
+			case score > menuEntry:
 				links.add(target, score)
 			}
 		}
 	}
-	return s.withUsual(links.best(listingTries-2), usualListingPaths(s.platform()), listingTries)
+	return s.appendUsualPaths(links.best(listingLinks), usualListingPaths(s.platform()), listingTries)
 }
 
+// listingScore says how likely an anchor of page p, which leads to target, is to lead to a listing.
 func (s Store) listingScore(p *page.Page, anchor page.Control, target *url.URL) int {
 	switch address.KindOf(target) {
 	case address.Listing:
-		// The index of a store's collections lists no products.
 		switch path.Base(target.Path) {
 		case "all", "all-products", "shop-all":
-			return 5
+			return allProducts
 		case "collections", "categories":
-			return 2
+			return categoryIndex
 		}
-		return 4
+		return category
 	case address.Search:
 		if target.RawQuery != "" {
-			return 3
+			return probableListing
 		}
 	case address.Plain, address.Slug, address.Numbered, address.Section:
-		// Many stores give their categories bare names, and then only a product's address or the menus tell.
-		switch inMenu := anchor.Region == page.Navigation && target.RawQuery == ""; {
-		case s.isAboveProduct(target), inMenu && anchor.InMain && p.HasMain: // a breadcrumb
-			return 3
-		case inMenu:
-			return 1
+		// Many stores give their categories bare names. Then the only clues are the products' addresses and the menus.
+		inMenu := anchor.Region == page.Navigation && target.RawQuery == ""
+		inBreadcrumb := inMenu && anchor.InMain && p.HasMain
+		if inBreadcrumb || s.isAboveProduct(target) {
+			return probableListing
+		}
+		if inMenu {
+			return menuEntry
 		}
 	}
-	return 0
+	return notListing
 }
 
+// isProduct reports whether an address has the path and query of a sampled product.
 func (s Store) isProduct(target *url.URL) bool {
-	return slices.ContainsFunc(s.Products, func(r *reply.Reply) bool { return r.URL.Path == target.Path && r.URL.RawQuery == target.RawQuery })
+	return slices.ContainsFunc(s.Products, func(r *reply.Reply) bool {
+		return r.URL.Path == target.Path && r.URL.RawQuery == target.RawQuery
+	})
 }
 
+// isAboveProduct reports whether an address is a folder that holds a sampled product.
 func (s Store) isAboveProduct(target *url.URL) bool {
 	folder := strings.TrimSuffix(strings.TrimSuffix(target.Path, ".html"), "/") + "/"
 	return slices.ContainsFunc(s.Products, func(r *reply.Reply) bool { return strings.HasPrefix(r.URL.Path, folder) })
@@ -79,33 +103,52 @@ func (s Store) ReadListing(r *reply.Reply) (outcome Outcome, products int) {
 	switch {
 	case err != nil:
 		return TooLarge, 0
-	case s.standsIn(r, p):
+	case s.isSoft404(r, p):
 		return StandIn, 0
 	}
-	sure, possible := map[string]bool{}, map[string]bool{}
-	for _, anchor := range p.Anchors {
-		target := p.Resolve(anchor.Href)
-		if target == nil || !s.owns(target) || !inContent(anchor, p) || target.String() == r.URL.String() {
-			continue
-		}
-		switch fit := address.KindOf(target).AsProduct(); {
-		case fit == address.Certain, s.isProduct(target):
-			sure[target.String()] = true
-		case fit != address.Unfit:
-			possible[target.String()] = true
-		}
-	}
-	// An address that says nothing is a product's only among prices, of which one may be a banner's.
-	if products = len(sure); len(possible) > 1 && p.MainPrices() > 1 {
-		products = max(products, min(len(possible), p.MainPrices()))
-	}
+
+	products = s.countProductLinks(p, r.URL)
 	if products == 0 {
 		return Unreadable, 0
 	}
 	return Found, products
 }
 
+// countProductLinks counts the distinct products that the content of a page, served from an address, links to.
+func (s Store) countProductLinks(p *page.Page, served *url.URL) int {
+	certain := map[string]bool{}
+	possible := map[string]bool{}
+	for _, anchor := range p.Anchors {
+		target := p.Resolve(anchor.Href)
+		if target == nil || !s.isSameSite(target) || !inContent(anchor, p) || target.String() == served.String() {
+			continue
+		}
+		fit := address.KindOf(target).AsProduct()
+		switch {
+		case fit == address.Certain, s.isProduct(target):
+			certain[target.String()] = true
+		case fit != address.Unfit:
+			possible[target.String()] = true
+		}
+	}
+
+	// Links that may or may not be products count only as far as prices match them.
+	// A single price is not enough, since it may be a banner's.
+	if len(possible) > 1 {
+		if prices := p.MainPrices(); prices > 1 {
+			return max(len(certain), min(len(possible), prices))
+		}
+	}
+	return len(certain)
+}
+
+// inContent reports whether an anchor is outside the page's menus, header and footer. It does not
+// demand the main block, since a page of cards that are article elements has no single one.
 func inContent(anchor page.Control, p *page.Page) bool {
-	// Product cards have headers and footers of their own, and a page of article cards has no one main block.
-	return anchor.Region == page.Body || p.HasMain && anchor.InMain && (anchor.Region == page.Header || anchor.Region == page.Footer)
+	if anchor.Region == page.Body {
+		return true
+	}
+	// A product's card may have a header and a footer of its own.
+	inHeaderOrFooter := anchor.Region == page.Header || anchor.Region == page.Footer
+	return inHeaderOrFooter && p.HasMain && anchor.InMain
 }

@@ -13,26 +13,62 @@ type usualPaths struct {
 }
 
 var platformPaths = map[string]usualPaths{
-	platform.Shopify: {[]string{"/collections/all"}, map[Policy]string{
-		Returns: "/policies/refund-policy", Shipping: "/policies/shipping-policy", Privacy: "/policies/privacy-policy", Terms: "/policies/terms-of-service",
-	}},
-	"woocommerce": {[]string{"/shop/", "/?s=a&post_type=product"}, map[Policy]string{
-		Returns: "/refund_returns/", Privacy: "/privacy-policy/", Terms: "/terms-and-conditions/",
-	}},
-	"magento":     {[]string{"/catalogsearch/result/?q=the"}, map[Policy]string{Privacy: "/privacy-policy-cookie-restriction-mode"}},
-	"bigcommerce": {[]string{"/shop-all/", "/search.php?search_query=a"}, map[Policy]string{Returns: "/shipping-returns/", Shipping: "/shipping-returns/"}},
-	"prestashop":  {[]string{"/index.php?controller=new-products"}, map[Policy]string{Shipping: "/content/1-delivery", Terms: "/content/3-terms-and-conditions-of-use"}},
-	"shopware":    {listings: []string{"/search?search=der"}},
+	platform.Shopify: {
+		listings: []string{"/collections/all"},
+		policies: map[Policy]string{
+			Returns:  "/policies/refund-policy",
+			Shipping: "/policies/shipping-policy",
+			Privacy:  "/policies/privacy-policy",
+			Terms:    "/policies/terms-of-service",
+		},
+	},
+	"woocommerce": {
+		listings: []string{"/shop/", "/?s=a&post_type=product"},
+		policies: map[Policy]string{
+			Returns: "/refund_returns/",
+			Privacy: "/privacy-policy/",
+			Terms:   "/terms-and-conditions/",
+		},
+	},
+	"magento": {
+		listings: []string{"/catalogsearch/result/?q=the"},
+		policies: map[Policy]string{
+			Privacy: "/privacy-policy-cookie-restriction-mode",
+		},
+	},
+	"bigcommerce": {
+		listings: []string{"/shop-all/", "/search.php?search_query=a"},
+		policies: map[Policy]string{
+			Returns:  "/shipping-returns/",
+			Shipping: "/shipping-returns/",
+		},
+	},
+	"prestashop": {
+		listings: []string{"/index.php?controller=new-products"},
+		policies: map[Policy]string{
+			Shipping: "/content/1-delivery",
+			Terms:    "/content/3-terms-and-conditions-of-use",
+		},
+	},
+	"shopware": {listings: []string{"/search?search=der"}},
 }
 
-var anyStorePaths = usualPaths{[]string{"/shop", "/search?q=a"}, map[Policy]string{
-	Returns: "/returns", Shipping: "/shipping", Privacy: "/privacy-policy", Terms: "/terms",
-}}
+// anyStorePaths are tried after the platform's own.
+var anyStorePaths = usualPaths{
+	listings: []string{"/shop", "/search?q=a"},
+	policies: map[Policy]string{
+		Returns:  "/returns",
+		Shipping: "/shipping",
+		Privacy:  "/privacy-policy",
+		Terms:    "/terms",
+	},
+}
 
-// pathsOf takes an unknown platform for Shopify, whose stores with a front end of their own keep its paths.
+// pathsOf returns a platform's paths. An unknown platform gets Shopify's,
+// since a Shopify store with a front end of its own shows no marker but keeps those paths.
 func pathsOf(software string) usualPaths {
 	if software == "wordpress" {
-		software = "woocommerce" // which need leave no mark on a home page
+		software = "woocommerce" // a WooCommerce store's home page may show only WordPress's markers
 	}
 	if paths, known := platformPaths[software]; known {
 		return paths

@@ -10,6 +10,7 @@ import (
 	"github.com/sitewave-project/sitewave/audit/internal/formats/address"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/page"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
+	"github.com/sitewave-project/sitewave/internal/host"
 )
 
 // Policy is what a policy page is about.
@@ -27,57 +28,89 @@ const (
 func Policies() []Policy { return []Policy{Returns, Shipping, Privacy, Terms} }
 
 const (
-	policyTries = 3
-	// shortestPolicy is the fewest bytes of main text in a policy. Bytes, since a Chinese character says as much as several letters.
+	policyTries = 3 // the most addresses that are requested for one policy
+	// shortestPolicy is the fewest bytes of main text in a policy. Bytes are counted because
+	// a Chinese character says as much as several letters.
 	shortestPolicy = 200
-	longestLabel   = 80
+	longestLabel   = 80 // the most characters in the text of a link to a policy
 )
 
+// What a link gains besides the fit of its text and its address.
+const (
+	footerBonus   = 1
+	allowedBonus  = 5 // robots.txt allows it
+	sameSiteBonus = 10
+)
+
+// policyLinks ranks the links that may lead to each policy.
+type policyLinks map[Policy]*ranking
+
+func (l policyLinks) coverEveryPolicy() bool {
+	for _, ranked := range l {
+		if len(ranked.addresses) == 0 {
+			return false
+		}
+	}
+	return true
+}
+
 // PolicyPlaces returns where to look for each policy, in order: links, the likeliest first, and then usual paths.
+// Allowed reports whether robots.txt lets us request an address.
 func (s Store) PolicyPlaces(allowed func(*url.URL) bool) map[Policy][]string {
-	links := map[Policy]*ranking{Returns: {}, Shipping: {}, Privacy: {}, Terms: {}}
-	for _, p := range s.pages() {
+	links := policyLinks{Returns: {}, Shipping: {}, Privacy: {}, Terms: {}}
+	for _, p := range s.linkSources() {
 		for _, anchor := range p.Anchors {
 			s.rankPolicyLink(p, anchor, allowed, links)
 		}
-		if !slices.ContainsFunc(Policies(), func(policy Policy) bool { return len(links[policy].addresses) == 0 }) {
+		if links.coverEveryPolicy() {
 			break
 		}
 	}
-	places, software := map[Policy][]string{}, s.platform()
-	for policy, linked := range links {
-		places[policy] = s.withUsual(linked.best(policyTries-1), usualPolicyPaths(software, policy), policyTries)
+
+	software := s.platform()
+	places := map[Policy][]string{}
+	for policy, ranked := range links {
+		linked := ranked.best(policyTries - 1) // one try is kept for a usual path
+		places[policy] = s.appendUsualPaths(linked, usualPolicyPaths(software, policy), policyTries)
 	}
 	return places
 }
 
-func (s Store) rankPolicyLink(p *page.Page, anchor page.Control, allowed func(*url.URL) bool, links map[Policy]*ranking) {
-	var text label
-	if name := anchor.Name(); utf8.RuneCountInString(name) <= longestLabel {
-		text = read(name)
-	}
+// rankPolicyLink adds an anchor to the ranking of each policy that its text or the end of its path names.
+func (s Store) rankPolicyLink(p *page.Page, anchor page.Control, allowed func(*url.URL) bool, links policyLinks) {
 	target := p.Resolve(anchor.Href)
 	if target == nil || strings.HasPrefix(anchor.Href, "#") {
 		return
 	}
-	slug := read(path.Base(target.Path))
-	if text.kinds == nil && slug.kinds == nil || text.kinds[notPolicy] || slug.kinds[notPolicy] || !s.mayHoldPolicy(target) {
+
+	var text label
+	if name := anchor.Name(); utf8.RuneCountInString(name) <= longestLabel {
+		text = readLabel(name)
+	}
+	slug := readLabel(path.Base(target.Path))
+	hasKnownPhrase := text.kinds != nil || slug.kinds != nil
+	leadsElsewhere := text.kinds[notPolicy] || slug.kinds[notPolicy]
+	if !hasKnownPhrase || leadsElsewhere || !s.mayHoldPolicy(target) {
 		return
 	}
+
 	for policy, ranked := range links {
 		score := text.fit(policy) + slug.fit(policy)
 		if score > 0 && anchor.Region == page.Footer {
-			score++
+			score += footerBonus
 		}
 		// A mention is not enough: "Free delivery on sofas" leads to sofas, and a privacy screen is a product.
-		if score < names || !s.owns(target) && text.fit(policy) < names {
+		if score < exactFit {
 			continue
 		}
-		if s.owns(target) {
-			score += 10
+
+		if s.isSameSite(target) {
+			score += sameSiteBonus
+		} else if text.fit(policy) < exactFit {
+			continue // a link to another site must name the policy in its text
 		}
 		if allowed(target) {
-			score += 5
+			score += allowedBonus
 		}
 		ranked.add(target, score)
 	}
@@ -87,8 +120,10 @@ func (s Store) rankPolicyLink(p *page.Page, anchor page.Control, allowed func(*u
 var vendors = strings.Fields(`google youtube hcaptcha cloudflare shopify paypal klarna afterpay affirm stripe facebook instagram
 	klaviyo mailchimp onetrust cookiebot usercentrics trustpilot trustedshops microsoft apple amazon`)
 
+// mayHoldPolicy reports whether an address could be that of the store's own policy.
 func (s Store) mayHoldPolicy(target *url.URL) bool {
-	if name, _, _ := strings.Cut(address.Site(target.Host), "."); !s.owns(target) && slices.Contains(vendors, name) {
+	firm, _, _ := strings.Cut(host.Registrable(target.Host), ".")
+	if !s.isSameSite(target) && slices.Contains(vendors, firm) {
 		return false
 	}
 	switch address.KindOf(target) {
@@ -107,24 +142,39 @@ func (s Store) ReadPolicy(policy Policy, requested string, r *reply.Reply) (outc
 		if err != nil {
 			return TooLarge, 0
 		}
-		if s.standsIn(r, p) || s.needsNaming(policy, requested, r) && !slices.ContainsFunc(titles(p), func(t string) bool { return read(t).kinds[policy] }) {
+		if s.isSoft404(r, p) {
+			return StandIn, 0
+		}
+		if s.mustNameItself(policy, requested, r) && !namesItself(policy, p) {
 			return StandIn, 0
 		}
 		text = p.MainText
-	case s.MadeUp != nil && !s.MadeUp.IsHTML():
+	case s.MadeUp != nil && !s.MadeUp.IsHTML(): // the store answers any path with something that is not HTML
 		return StandIn, 0
 	case r.MediaType() == "text/plain", r.MediaType() == "text/markdown":
 		text = string(r.Text())
 	}
+
+	characters = utf8.RuneCountInString(text)
 	if len(text) < shortestPolicy {
-		return Unreadable, utf8.RuneCountInString(text)
+		return Unreadable, characters
 	}
-	return Found, utf8.RuneCountInString(text)
+	return Found, characters
 }
 
-// needsNaming holds where a 200 proves least: at a usual path that no link led us to, when the store answers
-// any path or redirected this one. There a page must call itself the policy.
-func (s Store) needsNaming(policy Policy, requested string, r *reply.Reply) bool {
-	moved := r.URL.String() != requested && read(path.Base(r.URL.Path)).fit(policy) == 0
-	return (s.MadeUp != nil || moved) && !s.Links(requested)
+// mustNameItself reports whether a page counts as the policy only if it says so. That is the case at an address
+// that we guessed, when the store answers any path with a 2xx or redirected this one to an unrelated path.
+func (s Store) mustNameItself(policy Policy, requested string, r *reply.Reply) bool {
+	redirectedAway := r.URL.String() != requested && readLabel(path.Base(r.URL.Path)).fit(policy) == noFit
+	answersAnyPath := s.MadeUp != nil
+	return (answersAnyPath || redirectedAway) && !s.Links(requested)
+}
+
+// namesItself reports whether a page's title or main heading mentions the policy.
+func namesItself(policy Policy, p *page.Page) bool {
+	if readLabel(p.Title).kinds[policy] {
+		return true
+	}
+	heading, ok := p.MainHeading()
+	return ok && readLabel(heading).kinds[policy]
 }

@@ -1,20 +1,20 @@
-// Package storefront finds a store's listing and policy pages, and tells them from pages that only stand
-// at their addresses. The crawler asks it where to look and when to stop, and the checks what was found.
+// Package storefront finds a store's listing and policy pages, and tells them from soft 404s.
+// The crawler asks it where to look and when to stop. The checks ask it what was found.
 package storefront
 
 import (
 	"net/url"
 	"slices"
-	"strings"
 
 	"github.com/sitewave-project/sitewave/audit/internal/formats/address"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/genre"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/page"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/platform"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
+	"github.com/sitewave-project/sitewave/internal/host"
 )
 
-// Store is what is known of a store before these pages are requested.
+// Store is what is known of a store before its listing and policies are requested. [StoreOf] builds it.
 type Store struct {
 	Origin   *url.URL
 	Home     *reply.Reply   // nil unless it was read
@@ -28,22 +28,26 @@ type Outcome int
 // The outcomes.
 const (
 	Found      Outcome = iota + 1
-	StandIn            // the home page, or a page for any unknown address
+	StandIn            // a soft 404: the home page, or a page for any unknown address
 	Unreadable         // the right page, perhaps, but with nothing on it for an agent without JavaScript
-	TooLarge
+	TooLarge           // beyond the parser's limits
 )
 
-// pages returns the pages whose links may be followed: the home page and one product's.
-func (s Store) pages() []*page.Page {
+// linkSources returns the pages whose links may be followed: the home page and the first product's.
+func (s Store) linkSources() []*page.Page {
 	var pages []*page.Page
-	for _, r := range slices.Concat([]*reply.Reply{s.Home}, s.Products[:min(len(s.Products), 1)]) {
-		if p := pageOf(r); p != nil {
-			pages = append(pages, p)
+	if home := pageOf(s.Home); home != nil {
+		pages = append(pages, home)
+	}
+	if len(s.Products) > 0 {
+		if product := pageOf(s.Products[0]); product != nil {
+			pages = append(pages, product)
 		}
 	}
 	return pages
 }
 
+// pageOf returns a reply's page, or nil if there is no reply or it is too large to parse.
 func pageOf(r *reply.Reply) *page.Page {
 	if r == nil {
 		return nil
@@ -55,6 +59,7 @@ func pageOf(r *reply.Reply) *page.Page {
 	return p
 }
 
+// platform names the store's software, or returns "".
 func (s Store) platform() string {
 	if s.Home == nil {
 		return ""
@@ -62,61 +67,75 @@ func (s Store) platform() string {
 	return platform.Of(s.Home.Header, pageOf(s.Home))
 }
 
-func (s Store) owns(u *url.URL) bool { return address.SameSite(u.Host, s.Origin.Host) }
+// isSameSite reports whether an address is under the store's registrable domain, as returns.example.com is.
+func (s Store) isSameSite(u *url.URL) bool { return host.SameSite(u.Host, s.Origin.Host) }
 
-// hosts is narrower than owns, which takes in such hosts as returns.example.com.
-func (s Store) hosts(u *url.URL) bool {
-	return strings.TrimPrefix(u.Host, "www.") == strings.TrimPrefix(s.Origin.Host, "www.")
+// isSameHost reports whether an address is on the store's own host, with or without "www.".
+func (s Store) isSameHost(u *url.URL) bool {
+	return host.WithoutWWW(u.Host) == host.WithoutWWW(s.Origin.Host)
 }
 
+// isHome reports whether an address looks like the home page's, or is the one to which the home page redirected.
 func (s Store) isHome(u *url.URL) bool {
-	return s.hosts(u) && address.KindOf(u) == address.Home || s.Home != nil && u.String() == s.Home.URL.String()
-}
-
-// standsIn reports whether a page is the home page, or what the store serves for any unknown address.
-func (s Store) standsIn(r *reply.Reply, p *page.Page) bool {
-	view := genre.Of(&p.Visible)
-	return s.isHome(r.URL) || view.SaysNotFound() || slices.ContainsFunc([]*reply.Reply{s.MadeUp, s.Home}, func(other *reply.Reply) bool {
-		known := pageOf(other)
-		return known != nil && (other.URL.String() == r.URL.String() || known.Title == p.Title && view.Repeats(genre.Of(&known.Visible)))
-	})
-}
-
-// Links reports whether the store itself led us to an address, which is otherwise a guess of ours.
-func (s Store) Links(place string) bool {
-	return slices.ContainsFunc(s.pages(), func(p *page.Page) bool {
-		return slices.ContainsFunc(p.Anchors, func(anchor page.Control) bool {
-			target := p.Resolve(anchor.Href)
-			return target != nil && target.String() == place
-		})
-	})
-}
-
-// titles are what a page calls itself.
-func titles(p *page.Page) []string {
-	found := []string{p.Title}
-	if i := slices.IndexFunc(p.Headings, func(h page.Heading) bool { return h.Level == 1 && h.InMain }); i >= 0 {
-		found = append(found, p.Headings[i].Text)
+	if s.isSameHost(u) && address.KindOf(u) == address.Home {
+		return true
 	}
-	return found
+	return s.Home != nil && u.String() == s.Home.URL.String()
 }
 
-// withUsual tops up linked addresses with usual paths, to no more than most in all.
-func (s Store) withUsual(places, paths []string, most int) []string {
+// isSoft404 reports whether a reply, whose page is p, is the home page or what the store serves for any unknown address.
+func (s Store) isSoft404(r *reply.Reply, p *page.Page) bool {
+	view := genre.Of(&p.Visible)
+	if s.isHome(r.URL) || view.SaysNotFound() {
+		return true
+	}
+
+	for _, known := range []*reply.Reply{s.MadeUp, s.Home} {
+		knownPage := pageOf(known)
+		if knownPage == nil {
+			continue
+		}
+		if known.URL.String() == r.URL.String() {
+			return true
+		}
+		// The titles are compared first, since that spares most pages a second view.
+		if knownPage.Title == p.Title && view.Repeats(genre.Of(&knownPage.Visible)) {
+			return true
+		}
+	}
+	return false
+}
+
+// Links reports whether the store links to an address. One that it does not link to was our own guess.
+func (s Store) Links(place string) bool {
+	for _, p := range s.linkSources() {
+		for _, anchor := range p.Anchors {
+			if target := p.Resolve(anchor.Href); target != nil && target.String() == place {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// appendUsualPaths adds the store's addresses for these paths to places, until there are limit in all.
+func (s Store) appendUsualPaths(places, paths []string, limit int) []string {
 	for _, path := range paths {
-		if place := s.Origin.String() + path; len(places) < most && !slices.Contains(places, place) {
+		place := s.Origin.String() + path
+		if len(places) < limit && !slices.Contains(places, place) {
 			places = append(places, place)
 		}
 	}
 	return places
 }
 
-// ranking orders addresses by their best score, and otherwise as they came.
+// ranking orders addresses by the best score that each was given, and ties as they were added. Its zero value is ready.
 type ranking struct {
 	addresses []string
 	scores    map[string]int
 }
 
+// add gives an address a score, which must be above zero.
 func (r *ranking) add(u *url.URL, score int) {
 	if r.scores == nil {
 		r.scores = map[string]int{}
@@ -124,12 +143,13 @@ func (r *ranking) add(u *url.URL, score int) {
 	place := u.String()
 	best, known := r.scores[place]
 	if !known {
-		r.addresses, best = append(r.addresses, place), score
+		r.addresses = append(r.addresses, place)
 	}
 	r.scores[place] = max(best, score)
 }
 
-func (r *ranking) best(most int) []string {
+// best returns up to limit addresses, the highest score first.
+func (r *ranking) best(limit int) []string {
 	slices.SortStableFunc(r.addresses, func(a, b string) int { return r.scores[b] - r.scores[a] })
-	return r.addresses[:min(len(r.addresses), most)]
+	return r.addresses[:min(len(r.addresses), limit)]
 }

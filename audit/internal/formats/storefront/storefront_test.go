@@ -18,8 +18,11 @@ var paragraph = "<p>" + strings.Repeat("Goods may be sent back within thirty day
 
 func pageAt(path, title, body string) *reply.Reply {
 	return new(reply.Cache).Read(&evidence.Exchange{
-		URL: origin + path, Status: http.StatusOK, Header: http.Header{"Content-Type": {"text/html; charset=utf-8"}}, Limit: 1 << 20,
-		Body: []byte("<!doctype html><title>" + title + "</title>" + body),
+		URL:    origin + path,
+		Status: http.StatusOK,
+		Header: http.Header{"Content-Type": {"text/html; charset=utf-8"}},
+		Limit:  1 << 20,
+		Body:   []byte("<!doctype html><title>" + title + "</title>" + body),
 	})
 }
 
@@ -32,19 +35,35 @@ func link(href, text string) string { return fmt.Sprintf("<a href=%q>%s</a> ", h
 func anywhere(*url.URL) bool { return true }
 
 func TestPolicyLinksInManyLanguages(t *testing.T) {
-	for policy, names := range map[Policy]string{
-		Returns: "Returns & Exchanges|30-day returns|Start a return|Refund policy|Widerrufsbelehrung|Rückgabe|Politique de remboursement|Cambios y devoluciones|Trocas e devoluções|" +
-			"Diritto di recesso|Retourneren|Öppet köp|Zwroty i reklamacje|Vrácení zboží|Возврат|Πολιτική επιστροφών|返品・交換について|退换货政策",
-		Shipping: "Delivery information|Delivery and collection|Worldwide shipping|Zahlung und Versand|Modes de livraison|Envíos|Spedizioni|Verzending|Frakt|Koszty wysyłki|Szállítás|Доставка и оплата|配送・送料について|運送政策",
-		Privacy: "PRIVACY NOTICE|Your privacy rights|How we use your data|Datenschutzerklärung|Données personnelles|Política de privacidad|Informativa sulla privacy|Privacybeleid|Integritetspolicy|" +
-			"Tietosuojaseloste|Polityka prywatności|Ochrana osobních údajů|プライバシーポリシー|ﾌﾟﾗｲﾊﾞｼｰ|隐私政策",
-		Terms: "Terms & Conditions|T&Cs|Terms of Business|AGB|Allgemeine Geschäftsbedingungen|Conditions générales de vente|Términos y condiciones|Termini e condizioni|" +
-			"Algemene voorwaarden|Kjøpsvilkår|Regulamin|ÁSZF|ご利用規約|特定商取引法に基づく表記|服务条款",
+	for policy, names := range map[Policy][]string{
+		Returns: {
+			"Returns & Exchanges", "30-day returns", "Start a return", "Refund policy", "Widerrufsbelehrung",
+			"Rückgabe", "Politique de remboursement", "Cambios y devoluciones", "Trocas e devoluções",
+			"Diritto di recesso", "Retourneren", "Öppet köp", "Zwroty i reklamacje", "Vrácení zboží", "Возврат",
+			"Πολιτική επιστροφών", "返品・交換について", "退换货政策",
+		},
+		Shipping: {
+			"Delivery information", "Delivery and collection", "Worldwide shipping", "Zahlung und Versand",
+			"Modes de livraison", "Envíos", "Spedizioni", "Verzending", "Frakt", "Koszty wysyłki", "Szállítás",
+			"Доставка и оплата", "配送・送料について", "運送政策",
+		},
+		Privacy: {
+			"PRIVACY NOTICE", "Your privacy rights", "How we use your data", "Datenschutzerklärung",
+			"Données personnelles", "Política de privacidad", "Informativa sulla privacy", "Privacybeleid",
+			"Integritetspolicy", "Tietosuojaseloste", "Polityka prywatności", "Ochrana osobních údajů",
+			"プライバシーポリシー", "ﾌﾟﾗｲﾊﾞｼｰ", "隐私政策",
+		},
+		Terms: {
+			"Terms & Conditions", "T&Cs", "Terms of Business", "AGB", "Allgemeine Geschäftsbedingungen",
+			"Conditions générales de vente", "Términos y condiciones", "Termini e condizioni",
+			"Algemene voorwaarden", "Kjøpsvilkår", "Regulamin", "ÁSZF", "ご利用規約", "特定商取引法に基づく表記", "服务条款",
+		},
 	} {
-		for name := range strings.SplitSeq(names, "|") {
+		for _, name := range names {
 			places := storeWith(link("/info/x", name)).PolicyPlaces(anywhere)
 			for _, other := range Policies() {
-				if got := places[other][0] == origin+"/info/x"; got != (other == policy) {
+				got := places[other][0] == origin+"/info/x"
+				if got != (other == policy) {
 					t.Errorf("%q taken for %s: %v", name, other, got)
 				}
 			}
@@ -55,10 +74,18 @@ func TestPolicyLinksInManyLanguages(t *testing.T) {
 func TestLinksThatOnlySoundLikePolicies(t *testing.T) {
 	usual := storeWith("").PolicyPlaces(anywhere)
 	for _, anchor := range []string{
-		link("/products/shipping", "Shipping"), link("/privacy-screens", "Privacy screens"), link("/sofas", "Free delivery on sofas"),
-		link("#top", "Return"), link("/", "Retour"), link("/search/term/popular/", "Search Terms"), link("/pages/opt-out", "Your privacy choices"),
-		link("https://policies.google.com/privacy", "Privacy Policy"), link("mailto:returns@shop.test", "Returns"), link("/S8CGV.htm", "Tea"),
-		link("/gp/order-history", "Returns & Orders"), link("https://other.test/terms", "Our friends"),
+		link("/products/shipping", "Shipping"),
+		link("/privacy-screens", "Privacy screens"),
+		link("/sofas", "Free delivery on sofas"),
+		link("#top", "Return"),
+		link("/", "Retour"),
+		link("/search/term/popular/", "Search Terms"),
+		link("/pages/opt-out", "Your privacy choices"),
+		link("https://policies.google.com/privacy", "Privacy Policy"),
+		link("mailto:returns@shop.test", "Returns"),
+		link("/S8CGV.htm", "Tea"),
+		link("/gp/order-history", "Returns & Orders"),
+		link("https://other.test/terms", "Our friends"),
 	} {
 		for policy, places := range storeWith(anchor).PolicyPlaces(anywhere) {
 			if !slices.Equal(places, usual[policy]) {
@@ -69,9 +96,11 @@ func TestLinksThatOnlySoundLikePolicies(t *testing.T) {
 }
 
 func TestPolicyPlacesAreRankedAndBounded(t *testing.T) {
-	store := storeWith(link("https://legal.test/shop", "Privacy") + link("/closed/privacy", "Privacy") + link("/pages/privacy#data", "More"))
+	store := storeWith(link("https://legal.test/shop", "Privacy") +
+		link("/closed/privacy", "Privacy") + link("/pages/privacy#data", "More"))
 	got := store.PolicyPlaces(func(u *url.URL) bool { return !strings.HasPrefix(u.Path, "/closed") })[Privacy]
-	if want := []string{origin + "/pages/privacy", origin + "/closed/privacy", origin + "/policies/privacy-policy"}; !slices.Equal(got, want) {
+	want := []string{origin + "/pages/privacy", origin + "/closed/privacy", origin + "/policies/privacy-policy"}
+	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -118,7 +147,8 @@ func TestListingPlaces(t *testing.T) {
 }
 
 func TestReadListing(t *testing.T) {
-	kettle, bare := link("/products/kettle", "Kettle"), link("/kettle", "Kettle")+link("/mug", "Mug")
+	kettle := link("/products/kettle", "Kettle")
+	bare := link("/kettle", "Kettle") + link("/mug", "Mug")
 	for body, want := range map[string]int{
 		"<main>" + kettle + kettle + link("/products/mug", "Mug"):             2,
 		"<main>Mugs<article><header>" + kettle + "</header></article>":        1,

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
 )
@@ -25,7 +26,7 @@ func productPaths(store Store) []string {
 
 func TestAStoreHoldsOnlyThePagesThatWereServed(t *testing.T) {
 	brokenOff := fetched(evidence.ForSample, "/broken-off", http.StatusOK, paragraph)
-	brokenOff.Failure = "timeout"
+	brokenOff.Failure = finding.Timeout
 	visit := &evidence.Visit{Origin: origin, Fetches: []*evidence.Fetch{
 		fetched(evidence.ForHome, "/", http.StatusOK, paragraph),
 		fetched(evidence.ForNotFound, "/made-up", http.StatusNotFound, ""),

@@ -3,6 +3,7 @@ package storefront
 // The words are written without accents, since addresses have none and text is folded to match. An underscore
 // joins the words of a phrase, and a final star stands for any ending. Each line is a language or a few neighbours.
 
+// kindWords are the phrases that name each policy.
 var kindWords = map[Policy]string{
 	Returns: `
 		return returns returning refund* exchanges cancellation right_of_withdrawal money_back
@@ -41,17 +42,19 @@ var kindWords = map[Policy]string{
 		terms terms_of_use terms_of_sale conditions_of_use conditions_of_sale general_conditions tos t_c t_cs ts_cs user_agreement
 		agb agbs geschaftsbedingungen geschaeftsbedingungen nutzungsbedingungen verkaufsbedingungen
 		cgv cgu conditions_generales conditions_de_vente conditions_d_utilisation conditions_dutilisation
-		terminos termos condiciones_generales condiciones_de_uso condiciones_de_compra condiciones_de_venta condiciones_de_contratacion condicoes_gerais
+		terminos termos condiciones_generales condiciones_de_uso condiciones_de_compra condiciones_de_venta
+		condiciones_de_contratacion condicoes_gerais
 		termini condizioni_generali condizioni_di_vendita condizioni_d_uso
 		voorwaarden gebruiksvoorwaarden verkoopvoorwaarden leveringsvoorwaarden servicevoorwaarden
-		villkor kopvillkor anvandarvillkor vilkar kjopsvilkar kjopsbetingelser betingelser handelsbetingelser salgsbetingelser kayttoehdot sopimusehdot toimitusehdot
+		villkor kopvillkor anvandarvillkor vilkar kjopsvilkar kjopsbetingelser betingelser handelsbetingelser
+		salgsbetingelser kayttoehdot sopimusehdot toimitusehdot
 		regulamin* obchodni_podminky obchodne_podmienky aszf szerzodesi_feltetelek termeni uvjeti pogoji
 		оферт* пользовательское_соглашение условия_использования общи_условия умови_використання οροι kullanim_kosullari satis_sozlesmesi
 		規約 特定商取引 特商法 条款 條款 用户协议 服务协议`,
 }
 
-// fillers are the words that may stand beside a kind's own without making it something else, as
-// "screens" does in "privacy screens". So may any word of one or two letters.
+// fillers are the words that may stand beside a policy's name and leave its meaning unchanged: "notice" in
+// "privacy notice", but not "screens" in "privacy screens". Any word of one or two letters is a filler too.
 const fillers = `
 	policy policies polic* notice statement information* info* conditions condition* rates cost costs charges options methods times
 	and our the for free easy full legal customer website site store online general service services use sale purchase order orders
@@ -65,7 +68,7 @@ const fillers = `
 	polityka koszt* czas reklamac* platnosc* platba ochrana zasady zbozi tajekoztato altalanos conditii
 	политика условия оплата обмен πολιτικη τροποι χρησης politikasi ve kosullari`
 
-// notPolicies are phrases that hold a kind's word and lead elsewhere.
+// notPolicies are phrases that hold a policy's word but name some other page.
 const notPolicies = `
 	return_to search_terms privacy_choices privacy_settings privacy_preferences privacy_request datenschutzeinstellungen
 	returns_orders orders_returns orders_and_returns order_history do_not_sell track* login log_in sign_in glossary`

@@ -1,0 +1,130 @@
+// Package attr declares which HTML attributes are dropped before a page is parsed, and is the only way
+// to read the others. An attribute that was dropped would read as absent, and give a wrong fact with no error.
+//
+// To read a further attribute, add a [Name] to names.go. If [RuleFor] drops it, every test panics until it is taken off that list.
+package attr
+
+import (
+	"bytes"
+	"fmt"
+	"iter"
+	"strings"
+
+	"golang.org/x/net/html"
+)
+
+// Rule says what becomes of an attribute when a page is slimmed.
+type Rule uint8
+
+// The rules.
+const (
+	Keep           Rule = iota
+	KeepWholeTag        // the attribute is kept, and so is every other on its tag
+	KeepOnControls      // it is dropped except where [IsControlTag] holds, or the tag is kept whole
+	Drop                // it is dropped except where the tag is kept whole
+)
+
+// LongestName is the length of the longest name that [RuleFor] lists. Of a longer name, one more byte is enough.
+const LongestName = len("stroke-linejoin")
+
+// RuleFor returns the rule for an attribute's lower-case name.
+func RuleFor(name []byte) Rule {
+	switch string(name) {
+	case "itemprop", "property", "role", "onclick": // the element holds structured data, or may act as a button
+		return KeepWholeTag
+	case "class":
+		return KeepOnControls
+	case "style", "srcset", "sizes", "width", "height", "loading", "decoding", "target", "tabindex", "aria-hidden",
+		"d", "points", "fill", "fill-rule", "clip-rule", "viewbox", "xmlns",
+		"stroke", "stroke-width", "stroke-linecap", "stroke-linejoin":
+		return Drop
+	}
+	if bytes.HasPrefix(name, []byte("data-")) {
+		return Drop
+	}
+	return Keep
+}
+
+// IsControlTag reports whether a lower-case tag name is that of an anchor, a button or an input.
+func IsControlTag(name []byte) bool {
+	return string(name) == "a" || string(name) == "button" || string(name) == "input"
+}
+
+// Name is an attribute that is kept on every element. Only this package can make one.
+type Name struct{ key string }
+
+// kept makes the Name of an attribute, and panics if slimming may drop it.
+func kept(key string) Name {
+	if rule := RuleFor([]byte(key)); rule == Drop || rule == KeepOnControls {
+		panic(fmt.Sprintf("attr: %s cannot be read, because RuleFor drops it", key))
+	}
+	return Name{key: key}
+}
+
+// Value returns an attribute's value without surrounding white space, or "".
+func Value(n *html.Node, name Name) string {
+	value, _ := find(n, name.key)
+	return strings.TrimSpace(value)
+}
+
+// Has reports whether an element has an attribute, with or without a value.
+func Has(n *html.Node, name Name) bool {
+	_, found := find(n, name.key)
+	return found
+}
+
+// All yields an element's attributes in order, with their values as written. It suits a caller that wants
+// several at once, which picks them out by comparing each name with those that this package declares.
+func All(n *html.Node) iter.Seq2[Name, string] {
+	return func(yield func(Name, string) bool) {
+		for _, a := range n.Attr {
+			if !yield(Name{key: a.Key}, a.Val) {
+				return
+			}
+		}
+	}
+}
+
+// Count returns how many attributes an element has after slimming. It measures work, and is no fact about the page.
+func Count(n *html.Node) int { return len(n.Attr) }
+
+// Class returns the class, as written, of an element that acts as a control. It panics for an element that loses its class.
+func Class(n *html.Node) string { return valueWhereKept(n, "class") }
+
+// LazySource returns the data-src, or else the srcset, of an element that gives a value to a microdata or RDFa property.
+// It panics for an element that loses those attributes.
+func LazySource(n *html.Node) string {
+	if source := strings.TrimSpace(valueWhereKept(n, "data-src")); source != "" {
+		return source
+	}
+	return strings.TrimSpace(valueWhereKept(n, "srcset"))
+}
+
+// valueWhereKept reads an attribute that only some elements keep. It panics for any other element, whether
+// or not the page had the attribute there, so that the first test of such a read shows the mistake.
+func valueWhereKept(n *html.Node, key string) string {
+	keptAsControl := RuleFor([]byte(key)) == KeepOnControls && IsControlTag([]byte(n.Data))
+	if !keptAsControl && !isKeptWhole(n) {
+		panic(fmt.Sprintf("attr: %s cannot be read on this <%s>, because RuleFor drops it", key, n.Data))
+	}
+	value, _ := find(n, key)
+	return value
+}
+
+func isKeptWhole(n *html.Node) bool {
+	for _, a := range n.Attr {
+		if RuleFor([]byte(a.Key)) == KeepWholeTag {
+			return true
+		}
+	}
+	return false
+}
+
+func find(n *html.Node, key string) (value string, found bool) {
+	for _, a := range n.Attr {
+		if a.Key == key {
+			return a.Val, true
+		}
+	}
+	return "", false
+}
