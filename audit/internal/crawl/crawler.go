@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 
 	"github.com/sitewave-project/sitewave/audit/internal/checks"
 	"github.com/sitewave-project/sitewave/audit/internal/collect"
@@ -13,6 +14,7 @@ import (
 	"github.com/sitewave-project/sitewave/audit/internal/fetch"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
 	"github.com/sitewave-project/sitewave/audit/internal/store"
+	"github.com/sitewave-project/sitewave/internal/panics"
 	"github.com/sitewave-project/sitewave/internal/version"
 	"github.com/sitewave-project/sitewave/waves"
 )
@@ -23,56 +25,91 @@ type Crawler struct {
 	Client   *fetch.Client
 	Plan     collect.Plan
 	Settings evidence.Settings
+	Checks   checks.Set
+	Logger   *slog.Logger // gets a Debug line for each decision about a site; nil discards
 }
 
-// job is a site that has been given a worker.
-type job struct {
-	position int
+func (c *Crawler) logger() *slog.Logger {
+	if c.Logger == nil {
+		return slog.New(slog.DiscardHandler)
+	}
+	return c.Logger
+}
+
+// errBug marks a fault in our own code. It costs only the site that set it off, which stays pending.
+var errBug = errors.New("a bug in Sitewave")
+
+// openVisit is a visit that has a session, and so counts towards the limit on concurrent sites.
+type openVisit struct {
+	position int // of the site in the run's list
 	visit    *evidence.Visit
 	replies  *reply.Cache
 	session  *fetch.Session
 }
 
-// begin waits until a worker is free for the task.
-func (c *Crawler) begin(ctx context.Context, task store.Task) (*job, error) {
-	j := &job{
-		position: task.Position, replies: &reply.Cache{},
-		visit: &evidence.Visit{ScanID: evidence.NewUUID(), Engine: version.Engine, Entry: task.Entry, Settings: c.Settings},
-	}
-	var err error
-	j.session, err = c.Client.Open(ctx, j.visit, j.replies)
-	return j, err
-}
-
-// errBug marks a panic, which costs only the site that set it off.
-var errBug = errors.New("a bug in Sitewave")
-
-// complete visits the site, judges it and hands it to the recorder. The worker is held
-// until then, so that a slow disk slows the crawl instead of filling memory.
-func (c *Crawler) complete(ctx context.Context, j *job, to *recorder) (stored <-chan error, err error) {
-	defer j.session.Close()
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%w stopped the visit to %s: %v", errBug, j.visit.Entry.Key, cause)
-		}
-	}()
-	c.Plan.Site(ctx, j.session, j.visit, j.replies)
-	if err := j.session.Verify(); err != nil {
+// open waits until the client has room for another site. The caller must pass the result to [Crawler.crawl].
+func (c *Crawler) open(ctx context.Context, task store.Task) (*openVisit, error) {
+	visit := &evidence.Visit{ScanID: evidence.NewUUID(), Engine: version.Engine, Entry: task.Entry, Settings: c.Settings}
+	replies := &reply.Cache{}
+	session, err := c.Client.Open(ctx, visit, replies)
+	if err != nil {
 		return nil, err
 	}
-	encoded, err := j.visit.Encode()
-	if err != nil {
-		return nil, fmt.Errorf("%w kept the evidence of %s from being saved: %w", errBug, j.visit.Entry.Key, err)
-	}
-	return to.add(Judge(j.position, j.visit, j.replies), encoded), nil
+	return &openVisit{position: task.Position, visit: visit, replies: replies, session: session}, nil
 }
 
-// Judge runs the checks on a visit, and returns all that a run stores of it but the evidence's location.
-func Judge(position int, visit *evidence.Visit, replies *reply.Cache) store.Attempt {
-	result := checks.Run(visit, replies)
+// crawl visits a site and hands the attempt to the recorder, whose channel it returns.
+// An error says why the visit was discarded.
+func (c *Crawler) crawl(ctx context.Context, open *openVisit, recorder *recorder) (stored <-chan error, err error) {
+	// The session stays open until the recorder has taken the site, so that a slow disk slows the crawl instead of filling memory.
+	defer open.session.Close()
+
+	key := open.visit.Entry.Key
+	err = panics.Contain(c.Logger, key, func() error {
+		attempt, encoded, err := c.collectAndCheck(ctx, open)
+		if err != nil {
+			return err
+		}
+		stored = recorder.add(attempt, encoded)
+		return nil
+	})
+	if _, panicked := errors.AsType[*panics.Error](err); panicked {
+		err = fmt.Errorf("%w stopped the visit to %s: %w", errBug, key, err)
+	}
+	if err != nil {
+		c.logger().Debug("discarded the visit", "site", key, "why", err)
+	}
+	return stored, err
+}
+
+// collectAndCheck makes the visit's requests and runs the checks. It returns the attempt and its WARC records.
+func (c *Crawler) collectAndCheck(ctx context.Context, open *openVisit) (attempt store.Attempt, encoded []byte, err error) {
+	visit := open.visit
+	c.Plan.Site(ctx, open.session, visit, open.replies)
+	c.logger().Debug("visited", "site", visit.Entry.Key, "outcome", visit.Outcome, "fetches", len(visit.Fetches))
+
+	if err := open.session.Verify(); err != nil {
+		return store.Attempt{}, nil, err
+	}
+	encoded, err = visit.Encode()
+	if err != nil {
+		return store.Attempt{}, nil, fmt.Errorf("%w kept the evidence of %s from being saved: %w", errBug, visit.Entry.Key, err)
+	}
+
+	result := c.checkSet().Run(visit, open.replies, c.Logger)
+	return Attempt(open.position, visit, result), encoded, nil
+}
+
+// Attempt returns all that a run stores of a visit and its checks' result, but for the evidence's location.
+func Attempt(position int, visit *evidence.Visit, result checks.Result) store.Attempt {
 	host, _ := waves.Key(visit.Origin) // empty for a site that has no origin
 	return store.Attempt{
-		Position: position, Record: result.Record, Sampled: result.Sampled, Transient: result.Transient,
-		Host: host, Requests: store.RequestsOf(visit),
+		Position:        position,
+		Record:          result.Record,
+		Sampled:         result.Sampled,
+		Transient:       result.Transient,
+		Host:            host,
+		Requests:        store.RequestsOf(visit),
+		SamplerRevision: visit.SamplerRevision,
 	}
 }

@@ -1,7 +1,6 @@
 package crawl
 
 import (
-	"cmp"
 	"context"
 	"sync"
 )
@@ -17,50 +16,67 @@ type Selection struct {
 func (c *Crawler) List(ctx context.Context, selection Selection, progress func(done, total int)) (int, error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	t, err := newTally(ctx, c.Run, selection, stop)
+
+	tracker, err := newTracker(ctx, c.Run, selection, stop)
 	if err != nil {
 		return 0, err
 	}
-	t.progress = func(done, total int) {
+	tracker.progress = func(done, total int) {
 		c.Run.Progress(done, total)
 		progress(done, total)
 	}
-	to, err := startRecorder(ctx, c.Run, stop)
+	recorder, err := startRecorder(ctx, c.Run, c.logger(), stop)
 	if err != nil {
 		return 0, err
 	}
-	t.progress(0, t.total)
-	for again := true; again && t.done < t.total && ctx.Err() == nil; {
-		before, hadWitness := t.done, c.Client.HasReferenceHost()
-		c.pass(ctx, selection.Retry, t, to)
-		// The first reply may come from a site's second door, too late to vouch for the silence at its first.
-		again = t.done > before || !hadWitness && c.Client.HasReferenceHost()
+
+	tracker.progress(0, tracker.total)
+	for tracker.done < tracker.total && ctx.Err() == nil {
+		doneBefore := tracker.done
+		hadReferenceHost := c.Client.HasReferenceHost()
+		c.pass(ctx, selection.Retry, tracker, recorder)
+
+		// A visit that failed before any host had answered was discarded, since the fault may have been ours.
+		// Once a host has answered, such a failure can be judged, so another pass is worthwhile even if this one stored nothing.
+		gainedReferenceHost := !hadReferenceHost && c.Client.HasReferenceHost()
+		if tracker.done == doneBefore && !gainedReferenceHost {
+			break
+		}
 	}
-	if err := cmp.Or(to.close(), context.Cause(ctx)); err != nil || t.done == t.total {
-		return t.done, err
+
+	if err := recorder.close(); err != nil {
+		return tracker.done, err
 	}
-	return t.done, t.setAside
+	if err := context.Cause(ctx); err != nil {
+		return tracker.done, err
+	}
+	if tracker.done < tracker.total {
+		return tracker.done, tracker.lastDiscard
+	}
+	return tracker.done, nil
 }
 
-// pass goes through the list once, and returns when every site that it began has ended.
-func (c *Crawler) pass(ctx context.Context, retry bool, t *tally, to *recorder) {
-	var sites sync.WaitGroup
-	defer sites.Wait()
+// pass goes through the list once, and returns when every visit that it began has ended.
+func (c *Crawler) pass(ctx context.Context, retry bool, tracker *tracker, recorder *recorder) {
+	var visits sync.WaitGroup
+	defer visits.Wait()
+
 	for task, err := range c.Run.Tasks(ctx, retry) {
 		if err != nil {
-			t.stop(err)
+			tracker.stop(err)
 			return
 		}
-		if !t.wants(task) {
+		if !tracker.wants(task) {
 			continue
 		}
-		j, err := c.begin(ctx, task)
+		open, err := c.open(ctx, task)
 		if err != nil {
-			return
+			return // the crawl was stopped, and its context holds the cause
 		}
-		sites.Go(func() {
-			_, err := c.complete(ctx, j, to) // a write error stops the whole crawl
-			t.count(task, err)
+		visits.Go(func() {
+			// There is no need to wait for the commit, since a write error stops the whole crawl.
+			_, err := c.crawl(ctx, open, recorder)
+			tracker.record(task, err)
 		})
 	}
 }

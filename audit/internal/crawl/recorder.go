@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"time"
 
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
@@ -24,23 +25,26 @@ var ErrWrite = errors.New("cannot write to the run")
 type recorder struct {
 	run      *store.Writer
 	archive  *evidence.Archive
+	logger   *slog.Logger
 	stop     context.CancelCauseFunc
-	incoming chan finished
+	incoming chan submission
 	ended    chan struct{}
 
-	batch   []store.Attempt
-	waiting []chan<- error
-	err     error
+	// Only the goroutine uses these until it has ended.
+	batch   []store.Attempt // appended to the archive, and not yet committed
+	waiting []chan<- error  // one for each attempt of the batch
+	err     error           // the first write error
 }
 
-type finished struct {
+// submission is an attempt on its way to the recorder.
+type submission struct {
 	attempt store.Attempt
-	encoded []byte
+	encoded []byte // its WARC records
 	stored  chan<- error
 }
 
-// startRecorder cuts off any torn evidence. The recorder calls stop at the first write error.
-func startRecorder(ctx context.Context, run *store.Writer, stop context.CancelCauseFunc) (*recorder, error) {
+// startRecorder cuts off any evidence that a crash left uncommitted, and starts a recorder, which calls stop at its first write error.
+func startRecorder(ctx context.Context, run *store.Writer, logger *slog.Logger, stop context.CancelCauseFunc) (*recorder, error) {
 	committed, err := run.EvidenceLengths(ctx)
 	if err != nil {
 		return nil, err
@@ -49,57 +53,75 @@ func startRecorder(ctx context.Context, run *store.Writer, stop context.CancelCa
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrWrite, err)
 	}
-	r := &recorder{run: run, archive: archive, stop: stop, incoming: make(chan finished, backlog), ended: make(chan struct{})}
+
+	r := &recorder{
+		run:      run,
+		archive:  archive,
+		logger:   logger,
+		stop:     stop,
+		incoming: make(chan submission, backlog),
+		ended:    make(chan struct{}),
+	}
 	go r.loop()
 	return r, nil
 }
 
-// add returns a channel that gets nil once the site is committed, or the error that kept it out.
+// add returns a channel that gets nil once the attempt is committed, or the error that kept it out.
+// It blocks while the backlog is full.
 func (r *recorder) add(attempt store.Attempt, encoded []byte) <-chan error {
 	stored := make(chan error, 1)
-	r.incoming <- finished{attempt, encoded, stored}
+	r.incoming <- submission{attempt: attempt, encoded: encoded, stored: stored}
 	return stored
 }
 
-// close commits what is left. Nothing may be added any more.
+// close commits what is left, and returns the first write error. Nothing may be added any more.
 func (r *recorder) close() error {
 	close(r.incoming)
 	<-r.ended
-	r.fail(r.archive.Close())
+	if err := r.archive.Close(); err != nil {
+		r.fail(err)
+	}
 	return r.err
 }
 
 func (r *recorder) loop() {
 	defer close(r.ended)
-	tick := time.NewTicker(commitEvery)
-	defer tick.Stop()
+	ticker := time.NewTicker(commitEvery)
+	defer ticker.Stop()
+
 	for {
 		select {
-		case <-tick.C:
+		case <-ticker.C:
 			r.commit()
-		case site, more := <-r.incoming:
+		case next, more := <-r.incoming:
 			if !more {
 				r.commit()
 				return
 			}
-			r.append(site)
+			r.append(next)
 		}
 	}
 }
 
-func (r *recorder) append(site finished) {
-	if r.err == nil {
-		var err error
-		if site.attempt.Evidence, err = r.archive.Append(site.encoded); err == nil {
-			r.batch, r.waiting = append(r.batch, site.attempt), append(r.waiting, site.stored)
-			return
-		}
+// append writes an attempt's evidence and adds it to the batch. After a write error it refuses every attempt.
+func (r *recorder) append(next submission) {
+	if r.err != nil {
+		r.answer(next.attempt, next.stored, r.err)
+		return
+	}
+	location, err := r.archive.Append(next.encoded)
+	if err != nil {
 		r.fail(err)
+		r.answer(next.attempt, next.stored, r.err)
+		return
 	}
-	site.stored <- r.err
+
+	next.attempt.Evidence = location
+	r.batch = append(r.batch, next.attempt)
+	r.waiting = append(r.waiting, next.stored)
 }
 
-// commit is tried after a failed append too: the sites before it are whole, and may still fit.
+// commit makes the batch durable. It runs after a failed append too: the sites before that are whole, and may still fit.
 func (r *recorder) commit() {
 	if len(r.batch) == 0 {
 		return
@@ -108,15 +130,30 @@ func (r *recorder) commit() {
 	if err == nil {
 		err = r.run.Commit(r.batch)
 	}
-	r.fail(err)
-	for _, stored := range r.waiting {
-		stored <- err
+	if err != nil {
+		r.fail(err)
 	}
-	r.batch, r.waiting = nil, nil
+
+	for i, attempt := range r.batch {
+		r.answer(attempt, r.waiting[i], err)
+	}
+	r.batch = nil
+	r.waiting = nil
 }
 
+// answer tells the log, and whoever waits for an attempt, whether it was stored.
+func (r *recorder) answer(attempt store.Attempt, stored chan<- error, err error) {
+	if err != nil {
+		r.logger.Debug("discarded the visit", "site", attempt.Site.Key, "why", err)
+	} else {
+		r.logger.Debug("stored", "site", attempt.Site.Key, "state", attempt.Site.State, "transient", attempt.Transient)
+	}
+	stored <- err
+}
+
+// fail keeps the first write error, and stops the crawl with it.
 func (r *recorder) fail(err error) {
-	if err != nil && r.err == nil {
+	if r.err == nil {
 		r.err = fmt.Errorf("%w (is the disk full?): %w", ErrWrite, err)
 		r.stop(r.err)
 	}

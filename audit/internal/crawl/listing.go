@@ -1,0 +1,131 @@
+package crawl
+
+import (
+	"fmt"
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/audit/internal/evidence"
+	"github.com/sitewave-project/sitewave/waves"
+)
+
+// Listing is a wave with its sites, whether a manifest, a run or a queue holds it.
+type Listing struct {
+	finding.Wave
+	Collect []string // the manifest's own list of collectors
+	Entries iter.Seq2[evidence.Entry, error]
+}
+
+// Entries streams a manifest's sites as a run stores them.
+func Entries(wave *waves.Wave) iter.Seq2[evidence.Entry, error] {
+	return func(yield func(evidence.Entry, error) bool) {
+		for site := range wave.Sites() {
+			if !yield(evidence.Entry(site), nil) {
+				return
+			}
+		}
+	}
+}
+
+// Difference describes how a planned wave differs from one that was begun earlier, or returns "".
+// It names every setting that differs, or else the first site that does.
+func Difference(planned, begun Listing) (string, error) {
+	var differences []string
+	earlier := begun.settings()
+	for i, current := range planned.settings() {
+		if current.value != earlier[i].value {
+			differences = append(differences, fmt.Sprintf("%s is %q, and was %q", current.name, current.value, earlier[i].value))
+		}
+	}
+	if differences != nil {
+		return strings.Join(differences, "; "), nil
+	}
+	return siteDifference(planned, begun)
+}
+
+// setting is a field of a manifest, as text.
+type setting struct {
+	name, value string
+}
+
+// settings lists, in a fixed order, the settings that may not change once a wave is begun.
+func (l Listing) settings() []setting {
+	return []setting{
+		{name: "id", value: l.ID},
+		{name: "title", value: l.Title},
+		{name: "vertical", value: string(l.Vertical)},
+		{name: "contact", value: l.Contact},
+		{name: "pages_per_site", value: fmt.Sprint(l.PagesPerSite)},
+		{name: "seed", value: fmt.Sprint(l.Seed)},
+		{name: "max_redirects", value: fmt.Sprint(l.MaxRedirects)},
+		{name: "collect", value: strings.Join(l.Collect, ", ")},
+		{name: "rubrics", value: describeListed(l.Rubrics)},
+	}
+}
+
+// describeListed names the rubrics that the manifest lists, with their hashes.
+func describeListed(rubrics []finding.Rubric) string {
+	var names []string
+	for _, rubric := range rubrics {
+		if rubric.Listed {
+			names = append(names, fmt.Sprintf("%s (SHA-256 %.12s)", rubric.Ref, rubric.SHA256))
+		}
+	}
+	return strings.Join(names, ", ")
+}
+
+// siteDifference describes the first place at which two lists of sites differ, or returns "".
+func siteDifference(planned, begun Listing) (string, error) {
+	nextEarlier, stop := iter.Pull2(begun.Entries)
+	defer stop()
+
+	number := 0
+	for current, err := range planned.Entries {
+		if err != nil {
+			return "", err
+		}
+		earlier, err, more := nextEarlier()
+		if err != nil {
+			return "", err
+		}
+		number++
+
+		if !more {
+			return fmt.Sprintf("it lists %d sites instead of %d, adding %s", planned.Listed, begun.Listed, current.Key), nil
+		}
+		if current.Key != earlier.Key {
+			const format = "number %d of its %d sites is %s, and was %s (of %d)"
+			return fmt.Sprintf(format, number, planned.Listed, current.Key, earlier.Key, begun.Listed), nil
+		}
+		field := changedField(current, earlier)
+		if field != "" {
+			return fmt.Sprintf("the %s of %s changed", field, current.Key), nil
+		}
+	}
+
+	missing, err, more := nextEarlier()
+	if err != nil || !more {
+		return "", err
+	}
+	return fmt.Sprintf("it lists %d sites instead of %d, and lacks %s", planned.Listed, begun.Listed, missing.Key), nil
+}
+
+// changedField names the first field in which two entries for one site differ, or returns "".
+func changedField(a, b evidence.Entry) string {
+	switch {
+	case a.Domain != b.Domain:
+		return "domain"
+	case a.Cohort != b.Cohort:
+		return "cohort"
+	case !maps.Equal(a.Labels, b.Labels):
+		return "labels"
+	case a.Pinned != b.Pinned || !slices.Equal(a.Pages, b.Pages):
+		return "pinned pages"
+	case !slices.Equal(a.SelfReported, b.SelfReported):
+		return "self_reported list"
+	}
+	return ""
+}
