@@ -11,7 +11,7 @@ import (
 	"github.com/sitewave-project/sitewave/internal/table"
 )
 
-// The columns of a site list that are no labels, beside the domain's.
+// The columns of a site list that have a meaning of their own, besides the domain's. Any other column is a label.
 const (
 	cohortColumn       = "cohort"
 	pagesColumn        = "pages"
@@ -46,20 +46,23 @@ type listReader struct {
 	*builder
 	table   *table.Table
 	columns []string     // lower-case headings; "" for none
-	unread  map[int]bool // columns without a heading that have been warned of
+	warned  map[int]bool // the columns without a heading that have been warned of
 }
 
+// addList adds the sites of the list at path.
 func (b *builder) addList(path string) error {
 	t, err := table.Open(path, listLayout)
 	if err != nil {
 		return err
 	}
 	defer t.Close()
+
 	noDomains := badinput.Errorf("%s lists no domains, such as example.org; put them in a column headed domain", t.Name)
 	if t.Key < 0 {
 		return noDomains
 	}
-	r := listReader{builder: b, table: t, unread: map[int]bool{}}
+
+	r := listReader{builder: b, table: t, warned: map[int]bool{}}
 	for _, heading := range t.Header.Cells {
 		name := strings.ToLower(cleanText(heading))
 		if name != "" && slices.Contains(r.columns, name) {
@@ -67,11 +70,12 @@ func (b *builder) addList(path string) error {
 		}
 		r.columns = append(r.columns, name)
 	}
+
 	for row, err := range t.Rows() {
-		if err == nil {
-			err = r.addRow(row)
-		}
 		if err != nil {
+			return err
+		}
+		if err := r.addRow(row); err != nil {
 			return err
 		}
 	}
@@ -81,30 +85,27 @@ func (b *builder) addList(path string) error {
 	return nil
 }
 
+// addRow adds a row's site. A row with no valid domain, or a repeated one, gives a warning; a bad cell beside a valid domain is an error.
 func (r listReader) addRow(row table.Row) error {
-	cell := uncommented(row.Cell(r.table.Key))
-	address, err := parseAddress(cell)
-	if cell == "" {
-		r.remark("%s, row %d is left out: it has no domain", r.table.Name, row.Number)
-		return nil
-	} else if err != nil {
-		r.remark("%s, row %d is left out: %v", r.table.Name, row.Number, err)
+	domain := uncommented(row.Cell(r.table.Key))
+	if domain == "" {
+		r.leaveOut(row, "it has no domain")
 		return nil
 	}
+	address, err := parseAddress(domain)
+	if err != nil {
+		r.leaveOut(row, err.Error())
+		return nil
+	}
+
+	// A URL in a list only names its site; the crawl finds the scheme and any "www." itself.
 	site := Site{Domain: address.String()}
-	if (address.scheme != "" || address.hasPath) && !address.literal {
+	isURL := address.scheme != "" || address.hasPath
+	if isURL && address.isPlainDomain() {
 		site.Domain = address.key()
 	}
-	for column, cell := range row.Cells {
-		switch {
-		case cell == "" || column == r.table.Key:
-		case column >= len(r.columns) || r.columns[column] == "":
-			r.skipCell(row, column)
-		default:
-			if err := site.set(r.columns[column], cell); err != nil {
-				return r.table.Errorf(row, "%w", err)
-			}
-		}
+	if err := r.readCells(row, &site); err != nil {
+		return r.table.Errorf(row, "%w", err)
 	}
 	if err := site.clean(); err != nil {
 		return r.table.Errorf(row, "%w", err)
@@ -112,24 +113,51 @@ func (r listReader) addRow(row table.Row) error {
 	if site.Key != address.key() {
 		return r.table.Errorf(row, "%s must be an address of %s, not of %s", startColumn, address.key(), site.Key)
 	}
-	if first, repeated := r.add(site, row.Number); repeated {
-		r.remark("%s, row %d is left out: %s is already in row %d", r.table.Name, row.Number, site.Key, first)
+
+	first, repeated := r.add(site, row.Number)
+	if repeated {
+		r.leaveOut(row, fmt.Sprintf("%s is already in row %d", site.Key, first))
 	}
 	return nil
 }
 
-// skipCell warns once of each column that has no heading, unless it holds a rank.
-func (r listReader) skipCell(row table.Row, column int) {
-	cell := row.Cells[column]
-	if r.unread[column] || column < r.table.Key && strings.Trim(cell, "0123456789") == "" {
-		return
-	}
-	r.unread[column] = true
-	r.remark("%s, row %d: column %d has no heading, so %s and the cells below it are not read; add a heading, or quote a cell that has a separator in it",
-		r.table.Name, row.Number, column+1, quote(cell))
+func (r listReader) leaveOut(row table.Row, why string) {
+	r.warnOfSite("%s, row %d is left out: %s", r.table.Name, row.Number, why)
 }
 
-// set reads a cell that is not empty.
+// readCells fills a site from the cells beside its domain.
+func (r listReader) readCells(row table.Row, site *Site) error {
+	for column, cell := range row.Cells {
+		if cell == "" || column == r.table.Key {
+			continue
+		}
+		hasHeading := column < len(r.columns) && r.columns[column] != ""
+		if !hasHeading {
+			r.warnOfUnreadCell(row, column)
+			continue
+		}
+		if err := site.set(r.columns[column], cell); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// warnOfUnreadCell warns once of each column that has no heading, unless it holds a rank.
+func (r listReader) warnOfUnreadCell(row table.Row, column int) {
+	cell := row.Cells[column]
+	isRank := column < r.table.Key && strings.Trim(cell, "0123456789") == ""
+	if isRank || r.warned[column] {
+		return
+	}
+	r.warned[column] = true
+
+	const advice = "add a heading, or quote a cell that has a separator in it"
+	r.warnOfSite("%s, row %d: column %d has no heading, so %s and the cells below it are not read; %s",
+		r.table.Name, row.Number, column+1, quote(cell), advice)
+}
+
+// set reads a cell that is not empty into the field that its column stands for.
 func (s *Site) set(column, cell string) error {
 	switch column {
 	case cohortColumn:
@@ -139,39 +167,56 @@ func (s *Site) set(column, cell string) error {
 	case selfReportedColumn:
 		s.SelfReported = strings.FieldsFunc(cell, func(r rune) bool { return strings.ContainsRune(" ,;|\n", r) })
 	case pagesColumn:
-		s.Pinned = true
-		if !strings.HasPrefix(cell, "[") {
-			s.Pages = strings.Split(betweenURLs.ReplaceAllString(cell, "\n$1$2"), "\n")
-		} else if err := json.Unmarshal([]byte(cell), &s.Pages); err != nil {
-			return fmt.Errorf("pages begins with [ but is no JSON list of URLs: %w", err)
-		}
+		return s.setPages(cell)
+	case labelsColumn:
+		s.setLabels(cell)
 	default:
-		var labels map[string]string
-		if column == labelsColumn && json.Unmarshal([]byte(cell), &labels) == nil {
-			for name, value := range labels {
-				s.label(name, value)
-			}
-		} else {
-			s.label(column, cell)
-		}
+		s.setLabel(column, cell)
 	}
 	return nil
 }
 
-func (s *Site) label(name, value string) {
+// betweenURLs matches a separator only before a scheme or at a line's end: commas and spaces occur in URLs too.
+var betweenURLs = regexp.MustCompile(`(?i)[\s,;|]+(https?://)|\s*\n\s*(\S)`)
+
+// setPages pins the pages in a cell, which is a JSON list or URLs with separators between them.
+func (s *Site) setPages(cell string) error {
+	s.Pinned = true
+	if !strings.HasPrefix(cell, "[") {
+		onePerLine := betweenURLs.ReplaceAllString(cell, "\n$1$2")
+		s.Pages = strings.Split(onePerLine, "\n")
+		return nil
+	}
+	if err := json.Unmarshal([]byte(cell), &s.Pages); err != nil {
+		return fmt.Errorf("pages begins with [ but is no JSON list of URLs: %w", err)
+	}
+	return nil
+}
+
+// setLabels reads a JSON object of labels. Any other text is one label, named after the column.
+func (s *Site) setLabels(cell string) {
+	var labels map[string]string
+	if err := json.Unmarshal([]byte(cell), &labels); err != nil {
+		s.setLabel(labelsColumn, cell)
+		return
+	}
+	for name, value := range labels {
+		s.setLabel(name, value)
+	}
+}
+
+func (s *Site) setLabel(name, value string) {
 	if s.Labels == nil {
 		s.Labels = map[string]string{}
 	}
 	s.Labels[name] = value
 }
 
-// betweenURLs matches a separator only before a scheme or at a line's end: commas and spaces occur in URLs too.
-var betweenURLs = regexp.MustCompile(`(?i)[\s,;|]+(https?://)|\s*\n\s*(\S)`)
-
 // uncommented drops the note from "example.org # a note".
 func uncommented(cell string) string {
-	if i := strings.IndexByte(cell, '#'); i > 0 && (cell[i-1] == ' ' || cell[i-1] == '\t') {
-		return cell[:i]
+	hash := strings.IndexByte(cell, '#')
+	if hash > 0 && (cell[hash-1] == ' ' || cell[hash-1] == '\t') {
+		return cell[:hash]
 	}
 	return cell
 }

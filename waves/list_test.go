@@ -29,7 +29,14 @@ Local;http://127.0.0.1:8080/;;[];stray
 Total;4
 `)
 	wantSites(t, wave, err,
-		Site{Key: "alpha.test", Domain: "alpha.test", Cohort: "Küche", Labels: map[string]string{"site": "Alpha"}, Pinned: true, Pages: []string{"https://alpha.test/a,b", "https://alpha.test/c d"}},
+		Site{
+			Key:    "alpha.test",
+			Domain: "alpha.test",
+			Cohort: "Küche",
+			Labels: map[string]string{"site": "Alpha"},
+			Pinned: true,
+			Pages:  []string{"https://alpha.test/a,b", "https://alpha.test/c d"},
+		},
 		Site{Key: "127.0.0.1:8080", Domain: "http://127.0.0.1:8080", Labels: map[string]string{"site": "Local"}, Pinned: true})
 	wantWarnings(t, wave, "row 5 is left out: it has no domain", "row 6 is left out: alpha.test is already in row 4",
 		"row 7: column 5 has no heading", `row 8 is left out: "4" is not a domain`)
@@ -44,9 +51,12 @@ func TestListsWithoutAHeader(t *testing.T) {
 }
 
 func TestWarningsAreBounded(t *testing.T) {
-	wave, err := readList(t, strings.Repeat("a.test\n", maxRemarks+8))
-	if err != nil || len(wave.Warnings) != maxRemarks+1 || !strings.HasPrefix(wave.Warnings[maxRemarks], "7 more") {
-		t.Errorf("got %q, %v", wave.Warnings, err)
+	wave, err := readList(t, strings.Repeat("a.test\n", maxSiteWarnings+8))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(wave.Warnings) != maxSiteWarnings+1 || !strings.HasPrefix(wave.Warnings[maxSiteWarnings], "7 more") {
+		t.Errorf("got %q", wave.Warnings)
 	}
 }
 
@@ -59,7 +69,8 @@ func TestReadListRefuses(t *testing.T) {
 		"domain,pages\na.test,3":                "row 2: pages must be whole URLs",
 		"domain,start_at\na.test,http://b.test": "row 2: start_at must be an address of a.test",
 	} {
-		if _, err := readList(t, content); !badinput.Is(err) || !strings.Contains(err.Error(), want) {
+		_, err := readList(t, content)
+		if !badinput.Is(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", content, err, want)
 		}
 	}
@@ -69,9 +80,10 @@ func TestSampleIsStratifiedAndIgnoresOrder(t *testing.T) {
 	draw := rand.New(rand.NewPCG(1, 2))
 	sample := func(sites []Site, n int, seed int64) (keys []string, cohorts map[string]int) {
 		wave, err := New(Defaults("w", "publisher"), sites...)
-		if err == nil {
-			wave, err = wave.Sample(n, seed)
+		if err != nil {
+			t.Fatal(err)
 		}
+		wave, err = wave.Sample(n, seed)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -83,19 +95,24 @@ func TestSampleIsStratifiedAndIgnoresOrder(t *testing.T) {
 		slices.Sort(keys)
 		return keys, cohorts
 	}
+
 	for seed := range int64(50) {
-		sites, sizes := make([]Site, 100+draw.IntN(200)), map[string]int{}
+		sites := make([]Site, 100+draw.IntN(200))
+		sizes := map[string]int{}
 		for i := range sites {
 			sites[i] = Site{Domain: fmt.Sprintf("s%d.test", i), Cohort: fmt.Sprint(draw.IntN(1 + draw.IntN(9)))}
 			sizes[sites[i].Cohort]++
 		}
+
 		n := 10 + draw.IntN(50)
 		keys, cohorts := sample(sites, n, seed)
 		for cohort, size := range sizes {
-			if share := float64(n*size) / float64(len(sites)); math.Abs(float64(cohorts[cohort])-share) >= 1 {
+			share := float64(n*size) / float64(len(sites))
+			if math.Abs(float64(cohorts[cohort])-share) >= 1 {
 				t.Fatalf("seed %d: cohort %s has %d places for a share of %v", seed, cohort, cohorts[cohort], share)
 			}
 		}
+
 		draw.Shuffle(len(sites), func(i, j int) { sites[i], sites[j] = sites[j], sites[i] })
 		again, _ := sample(sites, n, seed)
 		other, _ := sample(sites, n, seed+1)

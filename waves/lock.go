@@ -1,8 +1,6 @@
 package waves
 
 import (
-	"encoding/csv"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -13,8 +11,6 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/sitewave-project/sitewave/internal/safetext"
 )
 
 // MaxInlineSites is the most sites that a lock file lists itself.
@@ -26,114 +22,128 @@ const MaxInlineSites = 10_000
 func WriteLock(path string, settings Settings, sites iter.Seq2[Site, error]) error {
 	next, stop := iter.Pull2(sites)
 	defer stop()
-	var failure error
-	rest := func(yield func(Site) bool) {
-		for site, err, ok := next(); ok; site, err, ok = next() {
-			if failure = err; err != nil || !yield(writable(site)) {
-				return
-			}
-		}
-	}
+	source := &siteSource{next: next}
+
+	// One site beyond the limit is enough to show that they need a file of their own.
 	var head []Site
-	for site := range rest {
-		if head = append(head, site); len(head) > MaxInlineSites {
+	for site := range source.remaining {
+		head = append(head, site)
+		if len(head) > MaxInlineSites {
 			break
 		}
 	}
-	if failure != nil {
-		return failure
+	if source.err != nil {
+		return source.err
 	}
 
-	list := strings.TrimSuffix(path, filepath.Ext(path)) + ".sites.csv"
+	listPath := strings.TrimSuffix(path, filepath.Ext(path)) + ".sites.csv"
 	if len(head) <= MaxInlineSites {
-		if err := replace(path, func(out io.Writer) error { return writeManifest(out, settings, slices.Values(head)) }); err != nil {
+		err := replaceFile(path, func(out io.Writer) error { return writeManifest(out, settings, slices.Values(head)) })
+		if err != nil {
 			return err
 		}
-		if err := os.Remove(list); !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		return nil
+		return removeIfExists(listPath) // an earlier, longer lock file may have left one
 	}
-	err := replace(list, func(out io.Writer) error {
-		err := writeList(out, slices.Values(head), rest)
-		return errors.Join(failure, err)
+
+	all := func(yield func(Site) bool) {
+		for _, site := range head {
+			if !yield(site) {
+				return
+			}
+		}
+		source.remaining(yield)
+	}
+	err := replaceFile(listPath, func(out io.Writer) error {
+		if err := writeList(out, all); err != nil {
+			return err
+		}
+		return source.err
 	})
 	if err != nil {
 		return err
 	}
-	return replace(path, func(out io.Writer) error { return settings.WriteFor(out, filepath.Base(list)) })
+	return replaceFile(path, func(out io.Writer) error { return settings.WriteFor(out, filepath.Base(listPath)) })
 }
 
-// writable fills in what a caller may leave out, and escapes the bytes of a URL that no text file can hold.
+// siteSource reads a sequence of sites in several loops, each going on where the last one stopped.
+type siteSource struct {
+	next func() (Site, error, bool)
+	err  error // what ended the sequence early, if anything did
+}
+
+// remaining yields the sites that have not been read yet, made ready for writing.
+func (s *siteSource) remaining(yield func(Site) bool) {
+	for {
+		site, err, more := s.next()
+		if !more {
+			return
+		}
+		if err != nil {
+			s.err = err
+			return
+		}
+		if !yield(writable(site)) {
+			return
+		}
+	}
+}
+
+// writable fills in what a caller may leave out of a site, and makes its pages valid text.
 func writable(site Site) Site {
 	if site.Domain == "" {
 		site.Domain = site.Key
 	}
-	site.Pinned = site.Pinned || len(site.Pages) > 0
+	if len(site.Pages) > 0 {
+		site.Pinned = true
+	}
 	site.Pages = slices.Clone(site.Pages)
 	for i, page := range site.Pages {
-		if utf8.ValidString(page) {
-			continue
+		if !utf8.ValidString(page) {
+			site.Pages[i] = escapeNonASCII(page)
 		}
-		var escaped []byte
-		for _, b := range []byte(page) {
-			if b < utf8.RuneSelf {
-				escaped = append(escaped, b)
-			} else {
-				escaped = fmt.Appendf(escaped, "%%%02X", b)
-			}
-		}
-		site.Pages[i] = string(escaped)
 	}
 	return site
 }
 
-func writeList(out io.Writer, parts ...iter.Seq[Site]) error {
-	rows := csv.NewWriter(out)
-	if err := rows.Write([]string{"domain", startColumn, cohortColumn, labelsColumn, selfReportedColumn, pagesColumn}); err != nil {
-		return err
-	}
-	for _, sites := range parts {
-		for site := range sites {
-			host, start, labels, pages := site.Domain, "", "", ""
-			if _, rest, isOrigin := strings.Cut(site.Domain, "://"); isOrigin {
-				host, start = rest, site.Domain
-			}
-			if len(site.Labels) > 0 {
-				labels = jsonCell(site.Labels)
-			}
-			if site.Pinned {
-				pages = jsonCell(append([]string{}, site.Pages...)) // none is [], not null
-			}
-			if err := rows.Write([]string{safetext.GuardCell(host), start, safetext.GuardCell(site.Cohort), labels, strings.Join(site.SelfReported, " "), pages}); err != nil {
-				return err
-			}
+// escapeNonASCII percent-encodes the bytes of a URL that are not ASCII.
+func escapeNonASCII(url string) string {
+	var escaped []byte
+	for _, b := range []byte(url) {
+		if b < utf8.RuneSelf {
+			escaped = append(escaped, b)
+		} else {
+			escaped = fmt.Appendf(escaped, "%%%02X", b)
 		}
 	}
-	rows.Flush()
-	return rows.Error()
+	return string(escaped)
 }
 
-func jsonCell[T []string | map[string]string](value T) string {
-	var cell strings.Builder
-	encoder := json.NewEncoder(&cell)
-	encoder.SetEscapeHTML(false) // a URL keeps its "&"
-	_ = encoder.Encode(value)    // strings always encode
-	return strings.TrimSuffix(cell.String(), "\n")
-}
-
-// replace writes a file under another name and then renames it. The name is fixed,
+// replaceFile writes a file under another name and then renames it. The name is fixed,
 // so that what a killed process leaves behind is reused by the next.
-func replace(path string, write func(io.Writer) error) error {
+func replaceFile(path string, write func(io.Writer) error) error {
 	file, err := os.Create(path + ".part")
 	if err != nil {
 		return err
 	}
-	if err = errors.Join(write(file), file.Sync(), file.Close()); err == nil {
-		err = os.Rename(file.Name(), path)
+	defer os.Remove(file.Name()) // does nothing after the rename
+	defer file.Close()           // does nothing after the Close below
+
+	if err := write(file); err != nil {
+		return err
 	}
-	if err != nil {
-		_ = os.Remove(file.Name()) // the first error is the one that matters
+	if err := file.Sync(); err != nil {
+		return err
+	}
+	if err := file.Close(); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), path)
+}
+
+func removeIfExists(path string) error {
+	err := os.Remove(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
 	}
 	return err
 }

@@ -20,30 +20,46 @@ import (
 func awkwardWave(t *testing.T, n int) *Wave {
 	t.Helper()
 	draw := rand.New(rand.NewPCG(uint64(n), 0))
-	pieces := []string{"no", "null", "~", "1.10", "a b", ",", ";", ": ", ":1", " #", `"`, "'", "=", "-", "@", `\`, "[", "{", "<<", "&", "é", "店", "😀", "\u00a0", "domain", "pages", "https://x.test/"}
+	pieces := []string{
+		"no", "null", "~", "1.10", "a b", ",", ";", ": ", ":1", " #", `"`, "'", "=", "-", "@", `\`, "[", "{", "<<", "&",
+		"é", "店", "😀", "\u00a0", "domain", "pages", "https://x.test/",
+	}
 	text := func() (s string) {
 		for range 1 + draw.IntN(3) {
 			s += pieces[draw.IntN(len(pieces))]
 		}
 		return s
 	}
+
 	sites := make([]Site, n)
 	for i := range sites {
 		forms := []string{"s%d.test", "www.s%d.test", "http://s%d.test", "https://www.s%d.test:8443", "http://[::1]:%d", "-s%d.test"}
 		site := Site{Domain: fmt.Sprintf(forms[draw.IntN(len(forms))], i+100), Pinned: draw.IntN(2) == 0}
 		if draw.IntN(3) > 0 {
-			site.Cohort, site.Labels = text(), map[string]string{"cohort": text(), text() + "k": text(), "<<": text()}
+			site.Cohort = text()
+			site.Labels = map[string]string{"cohort": text(), text() + "k": text(), "<<": text()}
 		}
-		for j := 0; site.Pinned && j < draw.IntN(4); j++ {
-			site.Pages = append(site.Pages, "https://s.test/"+text()+"?q="+text())
+		if site.Pinned {
+			for range draw.IntN(4) {
+				site.Pages = append(site.Pages, "https://s.test/"+text()+"?q="+text())
+			}
 		}
 		if draw.IntN(5) == 0 {
 			site.SelfReported = []string{"acp"}
 		}
 		sites[i] = site
 	}
-	wave, err := New(Settings{ID: "007", Title: "Yes: \"no\" # é", Vertical: "ecommerce", Rubrics: []string{"aur@v1.0.1", "rubrics/a, b.yaml"},
-		Contact: "https://example.test/bot#us", Seed: -1 << 63, Collect: []string{"core"}}, sites...)
+
+	settings := Settings{
+		ID:       "007",
+		Title:    "Yes: \"no\" # é",
+		Vertical: "ecommerce",
+		Rubrics:  []string{"aur@v1.0.1", "rubrics/a, b.yaml"},
+		Contact:  "https://example.test/bot#us",
+		Seed:     -1 << 63,
+		Collect:  []string{"core"},
+	}
+	wave, err := New(settings, sites...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -86,10 +102,29 @@ func TestLockFilesRoundTrip(t *testing.T) {
 			t.Errorf("got %v, want the sites' error", err)
 		}
 		wantSameWave(t, path, wave)
-		if files, _ := os.ReadDir(dir); len(files) != c.files {
+		files, err := os.ReadDir(dir)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if len(files) != c.files {
 			t.Errorf("%d sites left %v", c.sites, files)
 		}
 	}
+}
+
+// The round trips compare two unpacked waves, and so would miss a field that packing itself loses.
+func TestAWaveGivesBackEveryFieldOfASite(t *testing.T) {
+	site := Site{
+		Key:          "a.test",
+		Domain:       "https://www.a.test",
+		Cohort:       "news",
+		Labels:       map[string]string{"country": "de", "owner": "A B"},
+		Pinned:       true,
+		Pages:        []string{"https://a.test/1", "https://a.test/2"},
+		SelfReported: []string{"acp"},
+	}
+	wave, err := New(Defaults("w", "publisher"), site)
+	wantSites(t, wave, err, site)
 }
 
 func TestJSONIsAManifest(t *testing.T) {
@@ -115,7 +150,8 @@ func BenchmarkReadMillion(b *testing.B) {
 	var wave *Wave
 	for b.Loop() {
 		var err error
-		if wave, err = ReadList(path, Defaults("w", "publisher")); err != nil {
+		wave, err = ReadList(path, Defaults("w", "publisher"))
+		if err != nil {
 			b.Fatal(err)
 		}
 	}

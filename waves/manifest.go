@@ -12,12 +12,14 @@ import (
 
 const maxManifestBytes = 128 << 20
 
+// manifest is a manifest file, with its sites left undecoded so that they can be read one at a time.
 type manifest struct {
 	Settings  `yaml:",inline"`
 	Sites     yamlfile.Value `yaml:"sites"`
 	SitesFile string         `yaml:"sites_file"`
 }
 
+// entry is a site as a manifest spells it. Nil Pages leaves the sample to the crawl, and empty Pages pins an empty one.
 type entry struct {
 	Domain       string            `yaml:"domain" json:"domain"`
 	Cohort       string            `yaml:"cohort" json:"cohort,omitzero"`
@@ -37,8 +39,10 @@ func Read(path string) (*Wave, error) {
 		return nil, err
 	}
 	if !file.IsMapping() {
-		return nil, file.Errorf(`a manifest has fields such as id, vertical and sites; to make one from a site list, use "sitewave wave init"`)
+		const advice = `to make one from a site list, use "sitewave wave init"`
+		return nil, file.Errorf("a manifest has fields such as id, vertical and sites; %s", advice)
 	}
+
 	m := manifest{Settings: Defaults("", "")}
 	if err := file.Decode(&m); err != nil {
 		return nil, err
@@ -46,28 +50,32 @@ func Read(path string) (*Wave, error) {
 	if err := m.clean(); err != nil {
 		return nil, locate(file.Value, err)
 	}
+
 	b := newBuilder(m.Settings)
 	b.wave.Dir = filepath.Dir(path)
-	for i := 0; file.Field("rubrics").Exists() && i < len(m.Rubrics); i++ {
-		b.wave.rubricLines = append(b.wave.rubricLines, fmt.Sprintf("%s:%d", path, file.Field("rubrics").Index(i).Line()))
+	rubrics := file.Field("rubrics")
+	if rubrics.Exists() {
+		for i := range m.Rubrics {
+			b.wave.rubricLines = append(b.wave.rubricLines, fmt.Sprintf("%s:%d", path, rubrics.Index(i).Line()))
+		}
 	}
+
 	switch {
 	case m.SitesFile != "" && m.Sites.Exists():
-		err = file.Field("sites_file").Errorf("give sites or sites_file, not both")
+		return nil, file.Field("sites_file").Errorf("give sites or sites_file, not both")
 	case m.SitesFile != "":
-		place := file.Field("sites_file")
-		if err = b.addList(resolve(b.wave.Dir, m.SitesFile)); err != nil {
-			err = place.Errorf("sites_file: %w", err)
+		if err := b.addList(resolve(b.wave.Dir, m.SitesFile)); err != nil {
+			return nil, file.Field("sites_file").Errorf("sites_file: %w", err)
 		}
 	default:
-		err = b.addEntries(path, file.Field("sites"))
-	}
-	if err != nil {
-		return nil, err
+		if err := b.addEntries(path, file.Field("sites")); err != nil {
+			return nil, err
+		}
 	}
 	return b.finish(), nil
 }
 
+// addEntries adds the sites that the manifest at path lists itself.
 func (b *builder) addEntries(path string, list yamlfile.Value) error {
 	if list.Exists() && !list.IsList() {
 		return list.Errorf(`sites must be a list, with "- " before each site; a file goes under sites_file`)
@@ -76,28 +84,8 @@ func (b *builder) addEntries(path string, list yamlfile.Value) error {
 		if b.wave.Len() == MaxSites {
 			return item.Errorf("sites lists more than the limit of %d", MaxSites)
 		}
-		var e entry
-		var err error
-		if item.IsMapping() {
-			err = item.Decode(&e)
-		} else {
-			err = item.Decode(&e.Domain)
-		}
-		if err != nil {
+		if err := b.addEntry(path, item); err != nil {
 			return err
-		}
-		if e.Domain == "" {
-			return item.Errorf("this site has no domain")
-		}
-		site := Site{Domain: e.Domain, Cohort: e.Cohort, Labels: e.Labels, Pinned: e.Pages != nil, Pages: e.Pages, SelfReported: e.SelfReported}
-		if err := site.clean(); err != nil {
-			return locate(item, err)
-		}
-		if first, repeated := b.add(site, item.Line()); repeated {
-			return item.Errorf("%s is repeated; it is already listed on line %d", site.Key, first)
-		}
-		if address, _ := parseAddress(e.Domain); address.hasPath {
-			b.remark("%s:%d: the whole of %s is audited, not the path; to pin a page, list it under pages", path, item.Line(), site.Key)
 		}
 	}
 	if b.wave.Len() == 0 {
@@ -106,10 +94,50 @@ func (b *builder) addEntries(path string, list yamlfile.Value) error {
 	return nil
 }
 
-// locate gives an error the line of its field.
-func locate(fields yamlfile.Value, err error) error {
-	if f, ok := errors.AsType[fault](err); ok {
-		fields = fields.Field(f.field).Index(f.item)
+// addEntry adds one site, which is a mapping or a bare domain.
+func (b *builder) addEntry(path string, item yamlfile.Value) error {
+	var e entry
+	var err error
+	if item.IsMapping() {
+		err = item.Decode(&e)
+	} else {
+		err = item.Decode(&e.Domain)
 	}
-	return fields.Errorf("%w", err)
+	if err != nil {
+		return err
+	}
+	if e.Domain == "" {
+		return item.Errorf("this site has no domain")
+	}
+
+	site := Site{
+		Domain:       e.Domain,
+		Cohort:       e.Cohort,
+		Labels:       e.Labels,
+		Pinned:       e.Pages != nil,
+		Pages:        e.Pages,
+		SelfReported: e.SelfReported,
+	}
+	if err := site.clean(); err != nil {
+		return locate(item, err)
+	}
+	first, repeated := b.add(site, item.Line())
+	if repeated {
+		return item.Errorf("%s is repeated; it is already listed on line %d", site.Key, first)
+	}
+
+	address, _ := parseAddress(e.Domain) // clean has accepted it
+	if address.hasPath {
+		b.warnOfSite("%s:%d: the whole of %s is audited, not the path; to pin a page, list it under pages", path, item.Line(), site.Key)
+	}
+	return nil
+}
+
+// locate gives an error the line of the field that it is about, or else that of the mapping.
+func locate(mapping yamlfile.Value, err error) error {
+	place := mapping
+	if inField, ok := errors.AsType[fieldError](err); ok {
+		place = mapping.Field(inField.field).Index(inField.item)
+	}
+	return place.Errorf("%w", err)
 }

@@ -29,7 +29,9 @@ func wantSites(t *testing.T, wave *Wave, err error, want ...Site) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := slices.Collect(wave.Sites()); !slices.EqualFunc(got, want, func(a, b Site) bool { return cmp.Equal(a, b) }) {
+	got := slices.Collect(wave.Sites())
+	// Comparing site by site is much faster than a diff of 10,000 sites.
+	if !slices.EqualFunc(got, want, func(a, b Site) bool { return cmp.Equal(a, b) }) {
 		t.Fatal(cmp.Diff(want, got))
 	}
 }
@@ -57,13 +59,20 @@ func TestKey(t *testing.T) {
 		"localhost":                        "localhost",
 	} {
 		got, err := Key(text)
-		if again, _ := Key(got); got != want || again != want {
+		again, _ := Key(got)
+		if got != want || again != want {
 			t.Errorf("Key(%q) = %q, %v and then %q; want %q", text, got, err, again, want)
 		}
 	}
-	for _, text := range []string{"", "Alpha Stores", "alpha", "3.5", "12:30", "n/a", "a..test", "*.alpha.test", "ftp://alpha.test", "alpha.test:99999",
-		"me@alpha.test", "https://me:secret@alpha.test", "a.test,b.test", "K\xfcche.test", strings.Repeat("a", 64) + ".test"} {
-		if key, err := Key(text); !badinput.Is(err) || strings.Contains(err.Error(), "secret") {
+}
+
+func TestKeyRefuses(t *testing.T) {
+	for _, text := range []string{
+		"", "Alpha Stores", "alpha", "3.5", "12:30", "n/a", "a..test", "*.alpha.test", "ftp://alpha.test", "alpha.test:99999",
+		"me@alpha.test", "https://me:secret@alpha.test", "a.test,b.test", "K\xfcche.test", strings.Repeat("a", 64) + ".test",
+	} {
+		key, err := Key(text)
+		if !badinput.Is(err) || strings.Contains(err.Error(), "secret") {
 			t.Errorf("Key(%q) = %q, %v", text, key, err)
 		}
 	}
@@ -84,10 +93,25 @@ sites:
 `))
 	wantSites(t, wave, err,
 		Site{Key: "alpha.test", Domain: "www.alpha.test"},
-		Site{Key: "127.0.0.1:8080", Domain: "http://127.0.0.1:8080", Cohort: "Indie", Labels: map[string]string{"country": "no"}, Pinned: true},
-		Site{Key: "beta.test", Domain: "https://beta.test", Cohort: "indie", Pinned: true, Pages: []string{"https://beta.test/a"}, SelfReported: []string{"acp"}})
+		Site{
+			Key:    "127.0.0.1:8080",
+			Domain: "http://127.0.0.1:8080",
+			Cohort: "Indie",
+			Labels: map[string]string{"country": "no"},
+			Pinned: true,
+		},
+		Site{
+			Key:          "beta.test",
+			Domain:       "https://beta.test",
+			Cohort:       "indie",
+			Pinned:       true,
+			Pages:        []string{"https://beta.test/a"},
+			SelfReported: []string{"acp"},
+		})
+
 	want := Defaults("2026", "ecommerce")
-	want.Seed, want.Collect = 0, []string{"core", "access"}
+	want.Seed = 0
+	want.Collect = []string{"core", "access"}
 	if diff := cmp.Diff(want, wave.Settings); diff != "" {
 		t.Error(diff)
 	}
@@ -96,29 +120,30 @@ sites:
 
 func TestReadRefuses(t *testing.T) {
 	const one = "\nsites: [a.test]"
-	for text, want := range map[string]string{
-		"a.test\nb.test":                             "wave init",
-		"vertical: publisher" + one:                  "id is missing",
-		"id: w\nvertical: publishers" + one:          `:2: vertical cannot be "publishers", only publisher, ecommerce; did you mean "publisher"?`,
-		head + "pages_per_sight: 3" + one:            `:3: unknown field "pages_per_sight"; did you mean "pages_per_site"?`,
-		head + "pages_per_site: -1" + one:            ":3: pages_per_site must be from 0 to 50",
-		head + "max_redirects: 99" + one:             ":3: max_redirects must be from 0 to 20",
-		head + `contact: "a@b.test\r\nX: y"` + one:   ":3: contact goes into the User-Agent",
-		head + "collect:\n  - core\n  - rendr" + one: `:5: collect cannot be "rendr"`,
-		head + "rubrics: []" + one:                   ":3: rubrics is empty",
-		head:                                         "the wave has no sites",
-		head + "sites: list.csv":                     ":3: sites must be a list",
-		head + "sites_file: list.csv" + one:          ":3: give sites or sites_file, not both",
-		head + "sites_file: list.csv":                "list.csv: no such file",
-		head + "sites:\n  - a.test\n  - WWW.A.test":  ":5: a.test is repeated; it is already listed on line 4",
-		head + "sites:\n  - cohort: x":               ":4: this site has no domain",
-		head + "sites:\n  - Alpha Stores":            `:4: "Alpha Stores" is not a domain`,
-		head + "sites:\n  - domain: a.test\n    pages:\n      - https://a.test/\n      - /b": ":7: pages must be whole URLs",
-		head + "sites:\n  - domain: a.test\n    self_reported: [ucp]":                        `:5: self_reported cannot be "ucp"`,
-		head + "sites:\n  - domain: a.test\n    labels: {a: 1, A: 2}":                        `:5: the label "a" is repeated`,
+	for _, c := range []struct{ text, want string }{
+		{"a.test\nb.test", "wave init"},
+		{"vertical: publisher" + one, "id is missing"},
+		{"id: w\nvertical: publishers" + one, `:2: vertical cannot be "publishers", only publisher, ecommerce; did you mean "publisher"?`},
+		{head + "page_per_site: 3" + one, `:3: unknown field "page_per_site"; did you mean "pages_per_site"?`},
+		{head + "pages_per_site: -1" + one, ":3: pages_per_site must be from 0 to 50"},
+		{head + "max_redirects: 99" + one, ":3: max_redirects must be from 0 to 20"},
+		{head + `contact: "a@b.test\r\nX: y"` + one, ":3: contact goes into the User-Agent"},
+		{head + "collect:\n  - core\n  - rendr" + one, `:5: collect cannot be "rendr"`},
+		{head + "rubrics: []" + one, ":3: rubrics is empty"},
+		{head, "the wave has no sites"},
+		{head + "sites: list.csv", ":3: sites must be a list"},
+		{head + "sites_file: list.csv" + one, ":3: give sites or sites_file, not both"},
+		{head + "sites_file: list.csv", "list.csv: no such file"},
+		{head + "sites:\n  - a.test\n  - WWW.A.test", ":5: a.test is repeated; it is already listed on line 4"},
+		{head + "sites:\n  - cohort: x", ":4: this site has no domain"},
+		{head + "sites:\n  - Alpha Stores", `:4: "Alpha Stores" is not a domain`},
+		{head + "sites:\n  - domain: a.test\n    pages:\n      - https://a.test/\n      - /b", ":7: pages must be whole URLs"},
+		{head + "sites:\n  - domain: a.test\n    self_reported: [ucp]", `:5: self_reported cannot be "ucp"`},
+		{head + "sites:\n  - domain: a.test\n    labels: {a: 1, A: 2}", `:5: the label "a" is repeated`},
 	} {
-		if _, err := Read(save(t, "wave.yaml", text)); !badinput.Is(err) || !strings.Contains(err.Error(), want) {
-			t.Errorf("%q: got %v, want %s", text, err, want)
+		_, err := Read(save(t, "wave.yaml", c.text))
+		if !badinput.Is(err) || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%q: got %v, want %s", c.text, err, c.want)
 		}
 	}
 }
@@ -131,13 +156,19 @@ func TestRubricFilesAreBesideTheManifest(t *testing.T) {
 	}
 	var got []string
 	err = wave.EachRubric(func(name string) error {
-		if got = append(got, name); len(got) == 2 {
+		got = append(got, name)
+		if len(got) == 2 {
 			return errors.New("it is missing")
 		}
 		return nil
 	})
-	if !slices.Equal(got, []string{"sari@v0.3", filepath.Join(wave.Dir, "mine", "new.yaml")}) || err.Error() != path+":6: it is missing" {
-		t.Errorf("got %q, %v", got, err)
+
+	want := []string{"sari@v0.3", filepath.Join(filepath.Dir(path), "mine", "new.yaml")}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if err == nil || err.Error() != path+":6: it is missing" {
+		t.Errorf("got %v, want the error with the rubric's line", err)
 	}
 }
 

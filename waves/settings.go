@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/internal/badinput"
 	"github.com/sitewave-project/sitewave/internal/safetext"
 )
@@ -34,66 +35,81 @@ const (
 	maxNameBytes = 200
 )
 
-var (
-	verticals   = []string{"publisher", "ecommerce"}
-	collectors  = []string{"core", "wellknown", "commerce", "access", "render", "probe"}
-	selfReports = []string{"acp"}
-)
+// selfReports are the protocols that a site may say it supports.
+var selfReports = []string{"acp"}
 
-// fault is an error in one field, or in one item of a list, so that a manifest can give its line.
-type fault struct {
+// fieldError is an error in one field, or in one item of a list, so that a manifest can give its line.
+type fieldError struct {
 	field string
-	item  int
+	item  int // the index in a list; 0 for any other field
 	error
 }
 
-func faultf(field string, item int, format string, args ...any) error {
-	return fault{field, item, fmt.Errorf(format, args...)}
+func fieldErrorf(field, format string, args ...any) error {
+	return itemErrorf(field, 0, format, args...)
+}
+
+func itemErrorf(field string, item int, format string, args ...any) error {
+	return fieldError{field: field, item: item, error: fmt.Errorf(format, args...)}
 }
 
 // clean validates the settings and gives them their one spelling. It changes no slice in place.
-func (s *Settings) clean() (err error) {
-	s.ID, s.Title = cleanText(s.ID), cleanText(s.Title)
-	switch {
-	case s.ID == "":
-		return faultf("id", 0, "id is missing; name the wave, as in id: publishers-2026-12")
-	case len(s.ID) > maxNameBytes || strings.ContainsAny(s.ID, `/\`):
-		return faultf("id", 0, "id must be a name of at most %d bytes, with no slash", maxNameBytes)
-	case s.Vertical == "":
-		return faultf("vertical", 0, "vertical is missing; use publisher or ecommerce")
-	case s.PagesPerSite < 0 || s.PagesPerSite > maxPages:
-		return faultf("pages_per_site", 0, "pages_per_site must be from 0 to %d, not %d", maxPages, s.PagesPerSite)
-	case s.MaxRedirects < 0 || s.MaxRedirects > maxRedirects:
-		return faultf("max_redirects", 0, "max_redirects must be from 0 to %d, not %d", maxRedirects, s.MaxRedirects)
-	case s.Contact != "" && !isContact(s.Contact):
-		return faultf("contact", 0, "contact goes into the User-Agent, so it must be a URL or an e-mail address in ASCII, with no spaces or brackets, not %s", quote(s.Contact))
-	case len(s.Rubrics) == 0:
-		return faultf("rubrics", 0, "rubrics is empty; list at least one, or leave the field out for sari@v0.2")
+func (s *Settings) clean() error {
+	s.ID = cleanText(s.ID)
+	s.Title = cleanText(s.Title)
+	if err := s.validate(); err != nil {
+		return err
 	}
-	for i, rubric := range s.Rubrics {
-		if rubric == "" || slices.Contains(s.Rubrics[:i], rubric) {
-			return faultf("rubrics", i, "the rubric %s is empty or repeated", quote(rubric))
-		}
-	}
-	vertical, err := choices("vertical", []string{s.Vertical}, verticals)
+
+	vertical, err := choices("vertical", []string{s.Vertical}, asStrings(finding.Verticals()))
 	if err != nil {
 		return err
 	}
 	s.Vertical = vertical[0]
+
 	if s.Collect != nil && len(s.Collect) == 0 {
-		s.Collect = []string{"core"}
+		s.Collect = []string{string(finding.Core)} // an empty list asks for nothing beyond what always runs
 	}
-	s.Collect, err = choices("collect", s.Collect, collectors)
+	s.Collect, err = choices("collect", s.Collect, asStrings(finding.Collectors()))
 	return err
 }
 
-// choices returns words in lower case and without repeats, if each is a known one.
+// validate refuses settings that are missing or out of range.
+func (s *Settings) validate() error {
+	switch {
+	case s.ID == "":
+		return fieldErrorf("id", "id is missing; name the wave, as in id: publishers-2026-12")
+	case len(s.ID) > maxNameBytes || strings.ContainsAny(s.ID, `/\`):
+		return fieldErrorf("id", "id must be a name of at most %d bytes, with no slash", maxNameBytes)
+	case s.Vertical == "":
+		return fieldErrorf("vertical", "vertical is missing; use %s", strings.Join(asStrings(finding.Verticals()), " or "))
+	case s.PagesPerSite < 0 || s.PagesPerSite > maxPages:
+		return fieldErrorf("pages_per_site", "pages_per_site must be from 0 to %d, not %d", maxPages, s.PagesPerSite)
+	case s.MaxRedirects < 0 || s.MaxRedirects > maxRedirects:
+		return fieldErrorf("max_redirects", "max_redirects must be from 0 to %d, not %d", maxRedirects, s.MaxRedirects)
+	case s.Contact != "" && !isContact(s.Contact):
+		const rule = "it must be a URL or an e-mail address in ASCII, with no spaces or brackets"
+		return fieldErrorf("contact", "contact goes into the User-Agent, so %s, not %s", rule, quote(s.Contact))
+	case len(s.Rubrics) == 0:
+		return fieldErrorf("rubrics", "rubrics is empty; list at least one, or leave the field out for sari@v0.2")
+	}
+
+	for i, rubric := range s.Rubrics {
+		if rubric == "" || slices.Contains(s.Rubrics[:i], rubric) {
+			return itemErrorf("rubrics", i, "the rubric %s is empty or repeated", quote(rubric))
+		}
+	}
+	return nil
+}
+
+// choices returns a field's words in lower case and without repeats, and refuses any that is not a known one.
 func choices(field string, words, known []string) ([]string, error) {
 	var chosen []string
 	for i, word := range words {
 		lower := strings.ToLower(cleanText(word))
 		if !slices.Contains(known, lower) {
-			return nil, faultf(field, i, "%s cannot be %s, only %s%s", field, quote(word), strings.Join(known, ", "), badinput.Hint(word, known))
+			hint := badinput.Hint(word, known)
+			return nil, itemErrorf(field, i, "%s cannot be %s, only %s%s", field, quote(word), strings.Join(known, ", "), hint)
 		}
 		if !slices.Contains(chosen, lower) {
 			chosen = append(chosen, lower)
@@ -102,9 +118,18 @@ func choices(field string, words, known []string) ([]string, error) {
 	return chosen, nil
 }
 
+func asStrings[T ~string](words []T) []string {
+	texts := make([]string, len(words))
+	for i, word := range words {
+		texts[i] = string(word)
+	}
+	return texts
+}
+
+// isContact reports whether the text is a URL or an e-mail address that can stand in a User-Agent's comment.
 func isContact(contact string) bool {
-	unfit := func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune(`()<>"\`, r) }
-	if len(contact) > maxNameBytes || strings.ContainsFunc(contact, unfit) {
+	breaksHeader := func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune(`()<>"\`, r) }
+	if len(contact) > maxNameBytes || strings.ContainsFunc(contact, breaksHeader) {
 		return false
 	}
 	if _, err := Key(contact); err == nil {

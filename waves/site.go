@@ -23,19 +23,28 @@ type Site struct {
 }
 
 // clean validates a site, sets its Key and gives its fields their one spelling. It changes no map or slice in place.
-func (s *Site) clean() (err error) {
+func (s *Site) clean() error {
 	address, err := parseAddress(s.Domain)
 	if err != nil {
-		return fault{field: "domain", error: err}
+		return fieldError{field: "domain", error: err}
 	}
-	s.Key, s.Domain, s.Cohort = address.key(), address.String(), cleanText(s.Cohort)
-	if s.Labels, err = cleanLabels(s.Labels); err != nil {
+	s.Key = address.key()
+	s.Domain = address.String()
+	s.Cohort = cleanText(s.Cohort)
+
+	s.Labels, err = cleanLabels(s.Labels)
+	if err != nil {
 		return err
 	}
-	s.Pinned = s.Pinned || len(s.Pages) > 0
-	if s.Pages, err = cleanPages(s.Pages); err != nil {
+
+	if len(s.Pages) > 0 {
+		s.Pinned = true
+	}
+	s.Pages, err = cleanPages(s.Pages)
+	if err != nil {
 		return err
 	}
+
 	s.SelfReported, err = choices("self_reported", s.SelfReported, selfReports)
 	return err
 }
@@ -43,21 +52,27 @@ func (s *Site) clean() (err error) {
 // cleanText makes text that looks the same compare the same: macOS saves "ü" as two characters.
 func cleanText(text string) string { return norm.NFC.String(table.Trim(safetext.Line(text))) }
 
+// cleanLabels returns the labels that have a value, under lower-case names, or nil if there are none.
 func cleanLabels(labels map[string]string) (map[string]string, error) {
-	if areClean(labels) {
-		return labels, nil // a second map for each site slows a long list
+	if len(labels) > 0 && areClean(labels) {
+		return labels, nil // a second map for each site would slow a long list
 	}
+
 	var clean map[string]string
 	for name, value := range labels {
-		name, value = strings.ToLower(cleanText(name)), cleanText(value)
-		switch {
-		case value == "":
+		name = strings.ToLower(cleanText(name))
+		value = cleanText(value)
+		if value == "" {
 			continue
-		case name == "":
-			return nil, faultf("labels", 0, "the label %s has no name", quote(value))
-		case clean[name] != "":
-			return nil, faultf("labels", 0, "the label %s is repeated; capitals make no difference", quote(name))
-		case clean == nil:
+		}
+		if name == "" {
+			return nil, fieldErrorf("labels", "the label %s has no name", quote(value))
+		}
+		if _, repeated := clean[name]; repeated {
+			return nil, fieldErrorf("labels", "the label %s is repeated; capitals make no difference", quote(name))
+		}
+
+		if clean == nil {
 			clean = make(map[string]string, len(labels))
 		}
 		clean[name] = value
@@ -65,32 +80,43 @@ func cleanLabels(labels map[string]string) (map[string]string, error) {
 	return clean, nil
 }
 
+// areClean reports whether cleaning would leave every label as it is.
 func areClean(labels map[string]string) bool {
 	for name, value := range labels {
-		if name == "" || value == "" || name != strings.ToLower(cleanText(name)) || value != cleanText(value) {
+		if name == "" || name != strings.ToLower(cleanText(name)) {
+			return false
+		}
+		if value == "" || value != cleanText(value) {
 			return false
 		}
 	}
-	return len(labels) > 0
+	return true
 }
 
+// cleanPages validates pinned pages, and drops repeats, which would count as further pages read.
 func cleanPages(pages []string) ([]string, error) {
 	if len(pages) > maxPages {
-		return nil, faultf("pages", 0, "%d pages are pinned, and the limit is %d", len(pages), maxPages)
+		return nil, fieldErrorf("pages", "%d pages are pinned, and the limit is %d", len(pages), maxPages)
 	}
+
 	var clean []string
 	for i, page := range pages {
 		page = table.Trim(page)
 		parsed, err := url.Parse(page)
-		if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Hostname() == "" || strings.ContainsAny(page, fieldEnd+itemEnd) {
-			return nil, faultf("pages", i, "pages must be whole URLs, such as https://example.org/a-story, not %s", quote(page))
+		if err != nil || !isWebURL(parsed) || strings.ContainsAny(page, fieldEnd+itemEnd) {
+			return nil, itemErrorf("pages", i, "pages must be whole URLs, such as https://example.org/a-story, not %s", quote(page))
 		}
 		if parsed.User != nil {
-			return nil, faultf("pages", i, "a pinned page of %s has a user name or password in it; Sitewave never logs in", parsed.Hostname())
+			const format = "a pinned page of %s has a user name or password in it; Sitewave never logs in"
+			return nil, itemErrorf("pages", i, format, parsed.Hostname())
 		}
-		if !slices.Contains(clean, page) { // a repeat would count as a second page read
+		if !slices.Contains(clean, page) {
 			clean = append(clean, page)
 		}
 	}
 	return clean, nil
+}
+
+func isWebURL(u *url.URL) bool {
+	return (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != ""
 }

@@ -37,12 +37,14 @@ func New(settings Settings, sites ...Site) (*Wave, error) {
 	if len(sites) == 0 || len(sites) > MaxSites {
 		return nil, badinput.Errorf("a wave needs from 1 to %d sites", MaxSites)
 	}
+
 	b := newBuilder(settings)
 	for i, site := range sites {
 		if err := site.clean(); err != nil {
 			return nil, badinput.Errorf("site %d: %w", i+1, err)
 		}
-		if first, repeated := b.add(site, i+1); repeated {
+		first, repeated := b.add(site, i+1)
+		if repeated {
 			return nil, badinput.Errorf("site %d: %s is repeated; it is also site %d", i+1, site.Key, first)
 		}
 	}
@@ -73,15 +75,19 @@ func (w *Wave) EachRubric(use func(refOrPath string) error) error {
 		if isRubricFile(rubric) {
 			rubric = resolve(w.Dir, rubric)
 		}
-		if err := use(rubric); err != nil && i < len(w.rubricLines) {
-			return fmt.Errorf("%s: %w", w.rubricLines[i], err)
-		} else if err != nil {
-			return err
+		err := use(rubric)
+		if err == nil {
+			continue
 		}
+		if i < len(w.rubricLines) {
+			return fmt.Errorf("%s: %w", w.rubricLines[i], err)
+		}
+		return err
 	}
 	return nil
 }
 
+// isRubricFile tells a file's path from an id@version.
 func isRubricFile(rubric string) bool {
 	switch strings.ToLower(filepath.Ext(rubric)) {
 	case ".yaml", ".yml", ".json":
@@ -90,64 +96,11 @@ func isRubricFile(rubric string) bool {
 	return strings.ContainsAny(rubric, `/\`)
 }
 
-// resolve also takes the backslashes of a manifest that was written on Windows.
+// resolve returns a manifest's path as seen from its folder. It accepts the backslashes of a manifest that was written on Windows.
 func resolve(dir, path string) string {
-	if path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/")); filepath.IsAbs(path) {
+	path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/"))
+	if filepath.IsAbs(path) {
 		return path
 	}
 	return filepath.Join(dir, path)
-}
-
-// builder gathers a wave's sites and warnings.
-type builder struct {
-	wave    *Wave
-	places  map[string]int32  // by key, the line or row that first listed it
-	cohorts map[string]string // by lower-case name, the first spelling; "" once warned of
-	remarks int
-}
-
-// maxRemarks bounds the warnings about single rows and lines.
-const maxRemarks = 100
-
-func newBuilder(settings Settings) *builder {
-	b := &builder{wave: &Wave{Settings: settings}, places: map[string]int32{}, cohorts: map[string]string{}}
-	if settings.Contact == "" {
-		b.warn("the wave has no contact; give a URL or e-mail address, so that site owners can reach you")
-	}
-	return b
-}
-
-// add appends a clean site, unless an earlier place listed its key.
-func (b *builder) add(site Site, place int) (first int, repeated bool) {
-	if first, repeated := b.places[site.Key]; repeated {
-		return int(first), true
-	}
-	b.places[b.wave.sites.add(site)] = int32(place)
-
-	folded := strings.ToLower(site.Cohort)
-	if spelling, known := b.cohorts[folded]; !known {
-		b.cohorts[strings.Clone(folded)] = strings.Clone(site.Cohort)
-	} else if spelling != "" && spelling != site.Cohort {
-		b.remark("the cohorts %q and %q differ only in capitals, and count as two", spelling, site.Cohort)
-		b.cohorts[folded] = ""
-	}
-	return 0, false
-}
-
-func (b *builder) warn(format string, args ...any) {
-	b.wave.Warnings = append(b.wave.Warnings, fmt.Sprintf(format, args...))
-}
-
-// remark is a warning of a kind that a long list could give a million of.
-func (b *builder) remark(format string, args ...any) {
-	if b.remarks++; b.remarks <= maxRemarks {
-		b.warn(format, args...)
-	}
-}
-
-func (b *builder) finish() *Wave {
-	if b.remarks > maxRemarks {
-		b.warn("%d more warnings like these are not shown", b.remarks-maxRemarks)
-	}
-	return b.wave
 }
