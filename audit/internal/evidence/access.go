@@ -1,5 +1,5 @@
 package evidence
 
-// Browser is the topic of the access probes that are sent as an ordinary browser.
-// The others have their bot's robots.txt token.
+// Browser is the topic of the access requests that are sent as an ordinary browser.
+// The topic of any other access request is its bot's robots.txt token.
 const Browser = "Chrome"

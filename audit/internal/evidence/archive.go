@@ -14,9 +14,9 @@ import (
 const (
 	// Folder is the name of the evidence's folder within a run.
 	Folder = "evidence"
-	// fileBytes is the size beyond which a WARC file is not added to, as the standard advises.
-	fileBytes = 1 << 30
-	fileNames = "%06d.warc.gz"
+	// maxFileBytes is the size beyond which a WARC file is not added to, as the standard advises.
+	maxFileBytes   = 1 << 30
+	fileNameFormat = "%06d.warc.gz"
 )
 
 // Location says where a visit's records stand, all together, in a run's evidence.
@@ -32,9 +32,15 @@ func (l Location) Read(dir string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	if info, err := file.Stat(); err != nil || l.Offset < 0 || l.Length < 0 || l.Offset+l.Length > info.Size() {
-		return nil, errors.Join(err, fmt.Errorf("%s is shorter than the run's database says", file.Name()))
+
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
 	}
+	if l.Offset < 0 || l.Length < 0 || l.Offset+l.Length > info.Size() {
+		return nil, fmt.Errorf("%s is shorter than the run's database says", file.Name())
+	}
+
 	encoded := make([]byte, l.Length)
 	_, err = file.ReadAt(encoded, l.Offset)
 	return encoded, err
@@ -56,9 +62,9 @@ func (l Location) Visit(dir string) (*Visit, error) {
 // Archive appends visits to a run's WARC files. It is not safe for concurrent use.
 type Archive struct {
 	folder string
-	number int // of the last file
-	file   *os.File
-	size   int64
+	number int      // of the last file
+	file   *os.File // nil until the first Append
+	size   int64    // of the open file
 }
 
 // OpenArchive opens the evidence of the run in dir for a writer that holds the run's lock.
@@ -71,45 +77,55 @@ func OpenArchive(dir string, committed map[string]int64) (*Archive, error) {
 	for name := range committed {
 		a.number = max(a.number, fileNumber(name))
 	}
-	return a, a.cutBack(committed)
+	return a, a.dropUncommitted(committed)
 }
 
-// fileNumber returns 0 for a file that is not one of ours.
-func fileNumber(name string) (number int) {
-	if _, err := fmt.Sscanf(name, fileNames, &number); err != nil || name != fmt.Sprintf(fileNames, number) {
+// fileNumber returns the number in a WARC file's name, or 0 for a file that is not one of ours.
+func fileNumber(name string) int {
+	var number int
+	_, err := fmt.Sscanf(name, fileNameFormat, &number)
+	if err != nil || name != fmt.Sprintf(fileNameFormat, number) {
 		return 0
 	}
 	return number
 }
 
-func (a *Archive) cutBack(committed map[string]int64) error {
+// dropUncommitted cuts each of our files to its committed length.
+func (a *Archive) dropUncommitted(committed map[string]int64) error {
 	entries, err := os.ReadDir(a.folder)
 	if err != nil {
 		return err
 	}
 	for _, entry := range entries {
-		if fileNumber(entry.Name()) == 0 {
+		name := entry.Name()
+		if fileNumber(name) == 0 {
 			continue
 		}
-		path, length := filepath.Join(a.folder, entry.Name()), committed[entry.Name()]
-		info, err := entry.Info()
-		switch {
-		case err != nil:
-		case length == 0:
-			err = os.Remove(path)
-		case info.Size() > length:
-			err = os.Truncate(path, length)
-		}
-		if err != nil {
+		if err := cutFile(filepath.Join(a.folder, name), committed[name]); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+// cutFile shortens a file that is longer than length, and removes one that would be left empty.
+func cutFile(path string, length int64) error {
+	if length == 0 {
+		return os.Remove(path)
+	}
+	info, err := os.Lstat(path)
+	if err != nil {
+		return err
+	}
+	if info.Size() > length {
+		return os.Truncate(path, length)
+	}
+	return nil
+}
+
 // Append writes an encoded visit. It is safe from a crash only after [Archive.Sync].
 func (a *Archive) Append(encoded []byte) (Location, error) {
-	if a.file == nil || a.size >= fileBytes {
+	if a.file == nil || a.size >= maxFileBytes {
 		if err := a.nextFile(); err != nil {
 			return Location{}, err
 		}
@@ -120,7 +136,7 @@ func (a *Archive) Append(encoded []byte) (Location, error) {
 
 func (a *Archive) write(data []byte) error {
 	if _, err := a.file.WriteAt(data, a.size); err != nil {
-		// Leave whole records behind, for those who read the file before a writer next opens it.
+		// Cut off the partial record at once, since the file may be read before a writer next opens it.
 		return errors.Join(err, a.file.Truncate(a.size))
 	}
 	a.size += int64(len(data))
@@ -128,27 +144,43 @@ func (a *Archive) write(data []byte) error {
 }
 
 // nextFile starts a new file. Those of earlier crawls are never written to again.
-func (a *Archive) nextFile() (err error) {
+func (a *Archive) nextFile() error {
 	if err := a.Close(); err != nil {
 		return err
 	}
-	a.number, a.size = a.number+1, 0
-	if a.file, err = os.OpenFile(filepath.Join(a.folder, fmt.Sprintf(fileNames, a.number)), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644); err != nil {
+
+	a.number++
+	path := filepath.Join(a.folder, fmt.Sprintf(fileNameFormat, a.number))
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if err != nil {
 		return err
 	}
-	var opening bytes.Buffer
+	a.file = file
+	a.size = 0
+	syncFolder(a.folder)
+
 	info := record{
-		kind: "warcinfo", id: NewID(), contentType: "application/warc-fields", date: time.Now(),
-		body: []byte("software: Sitewave/" + version.Engine + "\r\nformat: WARC File Format 1.1\r\nrobots: obey\r\n"),
+		kind:        "warcinfo",
+		id:          NewID(),
+		contentType: "application/warc-fields",
+		date:        time.Now(),
+		body:        []byte("software: Sitewave/" + version.Engine + "\r\nformat: WARC File Format 1.1\r\nrobots: obey\r\n"),
 	}
-	if err := info.writeTo(&opening); err != nil {
+	var encoded bytes.Buffer
+	if err := info.writeTo(&encoded); err != nil {
 		return err
 	}
-	if folder, err := os.Open(a.folder); err == nil {
-		_ = folder.Sync() // makes the new name durable, where the system can sync a folder
-		_ = folder.Close()
+	return a.write(encoded.Bytes())
+}
+
+// syncFolder makes a new file's name durable. It ignores errors, since not every system can sync a folder.
+func syncFolder(path string) {
+	folder, err := os.Open(path)
+	if err != nil {
+		return
 	}
-	return a.write(opening.Bytes())
+	_ = folder.Sync()
+	_ = folder.Close()
 }
 
 // Sync makes all that was appended durable.
@@ -164,7 +196,8 @@ func (a *Archive) Close() error {
 	if a.file == nil {
 		return nil
 	}
-	err := errors.Join(a.file.Sync(), a.file.Close())
+	syncErr := a.file.Sync()
+	closeErr := a.file.Close()
 	a.file = nil
-	return err
+	return errors.Join(syncErr, closeErr)
 }

@@ -17,30 +17,55 @@ import (
 	"github.com/sitewave-project/sitewave/audit/finding"
 )
 
-func randomVisit(draw *rand.Rand) *Visit {
-	at := time.Date(2026, 12, 25, 9, 0, 0, draw.IntN(1e9), time.UTC)
-	noise := func() []byte {
-		pieces := []string{"\r\n\r\n", "WARC/1.1\r\n", "\x1f\x8b", "\x00\xff", strings.Repeat("text ", 600)}
-		var body []byte
-		for range draw.IntN(6) {
-			body = append(body, pieces[draw.IntN(len(pieces))]...)
-		}
-		return body
+var visitTime = time.Date(2026, 12, 25, 9, 0, 0, 123456789, time.UTC)
+
+// awkwardBody is made of pieces that could be taken for the framing of HTTP, WARC or gzip.
+func awkwardBody(draw *rand.Rand) []byte {
+	pieces := []string{"\r\n\r\n", "WARC/1.1\r\n", "\x1f\x8b", "\x00\xff", strings.Repeat("text ", 600)}
+	var body []byte
+	for range draw.IntN(6) {
+		body = append(body, pieces[draw.IntN(len(pieces))]...)
 	}
+	return body
+}
+
+func randomExchange(draw *rand.Rand, url string) *Exchange {
+	truncations := []Truncation{"", CutAtTime}
+	statuses := []int{200, 404, 430}
+	exchange := &Exchange{
+		ID:            NewID(),
+		Method:        http.MethodPost,
+		URL:           url,
+		Started:       visitTime,
+		TTFB:          time.Duration(draw.IntN(1e9)),
+		Limit:         1 << 20,
+		Truncated:     truncations[draw.IntN(len(truncations))],
+		RequestHeader: http.Header{"Accept": {"*/*"}},
+		Status:        statuses[draw.IntN(len(statuses))],
+		Header:        http.Header{"Link": {"</a>", "</b>"}, "X-Name": {"caf\xe9"}},
+		Body:          awkwardBody(draw),
+	}
+	if draw.IntN(2) == 0 { // such a body is stored without being compressed again
+		exchange.Header.Set("Content-Encoding", "br")
+	}
+	return exchange
+}
+
+func randomVisit(draw *rand.Rand) *Visit {
 	visit := &Visit{
-		ScanID: fmt.Sprint(draw.Uint64()), Started: at, Finished: at, Outcome: finding.Audited,
-		Entry:  Entry{Key: "example.test", Labels: map[string]string{"country": "de"}, Pinned: true},
-		Render: &Render{ID: NewID(), Started: at, DOM: noise()}, Probe: &Probe{ID: NewID(), Reply: noise()},
+		ScanID:          fmt.Sprint(draw.Uint64()),
+		Started:         visitTime,
+		Finished:        visitTime,
+		Entry:           Entry{Key: "example.test", Labels: map[string]string{"country": "de"}, Pinned: true},
+		SamplerRevision: 2,
+		Outcome:         finding.Audited,
+		Render:          &Render{ID: NewID(), Started: visitTime, DOM: awkwardBody(draw)},
+		Probe:           &Probe{ID: NewID(), Reply: awkwardBody(draw)},
 	}
 	for i := range 1 + draw.IntN(5) {
 		fetch := &Fetch{Purpose: ForDocument, URL: fmt.Sprintf("https://example.test/%d?q=a%%20b", i), Failure: finding.Timeout}
 		for range draw.IntN(3) {
-			fetch.Hops = append(fetch.Hops, &Exchange{
-				ID: NewID(), Method: http.MethodPost, URL: fetch.URL, Started: at, TTFB: time.Duration(draw.IntN(1e9)), Limit: 1 << 20,
-				Truncated: []Truncation{"", CutAtTime}[draw.IntN(2)], Status: []int{200, 404, 430}[draw.IntN(3)], Body: noise(),
-				Header:        http.Header{"Link": {"</a>", "</b>"}, "X-Name": {"caf\xe9"}, "Content-Encoding": {"br"}},
-				RequestHeader: http.Header{"Accept": {"*/*"}},
-			})
+			fetch.Hops = append(fetch.Hops, randomExchange(draw, fetch.URL))
 		}
 		visit.Fetches = append(visit.Fetches, fetch)
 	}
@@ -92,7 +117,8 @@ func validate(t *testing.T, path string) (visits int) {
 
 func TestVisitsComeBackAsTheyWereWritten(t *testing.T) {
 	const count = 50
-	dir, draw := t.TempDir(), rand.New(rand.NewPCG(1, 2))
+	dir := t.TempDir()
+	draw := rand.New(rand.NewPCG(1, 2))
 	archive := openArchive(t, dir, nil)
 	var at Location
 	for range count {
@@ -112,7 +138,8 @@ func TestVisitsComeBackAsTheyWereWritten(t *testing.T) {
 }
 
 func TestWhatWasNeverCommittedIsCutOff(t *testing.T) {
-	dir, draw := t.TempDir(), rand.New(rand.NewPCG(3, 4))
+	dir := t.TempDir()
+	draw := rand.New(rand.NewPCG(3, 4))
 	crashed := openArchive(t, dir, nil)
 	kept := appendVisit(t, crashed, randomVisit(draw))
 	torn := appendVisit(t, crashed, randomVisit(draw))
@@ -123,6 +150,7 @@ func TestWhatWasNeverCommittedIsCutOff(t *testing.T) {
 	if _, err := torn.Visit(dir); err == nil {
 		t.Error("half a visit was read")
 	}
+
 	committed := map[string]int64{kept.File: kept.Offset + kept.Length}
 	lost := appendVisit(t, openArchive(t, dir, committed), randomVisit(draw))
 	openArchive(t, dir, committed)
@@ -146,7 +174,8 @@ func TestADamagedVisitIsAnError(t *testing.T) {
 		i := draw.IntN(len(encoded))
 		encoded[i] ^= 1
 		// A few bytes, such as gzip's time stamp, mean nothing.
-		if read, err := Decode(encoded); err == nil && !cmp.Equal(visit, read, cmpopts.EquateEmpty()) {
+		read, err := Decode(encoded)
+		if err == nil && !cmp.Equal(visit, read, cmpopts.EquateEmpty()) {
 			t.Fatalf("a changed byte %d went unnoticed: %s", i, cmp.Diff(visit, read, cmpopts.EquateEmpty()))
 		}
 		encoded[i] ^= 1

@@ -16,35 +16,44 @@ import (
 	"github.com/nlnwa/gowarc/v3"
 )
 
-// makingReader guards a global of the uuid package, which gowarc sets for each new reader.
-var makingReader sync.Mutex
+// newReaderLock guards a global of the uuid package, which gowarc sets for each new reader.
+var newReaderLock sync.Mutex
+
+func newReader(encoded []byte) (*gowarc.WarcFileReader, error) {
+	newReaderLock.Lock()
+	defer newReaderLock.Unlock()
+	return gowarc.NewWarcFileReaderFromStream(bytes.NewReader(encoded), 0,
+		gowarc.WithSyntaxErrorPolicy(gowarc.ErrFail),
+		gowarc.WithSkipParseBlock(),
+		gowarc.WithBufferMaxMemBytes(1<<30), // or else large blocks would go through temporary files
+	)
+}
 
 // Decode reads back what [Visit.Encode] wrote. Every record's gzip checksum is verified.
 func Decode(encoded []byte) (*Visit, error) {
-	makingReader.Lock()
-	// Without WithBufferMaxMemBytes, large blocks would go through temporary files.
-	reader, err := gowarc.NewWarcFileReaderFromStream(bytes.NewReader(encoded), 0,
-		gowarc.WithSyntaxErrorPolicy(gowarc.ErrFail), gowarc.WithSkipParseBlock(), gowarc.WithBufferMaxMemBytes(1<<30))
-	makingReader.Unlock()
+	reader, err := newReader(encoded)
 	if err != nil {
 		return nil, err
 	}
 	defer reader.Close()
-	// A request's block is kept under the id of its response.
-	blocks, requests := map[string][]byte{}, map[string][]byte{}
+
+	blocks := map[string][]byte{}   // of responses and resources, by their id
+	requests := map[string][]byte{} // by the id of their response
 	for r, err := range reader.Records() {
 		if err != nil {
 			return nil, err
 		}
-		header, kind := r.WarcRecord.WarcHeader(), r.WarcRecord.Type()
+		header := r.WarcRecord.WarcHeader()
+		kind := r.WarcRecord.Type()
 		block, err := readBlock(r)
 		if err != nil {
 			return nil, err
 		}
+
 		switch kind {
 		case gowarc.Request:
 			requests[header.GetId(gowarc.WarcConcurrentTo)] = block
-		case gowarc.Metadata:
+		case gowarc.Metadata: // the visit's last record
 			visit := &Visit{}
 			if err := json.Unmarshal(block, visit); err != nil {
 				return nil, err
@@ -57,6 +66,7 @@ func Decode(encoded []byte) (*Visit, error) {
 	return nil, errors.New("the record that closes the site is missing")
 }
 
+// readBlock returns a record's content, and closes the record.
 func readBlock(r gowarc.Record) (block []byte, err error) {
 	defer func() { err = errors.Join(err, r.Close()) }()
 	raw, err := r.WarcRecord.Block().RawBytes()
@@ -66,22 +76,16 @@ func readBlock(r gowarc.Record) (block []byte, err error) {
 	return io.ReadAll(raw)
 }
 
-// attach gives the visit the headers and bodies that its closing record only names.
-func (v *Visit) attach(blocks, requests map[string][]byte) (err error) {
+// attach gives the visit the headers and bodies that its JSON leaves out.
+func (v *Visit) attach(blocks, requests map[string][]byte) error {
 	for _, fetch := range v.Fetches {
 		for _, hop := range fetch.Hops {
-			var statusLine string
-			if statusLine, hop.Header, hop.Body, err = splitMessage(blocks[hop.ID]); err != nil {
+			if err := hop.attachResponse(blocks[hop.ID]); err != nil {
 				return fmt.Errorf("the reply from %s: %w", hop.URL, err)
 			}
-			status, _, _ := strings.Cut(strings.TrimPrefix(statusLine, "HTTP/1.1 "), " ")
-			if hop.Status, err = strconv.Atoi(status); err != nil {
-				return fmt.Errorf("the reply from %s: %w", hop.URL, err)
-			}
-			if _, hop.RequestHeader, hop.RequestBody, err = splitMessage(requests[hop.ID]); err != nil {
+			if err := hop.attachRequest(requests[hop.ID]); err != nil {
 				return fmt.Errorf("the request for %s: %w", hop.URL, err)
 			}
-			delete(hop.RequestHeader, "Host") // the URL has it
 		}
 	}
 	if v.Render != nil {
@@ -93,17 +97,57 @@ func (v *Visit) attach(blocks, requests map[string][]byte) (err error) {
 	return nil
 }
 
-func splitMessage(message []byte) (firstLine string, header http.Header, body []byte, err error) {
+func (e *Exchange) attachResponse(block []byte) error {
+	response, err := parseMessage(block)
+	if err != nil {
+		return err
+	}
+	digits, _, _ := strings.Cut(strings.TrimPrefix(response.firstLine, "HTTP/1.1 "), " ")
+	status, err := strconv.Atoi(digits)
+	if err != nil {
+		return err
+	}
+
+	e.Status = status
+	e.Header = response.header
+	e.Body = response.body
+	return nil
+}
+
+func (e *Exchange) attachRequest(block []byte) error {
+	request, err := parseMessage(block)
+	if err != nil {
+		return err
+	}
+	request.header.Del("Host") // the URL has it
+	e.RequestHeader = request.header
+	e.RequestBody = request.body
+	return nil
+}
+
+// message is an HTTP request or response as a record holds it.
+type message struct {
+	firstLine string
+	header    http.Header
+	body      []byte
+}
+
+func parseMessage(block []byte) (message, error) {
 	const blankLine = "\r\n\r\n"
-	end := bytes.Index(message, []byte(blankLine))
+	end := bytes.Index(block, []byte(blankLine))
 	if end < 0 {
-		return "", nil, nil, errors.New("its record is missing or has no header")
+		return message{}, errors.New("its record is missing or has no header")
 	}
 	end += len(blankLine)
-	head := textproto.NewReader(bufio.NewReaderSize(bytes.NewReader(message[:end]), end))
-	if firstLine, err = head.ReadLine(); err != nil {
-		return "", nil, nil, err
+
+	head := textproto.NewReader(bufio.NewReaderSize(bytes.NewReader(block[:end]), end))
+	firstLine, err := head.ReadLine()
+	if err != nil {
+		return message{}, err
 	}
 	fields, err := head.ReadMIMEHeader()
-	return firstLine, http.Header(fields), message[end:], err
+	if err != nil {
+		return message{}, err
+	}
+	return message{firstLine: firstLine, header: http.Header(fields), body: block[end:]}, nil
 }

@@ -36,12 +36,12 @@ type Fetch struct {
 	URL     string         `json:"url"`
 	Hops    []*Exchange    `json:"hops,omitempty"`    // every request that got a status line
 	Failure finding.Reason `json:"failure,omitempty"` // why there is no whole, final reply
-	// FailedURL is the hop that Failure met. It is the last exchange's URL when a body broke off.
+	// FailedURL is the URL at which the fetch failed. It is the last exchange's URL when a body broke off.
 	FailedURL string `json:"failed_url,omitempty"`
 	Error     string `json:"error,omitempty"` // the failure in words
-	// NoConnection says that the failure came before a connection stood, its TLS handshake included.
+	// NoConnection says that the failure came before a connection, with any TLS handshake, was established.
 	NoConnection bool `json:"no_connection,omitempty"`
-	// AsMadeUp says that the last hop redirects to where the made-up path led, which was not asked for again.
+	// AsMadeUp says that the last hop redirects to the same URL as the made-up path did, so that URL was not requested again.
 	AsMadeUp bool `json:"as_made_up,omitempty"`
 }
 
@@ -73,8 +73,9 @@ type Exchange struct {
 	TTFB      time.Duration `json:"ttfb_ns"` // from the written request to the reply's first byte
 	Elapsed   time.Duration `json:"elapsed_ns"`
 	Truncated Truncation    `json:"truncated,omitempty"`
-	Limit     int64         `json:"limit"` // the most bytes that are read of the body, packed or unpacked
+	Limit     int64         `json:"limit"` // the most bytes that are read of the body, before or after decompression
 
+	// These are kept in the WARC records of the request and the response.
 	RequestHeader http.Header `json:"-"`
 	RequestBody   []byte      `json:"-"`
 	Status        int         `json:"-"`
@@ -87,7 +88,7 @@ func (e *Exchange) Head() (url string, status int, header http.Header) {
 	return e.URL, e.Status, e.Header
 }
 
-// Wire returns the reply's body as it arrived, the most that may be unpacked of it, and whether it was cut.
+// Wire returns the reply's body as it arrived, the most bytes that it may be decompressed to, and whether it was cut.
 func (e *Exchange) Wire() (body []byte, limit int64, cut bool) {
 	return e.Body, e.Limit, e.Truncated != ""
 }

@@ -31,7 +31,8 @@ type Render struct {
 
 // Head returns the page's address and status, and its header as it applies to the DOM.
 func (r *Render) Head() (url string, status int, header http.Header) {
-	if header = r.Header.Clone(); header == nil {
+	header = r.Header.Clone()
+	if header == nil {
 		header = http.Header{}
 	}
 	header.Del("Content-Encoding")
@@ -39,7 +40,7 @@ func (r *Render) Head() (url string, status int, header http.Header) {
 	return r.URL, r.Status, header
 }
 
-// Wire returns the DOM, so that it can be read like a reply's body.
+// Wire returns the DOM, so that it can be read like a reply's body. The limit lies beyond its end, so that it never counts as reached.
 func (r *Render) Wire() (body []byte, limit int64, cut bool) {
 	return r.DOM, int64(len(r.DOM)) + 1, r.Cut
 }

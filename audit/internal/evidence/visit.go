@@ -3,13 +3,14 @@
 package evidence
 
 import (
+	"slices"
 	"time"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 )
 
-// Visit is one attempt at one site. Its JSON form, which leaves the bodies to
-// records of their own, closes the site in a WARC file.
+// Visit is the evidence of one attempt at one site. In a WARC file, its headers and bodies
+// have records of their own, and a last record holds the rest as JSON.
 type Visit struct {
 	ScanID   string    `json:"scan_id"`
 	Engine   string    `json:"engine"`
@@ -73,8 +74,8 @@ func (v *Visit) All(purpose Purpose) []*Fetch {
 
 // Find returns the last fetch made for a purpose and topic, or nil.
 func (v *Visit) Find(purpose Purpose, topic string) *Fetch {
-	for i := len(v.Fetches) - 1; i >= 0; i-- {
-		if f := v.Fetches[i]; f.Purpose == purpose && f.Topic == topic {
+	for _, f := range slices.Backward(v.Fetches) {
+		if f.Purpose == purpose && f.Topic == topic {
 			return f
 		}
 	}
