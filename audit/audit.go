@@ -20,7 +20,7 @@ import (
 var ErrBusy = store.ErrBusy
 
 // Checks describes every built-in check.
-func Checks() []finding.Check { return checks.Catalogue() }
+func Checks() []finding.Check { return checks.Builtin().Checks() }
 
 // Run is a run that is open for reading. It is a [finding.Source], and safe for concurrent use.
 type Run struct{ db *store.DB }
@@ -36,7 +36,7 @@ func Open(ctx context.Context, dir string, options OpenOptions) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Run{db}, nil
+	return &Run{db: db}, nil
 }
 
 // Wave describes the run's wave and how it was measured.

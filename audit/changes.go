@@ -2,15 +2,15 @@ package audit
 
 import (
 	"cmp"
-	"maps"
+	"iter"
 	"slices"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/store"
 )
 
-// mostChanges bounds the changes that are listed one by one; a new check changes every site.
-const mostChanges = 1000
+// maxChanges bounds the changes that are listed one by one; a new check changes every site.
+const maxChanges = 1000
 
 // Rechecked says how a new finding set differs from the one before, over the sites that are neither duplicates nor withheld.
 // A finding has changed when its status, reason or value has, or when only one set has it.
@@ -39,75 +39,122 @@ type Change struct {
 	After  *finding.Finding `json:"after"`
 }
 
-type comparison struct {
-	Rechecked
-	counts map[Transition]int // by transitions without their Count
-	seen   map[string]bool    // the checks that could look somewhere in the new set
+// setComparison compares two finding sets, site by site.
+type setComparison struct {
+	summary Rechecked
+	counts  map[Transition]int // by transitions without their Count
+	seen    map[string]bool    // the checks that could look at some site in the new set
 }
 
-func newComparison(previous, next int) *comparison {
-	return &comparison{Rechecked{FindingSet: next, PreviousSet: previous, Changes: []Change{}}, map[Transition]int{}, map[string]bool{}}
+func newSetComparison(previous, next int) *setComparison {
+	return &setComparison{
+		summary: Rechecked{FindingSet: next, PreviousSet: previous, Changes: []Change{}},
+		counts:  map[Transition]int{},
+		seen:    map[string]bool{},
+	}
 }
 
-// add walks a site's two lists of findings, which are in the same order.
-func (c *comparison) add(was, is finding.Record) {
-	c.Sites++
-	c.Findings += len(is.Findings)
-	for _, f := range is.Findings {
+// add compares one site's records in the two sets.
+func (c *setComparison) add(before, after finding.Record) {
+	c.summary.Sites++
+	c.summary.Findings += len(after.Findings)
+	for _, f := range after.Findings {
 		if f.Status.Seen() {
 			c.seen[f.Check] = true
 		}
 	}
-	changed := c.Changed
-	for before, after := was.Findings, is.Findings; len(before)+len(after) > 0; {
-		var pair Change
-		order := cmp.Compare(len(after), len(before)) // decides when a list has run out
-		if len(before) > 0 && len(after) > 0 {
-			order = store.CompareFindings(before[0], after[0])
-		}
-		if order <= 0 {
-			pair.Before, before = &before[0], before[1:]
-		}
-		if order >= 0 {
-			pair.After, after = &after[0], after[1:]
-		}
-		if order != 0 || !sameVerdict(pair.Before, pair.After) {
+
+	siteChanged := before.Site.Pages != after.Site.Pages
+	for pair := range pairFindings(before.Findings, after.Findings) {
+		if pair.differs() {
 			c.note(pair)
+			siteChanged = true
 		}
 	}
-	if c.Changed > changed || was.Site.Pages != is.Site.Pages {
-		c.ChangedSites++
+	if siteChanged {
+		c.summary.ChangedSites++
 	}
 }
 
-func sameVerdict(a, b *finding.Finding) bool {
-	sameValue := a.Value == b.Value || a.Value != nil && b.Value != nil && *a.Value == *b.Value
-	return sameValue && a.Status == b.Status && a.Reason == b.Reason
+// pairFindings matches the findings of two sorted lists by check, role and page. One that has no match is paired with nil.
+func pairFindings(before, after []finding.Finding) iter.Seq[Change] {
+	return func(yield func(Change) bool) {
+		for len(before) > 0 || len(after) > 0 {
+			var pair Change
+			order := compareFirst(before, after)
+			if order <= 0 {
+				pair.Before = &before[0]
+				before = before[1:]
+			}
+			if order >= 0 {
+				pair.After = &after[0]
+				after = after[1:]
+			}
+			if !yield(pair) {
+				return
+			}
+		}
+	}
 }
 
-func (c *comparison) note(change Change) {
-	c.Changed++
+// compareFirst orders two lists by their first findings. An empty list comes last.
+func compareFirst(a, b []finding.Finding) int {
+	switch {
+	case len(a) == 0:
+		return 1
+	case len(b) == 0:
+		return -1
+	default:
+		return store.CompareFindings(a[0], b[0])
+	}
+}
+
+// differs reports whether a set lacks the finding, or its status, reason or value changed.
+func (c Change) differs() bool {
+	if c.Before == nil || c.After == nil {
+		return true
+	}
+	return c.Before.Status != c.After.Status || c.Before.Reason != c.After.Reason || !sameValue(c.Before.Value, c.After.Value)
+}
+
+func sameValue(a, b *float64) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return *a == *b
+}
+
+// note counts a change, and lists it if there is room. It lists copies, so that the rest of the site's findings can be freed.
+func (c *setComparison) note(change Change) {
 	var transition Transition
-	// The copies let the rest of the site's findings be freed.
+	var listed Change
 	if f := change.Before; f != nil {
-		transition.Check, transition.Before, change.Before = f.Check, f.Status, new(*f)
+		transition.Check = f.Check
+		transition.Before = f.Status
+		listed.Before = new(*f)
 	}
 	if f := change.After; f != nil {
-		transition.Check, transition.After, change.After = f.Check, f.Status, new(*f)
+		transition.Check = f.Check
+		transition.After = f.Status
+		listed.After = new(*f)
 	}
+
+	c.summary.Changed++
 	c.counts[transition]++
-	if len(c.Changes) < mostChanges {
-		c.Changes = append(c.Changes, change)
+	if len(c.summary.Changes) < maxChanges {
+		c.summary.Changes = append(c.summary.Changes, listed)
 	}
 }
 
-func (c *comparison) result() *Rechecked {
-	c.Transitions = slices.AppendSeq([]Transition{}, maps.Keys(c.counts))
-	slices.SortFunc(c.Transitions, func(a, b Transition) int {
+func (c *setComparison) result() *Rechecked {
+	result := c.summary
+	result.Transitions = make([]Transition, 0, len(c.counts))
+	for transition, count := range c.counts {
+		transition.Count = count
+		result.Transitions = append(result.Transitions, transition)
+	}
+	slices.SortFunc(result.Transitions, func(a, b Transition) int {
 		return cmp.Or(cmp.Compare(a.Check, b.Check), cmp.Compare(a.Before, b.Before), cmp.Compare(a.After, b.After))
 	})
-	for i, transition := range c.Transitions {
-		c.Transitions[i].Count = c.counts[transition]
-	}
-	return &c.Rechecked
+	return &result
 }

@@ -1,11 +1,8 @@
 package audit
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/checks"
@@ -13,7 +10,6 @@ import (
 	"github.com/sitewave-project/sitewave/audit/internal/crawl"
 	"github.com/sitewave-project/sitewave/audit/internal/fetch"
 	"github.com/sitewave-project/sitewave/audit/internal/store"
-	"github.com/sitewave-project/sitewave/internal/badinput"
 	"github.com/sitewave-project/sitewave/waves"
 )
 
@@ -34,125 +30,115 @@ func Crawl(ctx context.Context, wave *waves.Wave, dir string, options CrawlOptio
 	if err := options.validate(); err != nil {
 		return Crawled{}, err
 	}
-	planned, warnings, err := describe(wave, options)
+	setup := newCrawlSetup(options)
+	planned, warnings, err := setup.describe(wave)
 	if err != nil {
 		return Crawled{}, err
 	}
 	options.warn(warnings...)
-	return crawlInto(ctx, dir, planned, options, func(crawler *crawl.Crawler) (int, error) {
-		return crawler.List(ctx, crawl.Selection{Retry: options.Retry, Include: options.Shard.holds}, options.progress)
+
+	selection := crawl.Selection{Retry: options.Retry, Include: options.Shard.holds}
+	return setup.crawlInto(ctx, dir, planned, func(crawler *crawl.Crawler) (int, error) {
+		return crawler.List(ctx, selection, options.progress)
 	})
 }
 
-// crawlInto makes or resumes a run, has work crawl into it, and brings its scores and lock file up to date.
-func crawlInto(ctx context.Context, dir string, planned crawl.Listing, options CrawlOptions, work func(*crawl.Crawler) (int, error)) (result Crawled, err error) {
-	run, err := openForCrawl(ctx, dir, planned)
+// crawlSetup is what this program brings to a crawl of any wave: the user's options, and the checks that judge each visit.
+type crawlSetup struct {
+	options   CrawlOptions
+	catalogue checks.Set
+}
+
+func newCrawlSetup(options CrawlOptions) crawlSetup {
+	return crawlSetup{options: options, catalogue: checks.Builtin()}
+}
+
+// crawlFunc feeds sites to a crawler, from the run's list or from a queue, and returns how many were stored.
+type crawlFunc func(*crawl.Crawler) (stored int, err error)
+
+// crawlInto makes or resumes the run in dir, and crawls into it.
+func (s crawlSetup) crawlInto(ctx context.Context, dir string, planned crawl.Listing, crawlSites crawlFunc) (Crawled, error) {
+	run, err := s.openForCrawl(ctx, dir, planned)
+	if err != nil {
+		return Crawled{}, err
+	}
+	s.options.warn(s.resumeWarnings(run.Wave(), planned.Wave)...)
+
+	result, err := s.crawlOpenRun(ctx, run, crawlSites)
+	closeErr := run.Close()
 	if err != nil {
 		return result, err
 	}
-	defer func() { err = cmp.Or(err, run.Close()) }()
-	options.warn(changesSince(run.Wave(), planned.Wave, options)...)
-	crawler, err := options.crawler(ctx, run)
+	return result, closeErr
+}
+
+// crawlOpenRun crawls, and then brings the run's scores and lock file up to date. Its result is of use even with an error.
+func (s crawlSetup) crawlOpenRun(ctx context.Context, run *store.Writer, crawlSites crawlFunc) (Crawled, error) {
+	crawler, err := s.newCrawler(ctx, run)
 	if err != nil {
-		return result, err
+		return Crawled{}, err
 	}
-	putAway, err := options.equip(ctx, &crawler.Plan, run.Wave(), crawler.Client)
+	stopCollectors, err := s.startOptionalCollectors(crawler, run.Wave())
 	if err != nil {
-		return result, err
+		return Crawled{}, err
 	}
-	result.Stored, err = work(crawler)
-	putAway()
+	stored, err := crawlSites(crawler)
+	stopCollectors()
+
+	// What a failed crawl did store is scored too, unless it was interrupted or the run cannot be written.
 	if ctx.Err() == nil && !errors.Is(err, crawl.ErrWrite) {
-		err = cmp.Or(err, finish(ctx, run))
+		finishErr := finish(ctx, run)
+		if err == nil {
+			err = finishErr
+		}
 	}
-	result.States, _ = run.States(context.WithoutCancel(ctx)) // only for the closing words, and unreadable after some write errors
+
+	result := Crawled{Stored: stored}
+	// The states are only for the closing message, and cannot be read after some write errors.
+	result.States, _ = run.States(context.WithoutCancel(ctx))
 	if err == nil {
-		result.Transient, err = countTransient(ctx, run)
+		result.Transient, err = run.CountTransient(ctx)
 	}
-	if err != nil {
-		return result, cmp.Or(ctx.Err(), err)
+	if err != nil && ctx.Err() != nil {
+		return result, ctx.Err()
 	}
-	return result, nil
+	return result, err
 }
 
-func countTransient(ctx context.Context, run *store.Writer) (count int, _ error) {
-	for site, err := range run.Sites(ctx, store.Selection{Query: finding.Query{NoFindings: true}, AsStored: true, Entries: true}) {
-		if err != nil {
-			return 0, err
-		}
-		if site.Transient && !site.Withheld {
-			count++
-		}
-	}
-	return count, nil
-}
+// maxReferenceHosts is how many of the hosts that answered earlier in the run a resumed crawl may use for connectivity checks.
+const maxReferenceHosts = 16
 
-func openForCrawl(ctx context.Context, dir string, planned crawl.Listing) (*store.Writer, error) {
-	resuming := store.Exists(dir)
-	if !resuming {
-		if err := store.Create(ctx, dir, store.Wave{Wave: planned.Wave, Collect: planned.Collect}, planned.Entries); err != nil {
-			return nil, err
-		}
-	}
-	run, err := store.OpenWriter(ctx, dir, "a crawl")
+// newCrawler makes a crawler with the run's own settings and this call's limits.
+func (s crawlSetup) newCrawler(ctx context.Context, run *store.Writer) (*crawl.Crawler, error) {
+	referenceHosts, err := run.AnsweredOrigins(ctx, maxReferenceHosts)
 	if err != nil {
 		return nil, err
 	}
-	if resuming {
-		err = mayResume(ctx, run, planned)
-	} else {
-		err = writeLock(ctx, run.DB)
-	}
-	if err != nil {
-		return nil, errors.Join(err, run.Close())
-	}
-	return run, nil
-}
-
-func mayResume(ctx context.Context, run *store.Writer, planned crawl.Listing) error {
-	if len(run.Wave().Collectors) == 0 {
-		return badinput.Errorf("%s holds an imported table, not a crawl; choose another --out", run.Dir())
-	}
-	difference, err := crawl.Difference(planned, listingOf(ctx, run.DB))
-	if err != nil {
-		return err
-	}
-	if difference != "" {
-		return badinput.Errorf("the wave is not the one that %s began with: %s. Undo the change to resume, or choose another --out", run.Dir(), difference)
-	}
-	return sameChecks(run.Wave())
-}
-
-// changesSince warns of what a resumed run's record will not show.
-func changesSince(began, planned finding.Wave, options CrawlOptions) (warnings []string) {
-	for _, collector := range planned.Collectors {
-		if !slices.Contains(began.Collectors, collector) {
-			warnings = append(warnings, fmt.Sprintf("the run began without the %s collector and goes on without it, so that all its sites are measured alike", collector))
-		}
-	}
-	if was := began.Provenance.Limits; was != options.provenance(began).Limits {
-		warnings = append(warnings, fmt.Sprintf("the run began with --delay %gs and --timeout %gs, and its reports will say so; each site's evidence keeps its own limits", was.DelaySeconds, was.TimeoutSeconds))
-	}
-	return warnings
-}
-
-func (o CrawlOptions) crawler(ctx context.Context, run *store.Writer) (*crawl.Crawler, error) {
-	const witnesses = 16
-	answered, err := run.AnsweredOrigins(ctx, witnesses)
-	if err != nil {
-		return nil, err
-	}
-	proxy, err := o.proxyURL()
+	proxy, err := s.options.proxyURL()
 	if err != nil {
 		return nil, err
 	}
 	settings := settingsOf(run.Wave())
-	settings.Limits = fetch.Limits(o.Delay, o.Timeout)
+	settings.Limits = fetch.Limits(s.options.Delay, s.options.Timeout)
+
+	client := fetch.NewClient(fetch.Options{
+		UserAgent:      settings.UserAgent,
+		Limits:         settings.Limits,
+		Concurrency:    s.options.Concurrency,
+		PerIP:          s.options.PerIP,
+		Proxy:          proxy,
+		AllowPrivate:   s.options.AllowPrivate,
+		RootCAs:        s.options.RootCAs,
+		AssumeOnline:   s.options.AssumeOnline,
+		ReferenceHosts: referenceHosts,
+		Logger:         s.options.Logger,
+	})
 	return &crawl.Crawler{
-		Run: run, Settings: settings, Plan: collect.Plan{Documents: checks.Documents(settings)},
-		Client: fetch.NewClient(fetch.Options{
-			UserAgent: settings.UserAgent, Limits: settings.Limits, Concurrency: o.Concurrency, PerIP: o.PerIP, Proxy: proxy,
-			AllowPrivate: o.AllowPrivate, RootCAs: o.RootCAs, AssumeOnline: o.AssumeOnline, ReferenceHosts: answered,
-		}),
+		Run:      run,
+		Client:   client,
+		Plan:     collect.Plan{Documents: s.catalogue.Documents(settings), Logger: s.options.Logger},
+		Settings: settings,
+		Checks:   s.catalogue,
+		Logger:   s.options.Logger,
 	}, nil
 }

@@ -34,7 +34,9 @@ func Example() {
 		log.Panic(err)
 	}
 	options := audit.DefaultCrawlOptions()
-	options.AllowPrivate, options.Delay = true, 0 // only for a site of our own
+	// These two are only for a site of our own.
+	options.AllowPrivate = true
+	options.Delay = 0
 	if _, err := audit.Crawl(ctx, wave, dir, options); err != nil {
 		log.Panic(err)
 	}

@@ -3,7 +3,6 @@ package audit_test
 import (
 	"bytes"
 	"compress/gzip"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -23,37 +22,52 @@ func TestEveryReleasedFormatCanBeReadAndAddedTo(t *testing.T) {
 		if _, err := os.Stat(kept); err != nil && format == store.Format && os.Getenv("UPDATE") != "" {
 			keepRun(t, kept)
 		}
-		dir := newFolder(t)
-		succeed(t, os.CopyFS(dir, os.DirFS(kept)))
-		packed, err := os.ReadFile(filepath.Join(dir, "run.duckdb.gz"))
-		succeed(t, err)
-		unpacker, err := gzip.NewReader(bytes.NewReader(packed))
-		succeed(t, err)
-		database, err := io.ReadAll(unpacker)
-		succeed(t, errors.Join(err, os.WriteFile(filepath.Join(dir, "run.duckdb"), database, 0o666)))
+		dir := unpackRun(t, kept)
 
-		const known = `SELECT state, status, score FROM sites JOIN findings USING (site) JOIN scores USING (site) WHERE "check" = 'llms.present' ORDER BY ALL`
+		const known = `SELECT state, status, score FROM sites JOIN findings USING (site) JOIN scores USING (site)
+			WHERE "check" = 'llms.present' ORDER BY ALL`
 		expectRows(t, dir, known, "audited fail 0", "audited pass 10")
 		expectRows(t, dir, "SELECT (SELECT count(DISTINCT site) FROM bots), (SELECT count(DISTINCT site) FROM requests)", "2 2")
 		if records := recordsOf(t, dir); len(records) != 2 || len(records[0].Findings) == 0 {
 			t.Errorf("format %d: read %+v", format, records)
 		}
-		_, err = audit.Recheck(t.Context(), dir, audit.RecheckOptions{})
+		_, err := audit.Recheck(t.Context(), dir, audit.RecheckOptions{})
 		succeed(t, err)
 		expectRows(t, dir, known, "audited fail 0", "audited pass 10")
 	}
 }
 
+// unpackRun copies a run from testdata into a new folder.
+func unpackRun(t *testing.T, kept string) string {
+	t.Helper()
+	dir := newFolder(t)
+	succeed(t, os.CopyFS(dir, os.DirFS(kept)))
+	packed, err := os.ReadFile(filepath.Join(dir, "run.duckdb.gz"))
+	succeed(t, err)
+	unpacker, err := gzip.NewReader(bytes.NewReader(packed))
+	succeed(t, err)
+	database, err := io.ReadAll(unpacker)
+	succeed(t, err)
+	succeed(t, os.WriteFile(filepath.Join(dir, "run.duckdb"), database, 0o666))
+	return dir
+}
+
+// keepRun crawls two invented sites, and saves the run in testdata.
 func keepRun(t *testing.T, kept string) {
 	with, without := serveSite(t), serveSite(t)
 	without.llmsStatus.Store(http.StatusNotFound)
 	dir := crawledRun(t, waveWith(t, nil, with.Site, without.Site))
+
 	database, err := os.ReadFile(filepath.Join(dir, "run.duckdb"))
 	succeed(t, err)
 	var packed bytes.Buffer
 	packer := gzip.NewWriter(&packed)
 	_, err = packer.Write(database)
-	succeed(t, errors.Join(err, packer.Close(), os.Remove(filepath.Join(dir, "run.duckdb")), os.Remove(filepath.Join(dir, ".lock"))))
+	succeed(t, err)
+	succeed(t, packer.Close())
+
+	succeed(t, os.Remove(filepath.Join(dir, "run.duckdb")))
+	succeed(t, os.Remove(filepath.Join(dir, ".lock")))
 	succeed(t, os.CopyFS(kept, os.DirFS(dir)))
 	succeed(t, os.WriteFile(filepath.Join(kept, "run.duckdb.gz"), packed.Bytes(), 0o666))
 }

@@ -1,15 +1,15 @@
 package audit
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/audit/internal/derive"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
+	"github.com/sitewave-project/sitewave/audit/internal/sheet"
 	"github.com/sitewave-project/sitewave/audit/internal/store"
 	"github.com/sitewave-project/sitewave/internal/badinput"
 	"github.com/sitewave-project/sitewave/internal/safetext"
@@ -47,101 +47,168 @@ func Import(ctx context.Context, table, dir string, options ImportOptions) (*Imp
 	if options.Progress == nil {
 		options.Progress = func(int, int) {}
 	}
-	var result *Imported
-	err = store.Build(ctx, dir, "an import", func(stage string) error {
-		sheet, err := readSheet(ctx, table, vertical)
-		if err != nil {
-			return err
-		}
-		sites := len(sheet.sites)
-		if options.Onto == nil {
-			err = importSheet(ctx, sheet, stage, vertical, options.Progress)
-		} else {
-			sites, err = joinSheet(ctx, sheet, stage, options.Onto, options.Progress)
-		}
-		result = &Imported{Sites: sites, Warnings: append([]string{}, sheet.warnings...)}
-		for _, column := range sheet.columns {
-			result.Checks = append(result.Checks, column.check.ID)
-		}
-		return err
-	})
+	// A large table takes a while to read, so a folder that cannot be used is refused first.
+	if err := store.RequireVacant(dir); err != nil {
+		return nil, err
+	}
+	findings, err := sheet.Read(ctx, table, Checks(), vertical)
 	if err != nil {
 		return nil, err
+	}
+
+	sites := len(findings.Rows)
+	if options.Onto == nil {
+		err = importAlone(ctx, findings, dir, vertical, options.Progress)
+	} else {
+		sites, err = importOnto(ctx, findings, dir, options.Onto, options.Progress)
+	}
+	if err != nil {
+		return nil, err
+	}
+
+	result := &Imported{Sites: sites, Warnings: append([]string{}, findings.Warnings...)}
+	for _, check := range findings.Checks() {
+		result.Checks = append(result.Checks, check.ID)
 	}
 	return result, nil
 }
 
+// vertical returns the vertical of the run to make.
 func (o ImportOptions) vertical() (finding.Vertical, error) {
 	usual := finding.Publisher
 	if o.Onto != nil {
 		usual = o.Onto.Wave().Vertical
 	}
-	switch vertical := cmp.Or(o.Vertical, usual); {
-	case vertical != finding.Publisher && vertical != finding.Ecommerce:
-		return "", badinput.Errorf("unknown vertical %q: use publisher or ecommerce", vertical)
-	case o.Onto != nil && vertical != usual:
-		return "", badinput.Errorf("the wave to import onto is of the vertical %s, not %s", usual, vertical)
+	switch {
+	case o.Vertical == "":
+		return usual, nil
+	case !slices.Contains(finding.Verticals(), o.Vertical):
+		return "", badinput.Errorf("unknown vertical %q: use publisher or ecommerce", o.Vertical)
+	case o.Onto != nil && o.Vertical != usual:
+		return "", badinput.Errorf("the wave to import onto is of the vertical %s, not %s", usual, o.Vertical)
 	default:
-		return vertical, nil
+		return o.Vertical, nil
 	}
+}
+
+const importActivity = "an import"
+
+// importOnto makes a copy of a source with a sheet's columns as more checks. It returns how many of the sheet's sites are listed.
+func importOnto(ctx context.Context, findings *sheet.Sheet, dir string, onto finding.Source, progress func(done, total int)) (int, error) {
+	matched, err := findings.Match(ctx, onto)
+	if err != nil {
+		return 0, err
+	}
+	done := 0
+	total := onto.Wave().Listed
+	findingsOf := func(key string) []finding.Finding {
+		done++
+		progress(done, total)
+		return findings.AppendFindings(nil, key)
+	}
+	_, err = derive.Run(ctx, dir, planCopy(ctx, onto), func(run *store.Writer) error {
+		if err := run.Join(ctx, findings.File, findings.Checks(), findingsOf); err != nil {
+			return err
+		}
+		return finish(ctx, run)
+	})
+	return matched, err
+}
+
+// planCopy plans a run that holds all that a source does. A run has more than its records, such as its evidence.
+func planCopy(ctx context.Context, source finding.Source) derive.Plan {
+	if run, isRun := source.(*Run); isRun {
+		return derive.CopyOfRun(importActivity, run.db)
+	}
+	return derive.CopyOfSource(ctx, importActivity, source)
+}
+
+// importAlone makes a run that lists a sheet's sites, each of them audited.
+func importAlone(ctx context.Context, findings *sheet.Sheet, dir string, vertical finding.Vertical, progress func(done, total int)) error {
+	wave, err := importedWave(findings, vertical)
+	if err != nil {
+		return err
+	}
+	entries := func(yield func(evidence.Entry, error) bool) {
+		for _, row := range findings.Rows {
+			if !yield(evidence.Entry{Key: row.Key, Domain: row.Key, Cohort: row.Cohort}, nil) {
+				return
+			}
+		}
+	}
+	plan := derive.Plan{Activity: importActivity, Wave: store.Wave{Wave: wave}, Entries: entries}
+	_, err = derive.Run(ctx, dir, plan, func(run *store.Writer) error {
+		if err := commitRows(ctx, findings, run, progress); err != nil {
+			return err
+		}
+		return finish(ctx, run)
+	})
+	return err
 }
 
 // findingsPerCommit keeps a transaction to a few megabytes.
 const findingsPerCommit = 1 << 17
 
-func importSheet(ctx context.Context, sheet *sheet, stage string, vertical finding.Vertical, progress func(done, total int)) error {
-	wave, err := importedWave(sheet, vertical)
-	if err != nil {
-		return err
-	}
-	err = store.Initialise(ctx, stage, store.Wave{Wave: wave}, func(yield func(evidence.Entry, error) bool) {
-		for _, site := range sheet.sites {
-			if !yield(evidence.Entry{Key: site.key, Domain: site.key, Cohort: site.cohort}, nil) {
-				return
-			}
+// commitRows stores each of a sheet's rows as an attempt. It reuses one batch of attempts, with their findings.
+func commitRows(ctx context.Context, findings *sheet.Sheet, run *store.Writer, progress func(done, total int)) error {
+	rowsPerCommit := min(len(findings.Rows), findingsPerCommit/len(findings.Checks()))
+	attempts := make([]store.Attempt, rowsPerCommit)
+	done := 0
+	for rows := range slices.Chunk(findings.Rows, rowsPerCommit) {
+		if err := ctx.Err(); err != nil {
+			return err
 		}
-	})
-	if err != nil {
-		return err
-	}
-	return writing(ctx, stage, "an import", func(w *store.Writer) error {
-		attempts := make([]store.Attempt, min(len(sheet.sites), findingsPerCommit/len(sheet.columns)))
-		done := 0
-		for sites := range slices.Chunk(sheet.sites, len(attempts)) {
-			for i, site := range sites {
-				a := &attempts[i]
-				a.Position, a.Site = done+i, finding.Site{Key: site.key, State: finding.Audited, Confidence: site.confidence}
-				a.Findings = sheet.appendFindings(a.Findings[:0], done+i)
-			}
-			if err := cmp.Or(ctx.Err(), w.Commit(attempts[:len(sites)])); err != nil {
-				return err
-			}
-			done += len(sites)
-			progress(done, len(sheet.sites))
+		for i, row := range rows {
+			attempt := &attempts[i]
+			attempt.Position = done + i
+			attempt.Site = finding.Site{Key: row.Key, State: finding.Audited, Confidence: row.Confidence}
+			attempt.Findings = findings.AppendFindings(attempt.Findings[:0], row.Key)
 		}
-		return finish(ctx, w)
-	})
+		if err := run.Commit(attempts[:len(rows)]); err != nil {
+			return err
+		}
+		done += len(rows)
+		progress(done, len(findings.Rows))
+	}
+	return nil
 }
 
-func importedWave(sheet *sheet, vertical finding.Vertical) (finding.Wave, error) {
+// importedWave describes a wave that has a sheet's findings and the default settings.
+func importedWave(findings *sheet.Sheet, vertical finding.Vertical) (finding.Wave, error) {
 	rubric, err := rubrics.Load(rubrics.Default)
 	if err != nil {
 		return finding.Wave{}, err
 	}
-	const longestID = 50
-	name := strings.ReplaceAll(strings.TrimSuffix(sheet.file, filepath.Ext(sheet.file)), `\`, "-")
-	settings := waves.Defaults(cmp.Or(safetext.Clip(strings.Trim(name, ". "), longestID), "imported"), string(vertical))
+	settings := waves.Defaults(waveIDOf(findings.File), string(vertical))
 	wave := finding.Wave{
-		ID: settings.ID, Title: fmt.Sprintf("Findings imported from %s", sheet.file), Vertical: vertical,
-		PagesPerSite: settings.PagesPerSite, Seed: settings.Seed, MaxRedirects: settings.MaxRedirects,
-		Collectors: []finding.Collector{}, Rubrics: []finding.Rubric{rubric.Stored(true)}, Checks: Checks(),
-		Provenance: finding.Provenance{Engine: version.Engine, ImportedFrom: []string{sheet.file}},
+		ID:           settings.ID,
+		Title:        "Findings imported from " + findings.File,
+		Vertical:     vertical,
+		PagesPerSite: settings.PagesPerSite,
+		Seed:         settings.Seed,
+		MaxRedirects: settings.MaxRedirects,
+		Collectors:   []finding.Collector{},
+		Rubrics:      []finding.Rubric{rubric.Stored(true)},
+		Checks:       Checks(),
+		Provenance:   finding.Provenance{Engine: version.Engine, ImportedFrom: []string{findings.File}},
 	}
-	for _, column := range sheet.columns {
-		wave.Collected = append(wave.Collected, column.check.ID)
-		if isSignal(column.check.ID) {
-			wave.Checks = append(wave.Checks, column.check)
+	for _, check := range findings.Checks() {
+		wave.Collected = append(wave.Collected, check.ID)
+		if sheet.IsSignal(check.ID) {
+			wave.Checks = append(wave.Checks, check)
 		}
 	}
 	return wave, nil
+}
+
+// waveIDOf makes a wave's id of a file's name.
+func waveIDOf(file string) string {
+	const maxLength = 50
+	name := strings.TrimSuffix(file, filepath.Ext(file))
+	name = strings.ReplaceAll(name, `\`, "-")
+	name = strings.Trim(name, ". ")
+	if name == "" {
+		return "imported"
+	}
+	return safetext.Clip(name, maxLength)
 }

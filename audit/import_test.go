@@ -1,9 +1,11 @@
 package audit_test
 
 import (
+	"context"
+	"iter"
 	"net/http"
 	"os"
-	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -12,18 +14,21 @@ import (
 	"github.com/sitewave-project/sitewave/audit/finding"
 )
 
-func writeFile(t *testing.T, name, text string) string {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), name)
-	succeed(t, os.WriteFile(path, []byte(text), 0o666))
-	return path
-}
-
 func TestImportReadsCellsAsPeopleTypeThem(t *testing.T) {
 	t.Parallel()
 	dir := newFolder(t)
-	imported, err := audit.Import(t.Context(), writeFile(t, "t.csv", "\ufeffOur findings\r\n\r\nSite;Confidence;LLMS.present;x.n;Remarks\r\n"+
-		"https://www.A.test/;;Yes;0,5;seen twice\r\nb.test;Low;FALSE;0\r\nc.test;medium;;−1e3\r\n;;warn;\r\nd.test;; warn ;1.25\r\nb.test;low;no;0.0\r\n"), dir, audit.ImportOptions{})
+	table := strings.Join([]string{
+		"\ufeffOur findings",
+		"",
+		"Site;Confidence;LLMS.present;x.n;Remarks",
+		"https://www.A.test/;;Yes;0,5;seen twice",
+		"b.test;Low;FALSE;0",
+		"c.test;medium;;−1e3",
+		";;warn;",
+		"d.test;; warn ;1.25",
+		"b.test;low;no;0.0",
+	}, "\r\n")
+	imported, err := audit.Import(t.Context(), writeFile(t, "t.csv", table), dir, audit.ImportOptions{})
 	succeed(t, err)
 	if imported.Sites != 4 || len(imported.Warnings) != 3 {
 		t.Errorf("got %+v", imported)
@@ -65,32 +70,28 @@ func TestImportNamesWhatIsWrongAndLeavesNothing(t *testing.T) {
 
 func TestAJoinedSignalOutlastsRetryAndRecheck(t *testing.T) {
 	t.Parallel()
-	flaky, rowless, removed := serveSite(t), serveSite(t), serveSite(t)
+	flaky := serveSite(t)
+	rowless := serveSite(t)
+	removed := serveSite(t)
 	flaky.llmsStatus.Store(http.StatusServiceUnavailable)
 	wave := waveWith(t, nil, flaky.Site, rowless.Site, removed.Site)
 	original := crawledRun(t, wave)
 	_, err := audit.Withhold(t.Context(), original, removed.Domain)
 	succeed(t, err)
 	before := recordsOf(t, original)
-	run, err := audit.Open(t.Context(), original, audit.OpenOptions{})
-	succeed(t, err)
+	run := openRun(t, original)
 	defer run.Close()
-	onto := func(source finding.Source, table string) (string, error) {
-		dir := newFolder(t)
-		_, err := audit.Import(t.Context(), writeFile(t, "t.csv", table), dir, audit.ImportOptions{Onto: source})
-		return dir, err
-	}
-	_, err = onto(run, "site,llms.present\n"+flaky.Domain+",yes\n")
+	_, err = importOnto(t, run, "site,llms.present\n"+flaky.Domain+",yes\n")
 	expectRefusal(t, err, "never replaced")
-	_, err = onto(run, "site,x.a\nunlisted.test,yes\n")
+	_, err = importOnto(t, run, "site,x.a\nunlisted.test,yes\n")
 	expectRefusal(t, err, "none of its sites")
 
 	table := "site,x.a,perf.weight\n" + flaky.Domain + ",yes,700\n"
-	dir, err := onto(run, table)
+	dir, err := importOnto(t, run, table)
 	succeed(t, err)
-	fromAnySource, err := onto(struct{ finding.Source }{run}, table)
+	fromAnySource, err := importOnto(t, struct{ finding.Source }{run}, table)
 	succeed(t, err)
-	if diff := cmp.Diff(recordsOf(t, dir)[:2], recordsOf(t, fromAnySource)[:2]); diff != "" {
+	if diff := cmp.Diff(recordsOf(t, dir), recordsOf(t, fromAnySource)); diff != "" {
 		t.Error(diff)
 	}
 	expectRows(t, fromAnySource, "SELECT state FROM sites", "audited", "audited", "withheld")
@@ -102,9 +103,72 @@ func TestAJoinedSignalOutlastsRetryAndRecheck(t *testing.T) {
 	succeed(t, err)
 	_, err = audit.Recheck(t.Context(), dir, audit.RecheckOptions{})
 	succeed(t, err)
-	expectRows(t, dir, `SELECT attempt, "check", status FROM findings JOIN sites USING (site) WHERE "check" IN ('x.a', 'perf.weight') ORDER BY ALL`,
-		"1 perf.weight skip", "1 x.a skip", "2 perf.weight pass", "2 x.a pass")
+	const joined = `SELECT attempt, "check", status FROM findings JOIN sites USING (site)
+		WHERE "check" IN ('x.a', 'perf.weight') ORDER BY ALL`
+	expectRows(t, dir, joined, "1 perf.weight skip", "1 x.a skip", "2 perf.weight pass", "2 x.a pass")
 	if diff := cmp.Diff(before, recordsOf(t, original)); diff != "" {
 		t.Errorf("the original changed: %s", diff)
 	}
+}
+
+// recordList is a source that holds its records as a dataset does.
+type recordList struct {
+	wave    finding.Wave
+	records []finding.Record
+}
+
+func (l recordList) Wave() finding.Wave { return l.wave }
+
+func (l recordList) Records(context.Context, finding.Query) iter.Seq2[finding.Record, error] {
+	return func(yield func(finding.Record, error) bool) {
+		for _, record := range l.records {
+			if !yield(record, nil) {
+				return
+			}
+		}
+	}
+}
+
+func TestACopyOfADatasetKeepsEachStateAndInventsNoName(t *testing.T) {
+	t.Parallel()
+	sites := []finding.Site{
+		{State: finding.Withheld},
+		{Key: "alias.test", State: finding.Duplicate, DuplicateOf: "a.test", Origin: "https://a.test", Attempt: 1},
+		{Key: "a.test", State: finding.Audited, Origin: "https://a.test", Attempt: 2},
+		{Key: "to-withheld.test", State: finding.Duplicate, Attempt: 1},
+		{Key: "dead.test", State: finding.Unreachable, Reason: finding.Network, Attempt: 1},
+		{State: finding.Withheld},
+	}
+	dataset := recordList{wave: finding.Wave{
+		ID: "test", Vertical: finding.Publisher, Listed: len(sites), Collectors: []finding.Collector{finding.Core},
+	}}
+	for _, site := range sites {
+		dataset.records = append(dataset.records, finding.Record{Site: site})
+	}
+	dir, err := importOnto(t, dataset, "site,x.a\na.test,yes\nalias.test,no\nto-withheld.test,no\n")
+	succeed(t, err)
+
+	var got []finding.Site
+	var withFindings []string
+	for _, record := range recordsOf(t, dir) {
+		got = append(got, record.Site)
+		if len(record.Findings) > 0 {
+			withFindings = append(withFindings, record.Site.Key)
+		}
+	}
+	if diff := cmp.Diff(sites, got); diff != "" {
+		t.Error(diff)
+	}
+	if diff := cmp.Diff([]string{"a.test", "dead.test"}, withFindings); diff != "" {
+		t.Error(diff)
+	}
+	expectRows(t, dir, "SELECT site, state, duplicate_of FROM sites",
+		"<nil> withheld <nil>", "alias.test duplicate a.test", "a.test audited <nil>",
+		"to-withheld.test duplicate <nil>", "dead.test unreachable <nil>", "<nil> withheld <nil>")
+	expectRows(t, dir, "SELECT site, status FROM findings ORDER BY site", "a.test pass", "dead.test skip")
+
+	// A later removal hides the site from its duplicate too.
+	_, err = audit.Withhold(t.Context(), dir, "a.test")
+	succeed(t, err)
+	expectRows(t, dir, "SELECT state, duplicate_of, origin FROM sites WHERE site = 'alias.test'", "duplicate <nil> <nil>")
 }

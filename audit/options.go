@@ -43,12 +43,12 @@ func DefaultCrawlOptions() CrawlOptions {
 	return CrawlOptions{Concurrency: 64, PerIP: 8, Delay: 500 * time.Millisecond, Timeout: 15 * time.Second}
 }
 
-const mostConcurrency = 10_000
+const maxConcurrency = 10_000
 
 func (o CrawlOptions) validate() error {
 	switch {
-	case o.Concurrency < 1 || o.Concurrency > mostConcurrency:
-		return badinput.Errorf("--concurrency must be from 1 to %d, not %d", mostConcurrency, o.Concurrency)
+	case o.Concurrency < 1 || o.Concurrency > maxConcurrency:
+		return badinput.Errorf("--concurrency must be from 1 to %d, not %d", maxConcurrency, o.Concurrency)
 	case o.PerIP < 1:
 		return badinput.Errorf("--per-ip must be at least 1, not %d", o.PerIP)
 	case o.Delay < 0:
@@ -62,6 +62,7 @@ func (o CrawlOptions) validate() error {
 	return err
 }
 
+// proxyURL returns nil if there is no proxy. An address without a scheme is taken for http.
 func (o CrawlOptions) proxyURL() (*url.URL, error) {
 	if o.Proxy == "" {
 		return nil, nil
@@ -71,12 +72,20 @@ func (o CrawlOptions) proxyURL() (*url.URL, error) {
 		address = "http://" + address
 	}
 	proxy, err := url.Parse(address)
-	if err != nil || proxy.Hostname() == "" || len(proxy.Path) > 1 || proxy.RawQuery+proxy.Fragment != "" ||
-		!slices.Contains([]string{"http", "https", "socks5", "socks5h"}, proxy.Scheme) {
+	if err != nil || !isProxyURL(proxy) {
 		// Neither the URL nor the parser's error may be shown: they may hold a password.
-		return nil, badinput.Errorf("--proxy must be an http, https or socks5 URL such as http://proxy.example:3128, with any special characters in its password percent-encoded")
+		return nil, badinput.Errorf("--proxy must be an http, https or socks5 URL such as http://proxy.example:3128, " +
+			"with any special characters in its password percent-encoded")
 	}
 	return proxy, nil
+}
+
+// isProxyURL reports whether a URL has a proxy's scheme and a host, and nothing after them.
+// A path, a query or a fragment is usually the rest of a password that was not encoded.
+func isProxyURL(u *url.URL) bool {
+	knownScheme := slices.Contains([]string{"http", "https", "socks5", "socks5h"}, u.Scheme)
+	endsAtHost := len(u.Path) <= 1 && u.RawQuery == "" && u.Fragment == ""
+	return knownScheme && u.Hostname() != "" && endsAtHost
 }
 
 func (o CrawlOptions) progress(done, total int) {
@@ -86,21 +95,23 @@ func (o CrawlOptions) progress(done, total int) {
 }
 
 func (o CrawlOptions) warn(warnings ...string) {
+	if o.Warn == nil {
+		return
+	}
 	for _, warning := range warnings {
-		if o.Warn != nil {
-			o.Warn(warning)
-		}
+		o.Warn(warning)
 	}
 }
 
 // Shard is one of Count parts of a wave, counting from 1.
 type Shard struct{ Index, Count int }
 
-// holds depends on the site's key alone, so every machine and every release divides a wave alike.
+// holds reports whether a site is in the shard. That depends on its key alone, so every machine and release divides a wave alike.
 func (s Shard) holds(key string) bool {
 	if s.Count == 0 {
 		return true
 	}
 	digest := sha256.Sum256([]byte(key))
-	return binary.BigEndian.Uint64(digest[:])%uint64(s.Count) == uint64(s.Index-1)
+	part := binary.BigEndian.Uint64(digest[:]) % uint64(s.Count)
+	return part == uint64(s.Index-1)
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/sitewave-project/sitewave/audit/internal/crawl"
+	"github.com/sitewave-project/sitewave/audit/internal/store"
 	"github.com/sitewave-project/sitewave/internal/badinput"
 	"github.com/sitewave-project/sitewave/waves"
 )
@@ -17,13 +18,14 @@ type Queued struct {
 }
 
 // Enqueue puts a wave on the queue at a PostgreSQL URL, for [Work] to crawl, unless it is there already.
-// With wait, it returns when the wave is done. The collectors that would run on this machine are those that every worker runs.
+// With wait, it returns when the wave is done. Every worker runs the collectors that would run on this machine.
 func Enqueue(ctx context.Context, wave *waves.Wave, url string, wait bool, options CrawlOptions) (Queued, error) {
-	planned, warnings, err := describe(wave, options)
+	planned, warnings, err := newCrawlSetup(options).describe(wave)
 	if err != nil {
 		return Queued{}, err
 	}
 	options.warn(warnings...)
+
 	queue, err := crawl.Connect(ctx, url)
 	if err != nil {
 		return Queued{}, err
@@ -33,9 +35,10 @@ func Enqueue(ctx context.Context, wave *waves.Wave, url string, wait bool, optio
 	if err != nil {
 		return Queued{}, err
 	}
+
 	left := 0
 	if wait {
-		err = queued.Wait(ctx, crawl.Watcher{Progress: options.progress, Warn: options.warn})
+		err = queued.Wait(ctx, options.watcher())
 	} else {
 		left, err = queued.Left(ctx)
 	}
@@ -53,6 +56,23 @@ func Work(ctx context.Context, url, dir string, options CrawlOptions) (Crawled, 
 		return Crawled{}, err
 	}
 	defer queue.Close()
+	queued, err := awaitWave(ctx, queue, options)
+	if err != nil {
+		return Crawled{}, err
+	}
+
+	setup := newCrawlSetup(options)
+	planned, err := setup.adopt(queued.Listing)
+	if err != nil {
+		return Crawled{}, err
+	}
+	return setup.crawlInto(ctx, dir, planned, func(crawler *crawl.Crawler) (int, error) {
+		return crawler.Work(ctx, queued, options.watcher())
+	})
+}
+
+// awaitWave returns the queue's wave, asking every second until it has one.
+func awaitWave(ctx context.Context, queue *crawl.Queue, options CrawlOptions) (*crawl.Queued, error) {
 	queued, err := queue.Wave(ctx)
 	if queued == nil && err == nil {
 		options.warn("the queue has no wave yet; waiting for one")
@@ -61,14 +81,30 @@ func Work(ctx context.Context, url, dir string, options CrawlOptions) (Crawled, 
 		time.Sleep(time.Second)
 		queued, err = queue.Wave(ctx)
 	}
-	if err != nil {
-		return Crawled{}, err
+	return queued, err
+}
+
+// adopt gives a queued wave as this worker's run will store it, with the worker's own provenance.
+// It refuses a wave that was queued by a program that judges or samples otherwise, since the workers' runs would not merge.
+func (s crawlSetup) adopt(queued crawl.Listing) (crawl.Listing, error) {
+	const refusal = "the wave was queued by a version of Sitewave with %s; use that version on every machine"
+	if methodOf(queued.Wave).differenceFrom(currentMethod(s.catalogue)) != "" {
+		return crawl.Listing{}, badinput.Errorf(refusal, "other checks")
 	}
-	queued.Provenance = options.provenance(queued.Wave)
-	if err := sameChecks(queued.Wave); err != nil {
-		return Crawled{}, badinput.Errorf("the wave was queued by a version of Sitewave with other checks; use that version on every machine")
+
+	sampler := queued.Provenance.SamplerRevisions
+	if len(sampler) == 0 {
+		sampler = []int{store.FirstSamplerRevision}
 	}
-	return crawlInto(ctx, dir, queued.Listing, options, func(crawler *crawl.Crawler) (int, error) {
-		return crawler.Work(ctx, queued, crawl.Watcher{Progress: options.progress, Warn: options.warn})
-	})
+	own := s.provenance(queued.Wave)
+	if samplersDiffer(sampler, own.SamplerRevisions) {
+		return crawl.Listing{}, badinput.Errorf(refusal, describeSampler(sampler))
+	}
+
+	queued.Provenance = own
+	return queued, nil
+}
+
+func (o CrawlOptions) watcher() crawl.Watcher {
+	return crawl.Watcher{Progress: o.progress, Warn: o.warn}
 }

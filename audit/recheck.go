@@ -2,6 +2,7 @@ package audit
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"runtime"
@@ -15,8 +16,8 @@ import (
 	"github.com/sitewave-project/sitewave/audit/internal/crawl"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
 	"github.com/sitewave-project/sitewave/audit/internal/store"
-	"github.com/sitewave-project/sitewave/audit/robots"
 	"github.com/sitewave-project/sitewave/internal/badinput"
+	"github.com/sitewave-project/sitewave/internal/panics"
 	"github.com/sitewave-project/sitewave/internal/version"
 )
 
@@ -31,9 +32,13 @@ type RecheckOptions struct {
 // Recheck runs today's checks over the saved evidence of each site's latest attempt, on all cores and with no network.
 // The findings are added as a new finding set, which becomes the default only once it is complete and scored.
 func Recheck(ctx context.Context, dir string, options RecheckOptions) (*Rechecked, error) {
+	if options.Logger == nil {
+		options.Logger = slog.New(slog.DiscardHandler)
+	}
 	var result *Rechecked
-	err := writing(ctx, dir, "a recheck", func(w *store.Writer) (err error) {
-		result, err = recheck(ctx, w, options)
+	err := store.Update(ctx, dir, "a recheck", func(run *store.Writer) (err error) {
+		r := &rechecker{run: run, catalogue: checks.Builtin(), options: options}
+		result, err = r.recheck(ctx)
 		return err
 	})
 	if err != nil {
@@ -42,117 +47,150 @@ func Recheck(ctx context.Context, dir string, options RecheckOptions) (*Rechecke
 	return result, nil
 }
 
-func recheck(ctx context.Context, w *store.Writer, options RecheckOptions) (*Rechecked, error) {
-	wave := w.Wave()
-	files, err := w.EvidenceLengths(ctx)
-	if err != nil {
+// rechecker makes one new finding set of a run.
+type rechecker struct {
+	run       *store.Writer
+	catalogue checks.Set
+	options   RecheckOptions // with a Logger
+	done      atomic.Int64   // of the listed sites
+}
+
+func (r *rechecker) recheck(ctx context.Context) (*Rechecked, error) {
+	if err := r.requireEvidence(ctx); err != nil {
 		return nil, err
 	}
-	if len(files) == 0 && len(wave.Provenance.ImportedFrom) > 0 {
-		return nil, badinput.Errorf("%s was imported from %s, so it has no evidence to recheck", w.Dir(), wave.Provenance.ImportedFrom[0])
-	}
+	wave := r.run.Wave()
 	scorings, err := scoringsOf(wave)
 	if err != nil {
 		return nil, err
 	}
-	draft, err := w.NewSet(ctx)
+	draft, err := r.run.NewSet(ctx)
 	if err != nil {
 		return nil, err
 	}
-	var done atomic.Int64
-	advance := func() {
-		n := int(done.Add(1))
-		w.Progress(n, wave.Listed)
-		if options.Progress != nil {
-			options.Progress(n, wave.Listed)
-		}
-	}
-	changes := newComparison(wave.FindingSet, draft.Number)
-	for sites, err := range w.Ranges(ctx, store.Selection{AsStored: true, Entries: true}) {
+
+	changes := newSetComparison(wave.FindingSet, draft.Number)
+	for sites, err := range r.run.Ranges(ctx, store.Selection{AsStored: true, Entries: true}) {
 		if err != nil {
 			return nil, err
 		}
-		attempts, err := judgeAgain(ctx, w.Dir(), sites, advance)
-		if err != nil {
-			return nil, err
-		}
-		for i, site := range sites {
-			if site.Site.State != finding.Pending && !site.Withheld && !site.Duplicate {
-				changes.add(site.Record, attempts[i].Record)
-			}
-		}
-		if err := draft.Add(slices.DeleteFunc(attempts, func(a store.Attempt) bool { return a.Site.Attempt == 0 })); err != nil {
+		if err := r.recheckRange(ctx, sites, draft, changes); err != nil {
 			return nil, err
 		}
 	}
-	set := store.FindingSet{Engine: version.Engine, BotList: robots.BotsVersion(), Checks: Checks(), Collected: stillCollected(wave, changes.seen)}
-	return changes.result(), draft.Complete(ctx, set, scorings)
+
+	method := currentMethod(r.catalogue)
+	set := store.FindingSet{
+		Engine:    version.Engine,
+		BotList:   method.botList,
+		Checks:    method.checks,
+		Collected: r.collectedChecks(wave, changes.seen),
+	}
+	if err := draft.Complete(ctx, set, scorings); err != nil {
+		return nil, err
+	}
+	return changes.result(), nil
 }
 
-// judgeAgain returns an attempt for each site, which is empty for a pending one.
-func judgeAgain(ctx context.Context, dir string, sites []store.Site, advance func()) ([]store.Attempt, error) {
+// requireEvidence refuses a run that was imported and never crawled.
+func (r *rechecker) requireEvidence(ctx context.Context) error {
+	files, err := r.run.EvidenceLengths(ctx)
+	if err != nil {
+		return err
+	}
+	if tables := r.run.Wave().Provenance.ImportedFrom; len(files) == 0 && len(tables) > 0 {
+		return badinput.Errorf("%s was imported from %s, so it has no evidence to recheck", r.run.Dir(), tables[0])
+	}
+	return nil
+}
+
+// recheckRange judges some sites again, adds them to the draft, and notes what changed.
+func (r *rechecker) recheckRange(ctx context.Context, sites []store.Site, draft *store.Draft, changes *setComparison) error {
+	attempts, err := r.judgeAll(ctx, sites)
+	if err != nil {
+		return err
+	}
+	var judged []store.Attempt
+	for i, site := range sites {
+		if site.Site.State == finding.Pending {
+			continue
+		}
+		judged = append(judged, attempts[i])
+		if !site.Withheld && !site.Duplicate {
+			changes.add(site.Record, attempts[i].Record)
+		}
+	}
+	return draft.Add(judged)
+}
+
+// judgeAll judges sites on all cores. It returns an attempt for each, which is empty for a pending one.
+func (r *rechecker) judgeAll(ctx context.Context, sites []store.Site) ([]store.Attempt, error) {
 	attempts := make([]store.Attempt, len(sites))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i := range sites {
 		site := &sites[i]
 		group.Go(func() error {
-			defer advance()
-			if err := ctx.Err(); err != nil || site.Site.State == finding.Pending {
+			defer r.advance()
+			if err := ctx.Err(); err != nil {
 				return err
 			}
-			visit, err := site.Evidence.Visit(dir)
-			if err == nil && visit.ScanID != site.Site.ScanID {
-				err = fmt.Errorf("%s holds another scan than the run's database says", site.Evidence.File)
+			if site.Site.State == finding.Pending {
+				return nil
 			}
-			if err != nil {
-				return fmt.Errorf("cannot read the evidence of %s, so the run is left as it was: %w", site.Site.Key, err)
-			}
-			attempts[i] = crawl.Judge(site.Position, visit, new(reply.Cache))
-			attempts[i].Site.Attempt, attempts[i].Evidence = site.Site.Attempt, site.Evidence
-			return nil
+			attempt, err := r.judge(site)
+			attempts[i] = attempt
+			return err
 		})
 	}
 	return attempts, group.Wait()
 }
 
-// stillCollected leaves out a new check that saw nothing anywhere: its collector ran, but did not yet ask for its files.
-func stillCollected(wave finding.Wave, seen map[string]bool) []string {
-	return slices.DeleteFunc(checks.Collected(settingsOf(wave)), func(id string) bool { return !seen[id] && !slices.Contains(wave.Collected, id) })
+// judge is judgeVisit with any panic logged and turned into an error. A panic in a check does not come this far, because
+// the catalogue makes a skip of it. Any other leaves the site with no findings, so the recheck cannot go on.
+func (r *rechecker) judge(site *store.Site) (store.Attempt, error) {
+	var attempt store.Attempt
+	err := panics.Contain(r.options.Logger, site.Site.Key, func() (err error) {
+		attempt, err = r.judgeVisit(site)
+		return err
+	})
+	if errors.As(err, new(*panics.Error)) {
+		err = fmt.Errorf("a bug in Sitewave stopped the recheck of %s, so the run is left as it was: %w", site.Site.Key, err)
+	}
+	return attempt, err
 }
 
-// sameChecks refuses a run whose findings today's checks would not give, since adding to it would mix two methods.
-func sameChecks(wave finding.Wave) error {
-	if difference := otherChecks(wave, Checks(), robots.BotsVersion()); difference != "" {
-		return badinput.Errorf("the run's findings were made by other checks than this release has (%s); run \"sitewave recheck\" on it first", difference)
+// judgeVisit runs the checks on a site's saved visit. The attempt keeps its number and its evidence.
+func (r *rechecker) judgeVisit(site *store.Site) (store.Attempt, error) {
+	visit, err := site.Evidence.Visit(r.run.Dir())
+	if err == nil && visit.ScanID != site.Site.ScanID {
+		err = fmt.Errorf("%s holds another scan than the run's database says", site.Evidence.File)
 	}
-	return nil
+	if err != nil {
+		return store.Attempt{}, fmt.Errorf("cannot read the evidence of %s, so the run is left as it was: %w", site.Site.Key, err)
+	}
+
+	result := r.catalogue.Run(visit, new(reply.Cache), r.options.Logger)
+	attempt := crawl.Attempt(site.Position, visit, result)
+	attempt.Site.Attempt = site.Site.Attempt
+	attempt.Evidence = site.Evidence
+	r.options.Logger.Debug("rechecked", "site", site.Site.Key, "state", attempt.Site.State, "findings", len(attempt.Findings))
+	return attempt, nil
 }
 
-// otherChecks names a difference between the checks that made a wave's findings and others, or returns "".
-func otherChecks(wave finding.Wave, others []finding.Check, botList string) string {
-	revisions := map[string]int{}
-	for _, check := range wave.Checks {
-		if !isSignal(check.ID) {
-			revisions[check.ID] = check.Revision
-		}
+// advance reports that one more site is done.
+func (r *rechecker) advance() {
+	done := int(r.done.Add(1))
+	total := r.run.Wave().Listed
+	r.run.Progress(done, total)
+	if r.options.Progress != nil {
+		r.options.Progress(done, total)
 	}
-	for _, check := range others {
-		revision, known := revisions[check.ID]
-		switch delete(revisions, check.ID); {
-		case !known:
-			return "it lacks " + check.ID
-		case revision != check.Revision:
-			return fmt.Sprintf("its %s is revision %d, not %d", check.ID, revision, check.Revision)
-		}
-	}
-	for _, check := range wave.Checks {
-		if _, extra := revisions[check.ID]; extra {
-			return "it also has " + check.ID
-		}
-	}
-	if wave.Provenance.BotList != botList {
-		return fmt.Sprintf("its list of bots is %s, not %s", wave.Provenance.BotList, botList)
-	}
-	return ""
+}
+
+// collectedChecks lists the checks whose evidence the run has. It leaves out a new check that could look at no site:
+// its collector ran, but did not yet ask for that check's files.
+func (r *rechecker) collectedChecks(wave finding.Wave, seen map[string]bool) []string {
+	isNewAndUnseen := func(id string) bool { return !seen[id] && !slices.Contains(wave.Collected, id) }
+	return slices.DeleteFunc(r.catalogue.Collected(settingsOf(wave)), isNewAndUnseen)
 }

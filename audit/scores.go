@@ -2,11 +2,10 @@ package audit
 
 import (
 	"context"
-	"errors"
-	"slices"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/store"
+	"github.com/sitewave-project/sitewave/internal/tables"
 	"github.com/sitewave-project/sitewave/rubrics"
 )
 
@@ -14,7 +13,7 @@ import (
 // The run keeps each rubric's text, and from then on its scores follow every retry and recheck.
 // A rubric that reuses a stored id@version with other content is refused.
 func SaveScores(ctx context.Context, dir string, findingSet int, under ...*rubrics.Rubric) error {
-	return writing(ctx, dir, "a rescore", func(w *store.Writer) error {
+	return store.Update(ctx, dir, "a rescore", func(w *store.Writer) error {
 		if findingSet != 0 {
 			if err := w.UseSet(ctx, findingSet); err != nil {
 				return err
@@ -24,19 +23,9 @@ func SaveScores(ctx context.Context, dir string, findingSet int, under ...*rubri
 	})
 }
 
-// writing does work as the run's one writer.
-func writing(ctx context.Context, dir, activity string, work func(*store.Writer) error) (err error) {
-	w, err := store.OpenWriter(ctx, dir, activity)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, w.Close()) }()
-	return work(w)
-}
-
 // finish brings what follows from a run's attempts up to date: its lock file and its scores.
 func finish(ctx context.Context, w *store.Writer) error {
-	if err := writeLock(ctx, w.DB); err != nil {
+	if err := writeLockFile(ctx, w.DB); err != nil {
 		return err
 	}
 	return storeScores(ctx, w)
@@ -51,42 +40,42 @@ func storeScores(ctx context.Context, w *store.Writer, more ...*rubrics.Rubric) 
 	return w.AddScores(ctx, scorings)
 }
 
-func scoringsOf(wave finding.Wave, more ...*rubrics.Rubric) (scorings []store.Scoring, err error) {
-	var all []*rubrics.Rubric
-	for _, stored := range wave.Rubrics {
-		rubric, err := rubrics.Parse(stored.Ref, []byte(stored.Text))
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, rubric)
+// scoringsOf returns one scoring for each of a wave's rubrics, and for any more. It refuses two different rubrics with one ref.
+func scoringsOf(wave finding.Wave, more ...*rubrics.Rubric) ([]store.Scoring, error) {
+	all, err := parseRubrics(wave.Rubrics)
+	if err != nil {
+		return nil, err
 	}
 	all = append(all, more...)
 	if err := rubrics.Distinct(all...); err != nil {
 		return nil, err
 	}
+
+	var scorings []store.Scoring
+	seen := map[string]bool{}
 	for _, rubric := range all {
-		if slices.ContainsFunc(scorings, func(s store.Scoring) bool { return s.Rubric.Ref == rubric.Ref() }) {
+		if seen[rubric.Ref()] {
 			continue
 		}
+		seen[rubric.Ref()] = true
 		scorer := rubric.Scorer(wave.Vertical)
 		scorings = append(scorings, store.Scoring{
-			Rubric: rubric.Stored(false), Reads: scorer.Reads(),
-			Score: func(record finding.Record) store.Score { return storedScore(scorer.Score(record)) },
+			Rubric: rubric.Stored(false),
+			Reads:  scorer.Reads(),
+			Score:  func(record finding.Record) tables.SiteScore { return tables.ScoreOf(scorer.Score(record)) },
 		})
 	}
 	return scorings, nil
 }
 
-func storedScore(result rubrics.Result) store.Score {
-	score := store.Score{Grade: result.Grade, Included: result.Included(), Coverage: result.Coverage, Categories: map[string]*float64{}}
-	if result.Scored {
-		score.Score, score.Raw = new(result.Score), new(result.Raw)
+func parseRubrics(stored []finding.Rubric) ([]*rubrics.Rubric, error) {
+	var parsed []*rubrics.Rubric
+	for _, file := range stored {
+		rubric, err := rubrics.Parse(file.Ref, []byte(file.Text))
+		if err != nil {
+			return nil, err
+		}
+		parsed = append(parsed, rubric)
 	}
-	for _, category := range result.Categories {
-		score.Categories[category.ID] = category.Score
-	}
-	for _, gate := range result.Gates {
-		score.Gates = append(score.Gates, gate.ID)
-	}
-	return score
+	return parsed, nil
 }

@@ -5,6 +5,7 @@ import (
 	"iter"
 
 	"github.com/sitewave-project/sitewave/audit/internal/store"
+	"github.com/sitewave-project/sitewave/internal/columns"
 )
 
 // RowsFunc takes a query's result: the names of its columns, made distinct, and its rows, which may be ranged
@@ -34,7 +35,7 @@ type Column struct {
 func (t CSVTable) stored() store.CSVTable {
 	table := store.CSVTable{Name: t.Name, Path: t.Path}
 	for _, column := range t.Columns {
-		table.Columns = append(table.Columns, store.Column(column))
+		table.Columns = append(table.Columns, store.Column{Name: column.Name, Type: columns.Type(column.Type)})
 	}
 	return table
 }

@@ -13,7 +13,9 @@ import (
 // fullSized is an attempt with as many rows, and as much text, as a real site's.
 func fullSized(position int) Attempt {
 	a := audited(position, finding.Pass)
-	a.Findings, a.Bots, a.Requests = nil, nil, nil
+	a.Findings = nil
+	a.Bots = nil
+	a.Requests = nil
 	for i := range 32 {
 		a.Requests = append(a.Requests, Request{
 			Purpose: evidence.ForDocument, Method: "GET", URL: fmt.Sprintf("%s/2026/a-story-about-%d", a.Site.Origin, i), Status: 200,
@@ -23,8 +25,14 @@ func fullSized(position int) Attempt {
 	for i := range 130 {
 		request := a.Requests[i%len(a.Requests)]
 		a.Findings = append(a.Findings, finding.Finding{
-			Check: fmt.Sprintf("family.check_%03d", i/2), Revision: 1, Role: finding.RoleSample, Page: request.URL, Confidence: finding.High,
-			Status: []finding.Status{finding.Pass, finding.Fail}[(position+i)%2], Detail: "a sentence that says what was found there", Evidence: request.Evidence,
+			Check:      fmt.Sprintf("family.check_%03d", i/2),
+			Revision:   1,
+			Role:       finding.RoleSample,
+			Page:       request.URL,
+			Status:     passOrFail[(position+i)%2],
+			Confidence: finding.High,
+			Detail:     "a sentence that says what was found there",
+			Evidence:   request.Evidence,
 		})
 	}
 	for i := range 45 {
@@ -40,10 +48,11 @@ func BenchmarkCommit(b *testing.B) {
 	b.ResetTimer()
 	var batch []Attempt
 	for position := range b.N {
-		if batch = append(batch, fullSized(position)); len(batch) == perBatch || position == b.N-1 {
-			check(b, w.Commit(batch))
+		batch = append(batch, fullSized(position))
+		if len(batch) == perBatch || position == b.N-1 {
+			succeed(b, w.Commit(batch))
 			batch = batch[:0]
 		}
 	}
-	check(b, w.Close())
+	succeed(b, w.Close())
 }

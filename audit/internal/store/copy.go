@@ -18,7 +18,7 @@ func (db *DB) CopyTo(ctx context.Context, stage string) error {
 	}
 	// After a crash the latest commits are only in DuckDB's log.
 	const log = DatabaseFile + ".wal"
-	if err := copyFile(filepath.Join(db.dir, log), filepath.Join(stage, log)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := copyIfPresent(filepath.Join(db.dir, log), filepath.Join(stage, log)); err != nil {
 		return err
 	}
 	lengths, err := db.EvidenceLengths(ctx)
@@ -26,21 +26,36 @@ func (db *DB) CopyTo(ctx context.Context, stage string) error {
 		return err
 	}
 	for name := range lengths {
-		name = filepath.Join(evidence.Folder, filepath.Base(name))
-		from, to := filepath.Join(db.dir, name), filepath.Join(stage, name)
-		if err := errors.Join(ctx.Err(), os.MkdirAll(filepath.Dir(to), 0o777)); err != nil {
+		if err := ctx.Err(); err != nil {
 			return err
 		}
-		// No crawl adds to the file of an earlier one, so two runs can share it.
-		if os.Link(from, to) == nil {
-			continue
-		}
-		// A run may have been passed on without its evidence, which only recheck and merge need.
-		if err := copyFile(from, to); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		path := filepath.Join(evidence.Folder, filepath.Base(name))
+		if err := shareEvidence(filepath.Join(db.dir, path), filepath.Join(stage, path)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// shareEvidence links a WARC file into another run, or copies it if the file system cannot link it.
+// A link is safe because no crawl adds to the file of an earlier one.
+func shareEvidence(from, to string) error {
+	if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil {
+		return err
+	}
+	if err := os.Link(from, to); err == nil {
+		return nil
+	}
+	// A run may have been passed on without its evidence, which only recheck and merge need.
+	return copyIfPresent(from, to)
+}
+
+func copyIfPresent(from, to string) error {
+	err := copyFile(from, to)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
 }
 
 func copyFile(from, to string) error {

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"slices"
 	"syscall"
 	"testing"
 	"time"
@@ -61,17 +62,18 @@ func wholeSites(t *testing.T, dir string) (stored int) {
 	t.Helper()
 	before := snapshot(t, dir)
 	db, err := Open(t.Context(), dir, 0)
-	check(t, err)
+	succeed(t, err)
 	whole := fullSized(0)
 	for _, s := range collect(t, db.Sites(t.Context(), Selection{Query: finding.Query{Bots: true}, Requests: true})) {
 		if s.Site.State == finding.Pending {
 			continue
 		}
-		if stored++; len(s.Findings) != len(whole.Findings) || len(s.Bots) != len(whole.Bots) || len(s.Requests) != len(whole.Requests) {
+		stored++
+		if len(s.Findings) != len(whole.Findings) || len(s.Bots) != len(whole.Bots) || len(s.Requests) != len(whole.Requests) {
 			t.Errorf("%s is not whole", s.Site.Key)
 		}
 	}
-	check(t, db.Close())
+	succeed(t, db.Close())
 	if diff := cmp.Diff(before, snapshot(t, dir)); diff != "" {
 		t.Errorf("reading changed the run: %s", diff)
 	}
@@ -80,24 +82,27 @@ func wholeSites(t *testing.T, dir string) (stored int) {
 
 func writerProcess(t *testing.T, dir string, env ...string) *exec.Cmd {
 	command := exec.CommandContext(t.Context(), os.Args[0])
-	command.Env = append(append(os.Environ(), "STORE_TEST_WRITE="+dir), env...)
+	command.Env = slices.Concat(os.Environ(), []string{"STORE_TEST_WRITE=" + dir}, env)
 	return command
 }
 
 func TestEveryCommitSurvivesAKill(t *testing.T) {
 	t.Parallel()
-	w, draw := newRun(t, 1000), rand.New(rand.NewPCG(1, 2))
-	check(t, w.Close())
+	w := newRun(t, 1000)
+	random := rand.New(rand.NewPCG(1, 2))
+	succeed(t, w.Close())
 	acknowledged := 0
 	for range 3 {
 		writer := writerProcess(t, w.dir)
 		out, err := writer.StdoutPipe()
-		check(t, err)
-		check(t, writer.Start())
-		for commits, n := bufio.NewScanner(out), 0; commits.Scan(); n++ {
-			if acknowledged++; n == 3 {
-				time.Sleep(time.Duration(draw.IntN(5000)) * time.Microsecond)
-				check(t, writer.Process.Kill())
+		succeed(t, err)
+		succeed(t, writer.Start())
+		commits := bufio.NewScanner(out)
+		for n := 0; commits.Scan(); n++ {
+			acknowledged++
+			if n == 3 {
+				time.Sleep(time.Duration(random.IntN(5000)) * time.Microsecond)
+				succeed(t, writer.Process.Kill())
 			}
 		}
 		if writer.Wait() == nil {
@@ -113,13 +118,13 @@ func TestAFullDiskIsAnErrorAndTheRunGoesOn(t *testing.T) {
 	t.Parallel()
 	const sites = 60
 	w := newRun(t, sites)
-	check(t, w.Close())
+	succeed(t, w.Close())
 	writer := writerProcess(t, w.dir, "STORE_TEST_SMALL_FILES=1")
-	said, _ := writer.CombinedOutput()
+	output, _ := writer.CombinedOutput()
 	if stored := wholeSites(t, w.dir); writer.ProcessState.ExitCode() != 1 || stored == 0 || stored == sites {
-		t.Fatalf("%v with %d sites stored: %s", writer.ProcessState, stored, said)
+		t.Fatalf("%v with %d sites stored: %s", writer.ProcessState, stored, output)
 	}
-	check(t, writerProcess(t, w.dir).Run())
+	succeed(t, writerProcess(t, w.dir).Run())
 	if stored := wholeSites(t, w.dir); stored != sites {
 		t.Errorf("%d sites are stored", stored)
 	}

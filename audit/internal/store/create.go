@@ -3,10 +3,10 @@ package store
 import (
 	"context"
 	"crypto/sha256"
+	"database/sql/driver"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"iter"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
@@ -14,7 +14,7 @@ import (
 )
 
 // Create makes a run whose sites are all pending, wholly or not at all; [OpenWriter] then opens it.
-// The store works out the wave's Listed, FindingSet, ManifestSHA256 and times of scans.
+// The store works out the wave's Listed, FindingSet, ManifestSHA256, SamplerRevisions and times of scans.
 func Create(ctx context.Context, dir string, wave Wave, entries iter.Seq2[evidence.Entry, error]) error {
 	return Build(ctx, dir, "a crawl", func(stage string) error { return Initialise(ctx, stage, wave, entries) })
 }
@@ -29,60 +29,92 @@ func Initialise(ctx context.Context, stage string, wave Wave, entries iter.Seq2[
 	if err := s.attach(ctx, stage, true); err != nil {
 		return err
 	}
-	if err := s.exec(ctx, fmt.Sprintf("BEGIN; %s %s INSERT INTO store.format VALUES (%d); COMMIT", tablesSQL, storedViews(), Format)); err != nil {
+	if err := s.createTables(ctx); err != nil {
 		return writeError(err)
 	}
-	var badEntry error
+
+	var listErr error // kept apart, because it is no fault of the database
 	err = s.transact(func(b *batch) error {
-		if wave.Provenance.ManifestSHA256, badEntry = b.addEntries(ctx, wave, entries); badEntry != nil {
-			return badEntry
+		wave.Provenance.ManifestSHA256, listErr = b.addEntries(ctx, wave, entries)
+		if listErr != nil {
+			return listErr
 		}
-		for i, rubric := range wave.Rubrics {
-			b.addRubric(i, rubric)
-		}
-		b.addFindingSet(1, FindingSet{wave.Provenance.Engine, wave.Provenance.BotList, wave.Checks, wave.Collected})
-		wave.Rubrics, wave.Checks, wave.Collected = nil, nil, nil
-		b.add("wave", b.encoded(wave, 1))
+		b.addWave(wave)
 		return nil
 	})
-	if badEntry != nil {
-		return badEntry
+	if listErr != nil {
+		return listErr
 	}
-	if err == nil {
-		err = s.exec(ctx, "CHECKPOINT run")
+	if err != nil {
+		return writeError(err)
 	}
-	return writeError(err)
+	return writeError(s.exec(ctx, "CHECKPOINT run"))
 }
 
-// addEntries returns the manifest's hash, which covers all that the manifest says and nothing of the machine.
+// addEntries stores the list of sites, and returns the manifest's hash.
+// That covers all that the manifest says, and nothing of the machine.
 func (b *batch) addEntries(ctx context.Context, wave Wave, entries iter.Seq2[evidence.Entry, error]) (string, error) {
+	digest := sha256.New()
+	encoder := json.NewEncoder(digest)
+	b.keepError(encoder.Encode(hashedSettings(wave)))
+
+	position := 0
+	for entry, err := range entries {
+		if err != nil {
+			return "", err
+		}
+		if err := ctx.Err(); err != nil {
+			return "", err
+		}
+		b.keepError(encoder.Encode(entry))
+		b.addEntry(position, entry)
+		position++
+	}
+	return hex.EncodeToString(digest.Sum(nil)), nil
+}
+
+// hashedSettings is the JSON array with which the manifest's hash begins. Runs of two releases merge only if it never changes.
+func hashedSettings(wave Wave) []any {
 	var rubrics []string
 	for _, rubric := range wave.Rubrics {
 		if rubric.Listed {
 			rubrics = append(rubrics, rubric.SHA256)
 		}
 	}
-	digest := sha256.New()
-	encoder := json.NewEncoder(digest)
-	b.fail(encoder.Encode([]any{
-		wave.ID, wave.Title, wave.Vertical, wave.Contact, wave.PagesPerSite, wave.Seed, wave.MaxRedirects,
-		append([]string{}, wave.Collect...), rubrics,
-	}))
-	position := 0
-	for e, err := range entries {
-		if err := errors.Join(err, ctx.Err()); err != nil {
-			return "", err
-		}
-		b.fail(encoder.Encode(e))
-		domain := e.Domain
-		if domain == e.Key {
-			domain = ""
-		}
-		b.add("entries", position, text(e.Key), text(e.Cohort), b.encoded(e.Labels, len(e.Labels)),
-			text(domain), e.Pinned, b.encoded(e.Pages, len(e.Pages)), b.encoded(e.SelfReported, len(e.SelfReported)))
-		position++
+	collect := append([]string{}, wave.Collect...) // [] and never null
+	return []any{wave.ID, wave.Title, wave.Vertical, wave.Contact, wave.PagesPerSite, wave.Seed, wave.MaxRedirects, collect, rubrics}
+}
+
+func (b *batch) addEntry(position int, entry evidence.Entry) {
+	var labels, domain driver.Value
+	if len(entry.Labels) > 0 {
+		labels = b.json(entry.Labels)
 	}
-	return hex.EncodeToString(digest.Sum(nil)), nil
+	if entry.Domain != entry.Key {
+		domain = text(entry.Domain)
+	}
+	b.add("entries", position, entry.Key, text(entry.Cohort), labels,
+		domain, entry.Pinned, b.jsonList(entry.Pages), b.jsonList(entry.SelfReported))
+}
+
+// addWave stores the wave's rubrics, its first finding set and its settings.
+func (b *batch) addWave(wave Wave) {
+	for ordinal, rubric := range wave.Rubrics {
+		b.addRubric(ordinal, rubric)
+	}
+	b.addFindingSet(1, FindingSet{
+		Engine:    wave.Provenance.Engine,
+		BotList:   wave.Provenance.BotList,
+		Checks:    wave.Checks,
+		Collected: wave.Collected,
+	})
+
+	// These are read from other tables.
+	wave.Rubrics = nil
+	wave.Checks = nil
+	wave.Collected = nil
+	wave.Provenance.SamplerRevisions = nil
+	b.add("wave", b.json(wave))
 }
 
 func (b *batch) addRubric(ordinal int, rubric finding.Rubric) {

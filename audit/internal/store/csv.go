@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+
+	"github.com/sitewave-project/sitewave/internal/columns"
 )
 
 // CSVTable is a CSV file with a header, as a dataset has it: an empty cell is null,
@@ -17,17 +19,29 @@ type CSVTable struct {
 }
 
 // Column is a column's name and its Table Schema type.
-type Column struct{ Name, Type string }
-
-var sqlTypes = map[string]string{
-	"string": "VARCHAR", "integer": "BIGINT", "number": "DOUBLE", "boolean": "BOOLEAN", "datetime": "TIMESTAMP", "object": "JSON", "array": "JSON",
+type Column struct {
+	Name string
+	Type columns.Type
 }
 
-func identifier(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
+// sqlTypes gives the DuckDB type for each Table Schema type.
+var sqlTypes = map[columns.Type]string{
+	columns.TypeString:   "VARCHAR",
+	columns.TypeInteger:  "BIGINT",
+	columns.TypeNumber:   "DOUBLE",
+	columns.TypeBoolean:  "BOOLEAN",
+	columns.TypeDatetime: "TIMESTAMP",
+	columns.TypeObject:   "JSON",
+	columns.TypeArray:    "JSON",
+}
+
+// unguardSQL does for a column what safetext.UnguardCell does for a cell: it removes the apostrophe before a formula.
+const unguardSQL = `CASE WHEN regexp_matches(%[1]s, '^''['' ]*[-=+@\t\r]') THEN %[1]s[2:] ELSE %[1]s END AS %[1]s`
 
 // selectAll returns a query for the table's rows, and the file's absolute path.
 func (t CSVTable) selectAll() (query, path string, err error) {
-	if path, err = filepath.Abs(t.Path); err != nil {
+	path, err = filepath.Abs(t.Path)
+	if err != nil {
 		return "", "", err
 	}
 	var types, values []string
@@ -36,20 +50,24 @@ func (t CSVTable) selectAll() (query, path string, err error) {
 		if !known {
 			return "", "", fmt.Errorf("column %s of %s has the unknown type %q", column.Name, t.Name, column.Type)
 		}
+		types = append(types, quoted(column.Name)+": "+quoted(sqlType))
+
 		value := identifier(column.Name)
-		if sqlType == "VARCHAR" { // safetext.UnguardCell
-			value = fmt.Sprintf(`CASE WHEN regexp_matches(%s, '^''['' ]*[-=+@\t\r]') THEN %[1]s[2:] ELSE %[1]s END AS %[1]s`, value)
+		if column.Type == columns.TypeString {
+			value = fmt.Sprintf(unguardSQL, value)
 		}
-		types, values = append(types, quoted(column.Name)+": "+quoted(sqlType)), append(values, value)
+		values = append(values, value)
 	}
-	query = fmt.Sprintf(`SELECT %s FROM read_csv(%s, auto_detect = false, hive_partitioning = false, header = true, delim = ',', quote = '"', escape = '"', columns = {%s})`,
-		strings.Join(values, ", "), quoted(path), strings.Join(types, ", "))
+
+	const options = `auto_detect = false, hive_partitioning = false, header = true, delim = ',', quote = '"', escape = '"'`
+	query = fmt.Sprintf("SELECT %s FROM read_csv(%s, %s, columns = {%s})",
+		strings.Join(values, ", "), quoted(path), options, strings.Join(types, ", "))
 	return query, path, nil
 }
 
 // QueryTables is [DB.Query] for CSV files.
 func QueryTables(ctx context.Context, tables []CSVTable, query string, use UseRows) error {
-	return confined(ctx, query, use, func(s *session) error {
+	return queryReadOnly(ctx, query, use, func(s *session) error {
 		var paths []string
 		for _, table := range tables {
 			rows, path, err := table.selectAll()
@@ -71,7 +89,8 @@ func WriteParquet(ctx context.Context, table CSVTable, target string) (err error
 	if err != nil {
 		return err
 	}
-	if target, err = filepath.Abs(target); err != nil {
+	target, err = filepath.Abs(target)
+	if err != nil {
 		return err
 	}
 	s, err := newSession(ctx)
@@ -80,5 +99,6 @@ func WriteParquet(ctx context.Context, table CSVTable, target string) (err error
 	}
 	defer func() { err = errors.Join(err, s.close()) }()
 	// With more threads, where a group of rows ends would depend on timing.
-	return s.exec(ctx, fmt.Sprintf("SET threads = 1; SET memory_limit = '%s'; COPY (%s) TO %s (FORMAT parquet, COMPRESSION zstd)", queryMemory, rows, quoted(target)))
+	const statements = "SET threads = 1; SET memory_limit = '%s'; COPY (%s) TO %s (FORMAT parquet, COMPRESSION zstd)"
+	return s.exec(ctx, fmt.Sprintf(statements, queryMemory, rows, quoted(target)))
 }

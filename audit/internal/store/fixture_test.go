@@ -16,14 +16,16 @@ import (
 
 var noon = time.Date(2026, 12, 1, 12, 0, 0, 0, time.UTC)
 
-func check(t testing.TB, err error) {
+var passOrFail = []finding.Status{finding.Pass, finding.Fail}
+
+func succeed(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
 }
 
-func refused(t *testing.T, err error, naming string) {
+func expectRefusal(t *testing.T, err error, naming string) {
 	t.Helper()
 	if !badinput.Is(err) || !strings.Contains(err.Error(), naming) {
 		t.Errorf("got %v, want bad input that names %q", err, naming)
@@ -57,19 +59,19 @@ func testWave() Wave {
 func newRun(t testing.TB, n int) *Writer {
 	t.Helper()
 	dir := filepath.Join(t.TempDir(), "it's 100% #1")
-	check(t, Create(t.Context(), dir, testWave(), listOfSites(n)))
+	succeed(t, Create(t.Context(), dir, testWave(), listOfSites(n)))
 	w, err := OpenWriter(t.Context(), dir, "a test")
-	check(t, err)
+	succeed(t, err)
 	return w
 }
 
 // reopen closes the writer and reads a finding set of its run.
 func reopen(t testing.TB, w *Writer, set int) *DB {
 	t.Helper()
-	check(t, w.Close())
+	succeed(t, w.Close())
 	db, err := Open(t.Context(), w.dir, set)
-	check(t, err)
-	t.Cleanup(func() { check(t, db.Close()) })
+	succeed(t, err)
+	t.Cleanup(func() { succeed(t, db.Close()) })
 	return db
 }
 
@@ -79,12 +81,20 @@ func audited(position int, status finding.Status) Attempt {
 	return Attempt{
 		Position: position, Host: key,
 		Record: finding.Record{
-			Site: finding.Site{Key: key, State: finding.Audited, Origin: "https://" + key, Pages: 3, Confidence: finding.High, ScanID: "scan", ScannedAt: noon},
+			Site: finding.Site{
+				Key: key, State: finding.Audited, Origin: "https://" + key,
+				Pages: 3, Confidence: finding.High, ScanID: "scan", ScannedAt: noon,
+			},
 			Findings: []finding.Finding{
 				{Site: key, Check: "a", Revision: 1, Role: finding.RoleSite, Status: status, Confidence: finding.High},
-				{Site: key, Check: "b", Revision: 1, Role: finding.RoleSite, Status: finding.Skip, Reason: finding.NotCollected, Confidence: finding.Low},
+				{
+					Site: key, Check: "b", Revision: 1, Role: finding.RoleSite,
+					Status: finding.Skip, Reason: finding.NotCollected, Confidence: finding.Low,
+				},
 			},
-			Bots: []finding.BotPolicy{{Bot: "GPTBot", Class: "training", Named: new(true), Allowed: new(false), Line: 2, Rule: "Disallow: /"}},
+			Bots: []finding.BotPolicy{
+				{Bot: "GPTBot", Class: "training", Named: new(true), Allowed: new(false), Line: 2, Rule: "Disallow: /"},
+			},
 		},
 		Requests: []Request{{Purpose: evidence.ForHome, Method: "GET", URL: "https://" + key + "/", Status: 200, Started: noon}},
 	}
@@ -93,18 +103,18 @@ func audited(position int, status finding.Status) Attempt {
 func collect[T any](t testing.TB, items iter.Seq2[T, error]) (all []T) {
 	t.Helper()
 	for item, err := range items {
-		check(t, err)
+		succeed(t, err)
 		all = append(all, item)
 	}
 	return all
 }
 
-// lines gives each row of a query as its values with spaces between.
-func lines(t testing.TB, s *session, query string) (all []string) {
+// queryLines gives each row of a query as its values with spaces between.
+func queryLines(t testing.TB, s *session, query string) (all []string) {
 	t.Helper()
-	check(t, s.each(context.Background(), query, func(r row) error {
-		line := fmt.Sprint(r)
-		all = append(all, line[1:len(line)-1])
+	succeed(t, s.each(context.Background(), query, func(r row) error {
+		bracketed := fmt.Sprint(r)
+		all = append(all, bracketed[1:len(bracketed)-1])
 		return nil
 	}))
 	return all

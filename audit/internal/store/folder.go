@@ -47,13 +47,14 @@ func whyNoRun(dir string) error {
 		return badinput.Errorf("%w", err)
 	}
 	if _, err := os.Stat(filepath.Join(dir, stagingDir)); err == nil {
-		if err := writerAt(dir); err != nil {
+		if err := errIfBeingWritten(dir); err != nil {
 			return err
 		}
 		return badinput.Errorf("%s is not a run: the command that was making it stopped early; run that again", dir)
 	}
 	if _, err := os.Stat(filepath.Join(dir, datasetFile)); err == nil {
-		return badinput.Errorf("%s is a published dataset, which has no evidence and is never changed; give the run that it was published from", dir)
+		return badinput.Errorf("%s is a published dataset, which has no evidence and is never changed; "+
+			"give the run that it was published from", dir)
 	}
 	children, _ := os.ReadDir(dir) // only for the hint
 	for _, child := range children {
@@ -67,10 +68,11 @@ func whyNoRun(dir string) error {
 // Build makes a new run at dir, wholly or not at all. fill writes the run into another folder, whose
 // files then move to dir. Before that dir must be empty, or hold only what a killed Build left.
 func Build(ctx context.Context, dir, activity string, fill func(stage string) error) (err error) {
-	if err := vacant(dir); err != nil {
+	if err := RequireVacant(dir); err != nil {
 		return err
 	}
-	_, absent := os.Stat(dir)
+	_, statErr := os.Stat(dir)
+	folderIsNew := statErr != nil
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return badinput.Errorf("cannot make the run's folder: %w", err)
 	}
@@ -82,17 +84,21 @@ func Build(ctx context.Context, dir, activity string, fill func(stage string) er
 	defer func() {
 		err = errors.Join(err, os.RemoveAll(stage), lock.release())
 		if !Exists(dir) {
-			_ = os.Remove(filepath.Join(dir, lockFile)) // the error that matters is already on its way
-			if absent != nil {
+			// The run was not made, and err says why. A failure to tidy up would add nothing to that.
+			_ = os.Remove(filepath.Join(dir, lockFile))
+			if folderIsNew {
 				_ = os.Remove(dir)
 			}
 		}
 	}()
 	// Another process may have finished a run here before we had the lock.
-	if err := vacant(dir); err != nil {
+	if err := RequireVacant(dir); err != nil {
 		return err
 	}
-	if err := errors.Join(os.RemoveAll(stage), os.Mkdir(stage, 0o777)); err != nil {
+	if err := os.RemoveAll(stage); err != nil {
+		return err
+	}
+	if err := os.Mkdir(stage, 0o777); err != nil {
 		return err
 	}
 	if err := fill(stage); err != nil {
@@ -104,7 +110,8 @@ func Build(ctx context.Context, dir, activity string, fill func(stage string) er
 // ownFiles are ours, or the operating system's, and do not make a folder somebody else's.
 var ownFiles = []string{lockFile, progressFile, stagingDir, "lost+found", ".DS_Store"}
 
-func vacant(dir string) error {
+// RequireVacant refuses a folder that holds a run or somebody else's files.
+func RequireVacant(dir string) error {
 	children, err := os.ReadDir(dir)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -129,10 +136,12 @@ func moveIn(stage, dir string) error {
 		return err
 	}
 	for _, child := range children {
-		if name := child.Name(); name != DatabaseFile && !slices.Contains(ownFiles, name) {
-			if err := os.Rename(filepath.Join(stage, name), filepath.Join(dir, name)); err != nil {
-				return err
-			}
+		name := child.Name()
+		if name == DatabaseFile || slices.Contains(ownFiles, name) {
+			continue
+		}
+		if err := os.Rename(filepath.Join(stage, name), filepath.Join(dir, name)); err != nil {
+			return err
 		}
 	}
 	return os.Rename(filepath.Join(stage, DatabaseFile), filepath.Join(dir, DatabaseFile))

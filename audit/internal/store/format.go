@@ -11,10 +11,15 @@ import (
 	"github.com/duckdb/duckdb-go/v2"
 
 	"github.com/sitewave-project/sitewave/internal/badinput"
+	"github.com/sitewave-project/sitewave/internal/tables"
 )
 
+// migrations holds, in order, the SQL that turns each format's tables into the next one's, starting from tables.sql.
+// New runs go through them too, so a change to the tables is one more line here. Keep a run of each format in audit/testdata.
+var migrations = [...]string{}
+
 // Format is the version of the tables that this release writes.
-const Format = 1
+const Format = 1 + len(migrations)
 
 var (
 	//go:embed tables.sql
@@ -23,52 +28,95 @@ var (
 	viewsSQL string
 )
 
-// migrations[n] holds the statements that turn format n into format n+1, stored views included.
-// To change tables.sql, raise Format, add the step here, and keep a run of the old format in testdata.
-var migrations = map[int]string{}
+// views returns the SQL that makes the views of a finding set, with the helper views in the given schema.
+func views(helpers, set string) string {
+	placeholders := strings.NewReplacer("{helpers}", helpers, "{set}", set, "{finding_columns}", identifiers(tables.Findings.Names()))
+	return placeholders.Replace(countedViewSQL + viewsSQL)
+}
 
 // storedViews read the default finding set, whichever that is when they are queried.
 func storedViews() string {
-	return strings.NewReplacer("{helpers}", "store", "{set}", "(SELECT max(finding_set) FROM store.finding_sets)").Replace(viewsSQL)
+	return views("store", "(SELECT max(finding_set) FROM store.finding_sets)")
 }
 
-// useViews makes the views of a finding set in the session's own database, named memory.
-// The stored ones are for other clients: they know only the default set, and a run's file should not choose what SQL we run.
+// useViews makes the views of a finding set in the session's own database, which is named memory.
+// We do not use the stored views: they know only the default set, and a run's file should not choose what SQL we run.
 func (s *session) useViews(ctx context.Context, set int) error {
-	views := strings.NewReplacer("store.", "run.store.", "{helpers}", "memory.derived", "{set}", strconv.Itoa(set)).Replace(viewsSQL)
-	return s.exec(ctx, "USE memory; CREATE SCHEMA IF NOT EXISTS derived; "+views+" USE run")
+	statements := views("memory.derived", strconv.Itoa(set))
+	statements = strings.ReplaceAll(statements, "store.", "run.store.")
+	return s.exec(ctx, "USE memory; CREATE SCHEMA IF NOT EXISTS derived; "+statements+" USE run")
+}
+
+// createTables gives an empty database the tables and views of the current format.
+func (s *session) createTables(ctx context.Context) error {
+	return s.transact(func(b *batch) error {
+		b.exec(ctx, tablesSQL+"INSERT INTO store.format VALUES (1)")
+		b.migrate(ctx, 1, migrations[:])
+		return nil
+	})
+}
+
+// upgrade brings a run of an older format to the current one: in its file for a writer, and in a copy for a reader.
+func (db *DB) upgrade(ctx context.Context) error {
+	format, err := db.storedFormat(ctx)
+	if err != nil {
+		return err
+	}
+	db.format = format
+	if format == Format {
+		return nil
+	}
+	if db.lock.exclusive() {
+		return db.migrate(ctx, format, migrations[:])
+	}
+	return db.migrateCopy(ctx, format, migrations[:])
 }
 
 // storedFormat reads the attached run's format, refusing one that this release cannot know.
-func (db *DB) storedFormat(ctx context.Context) (format int, err error) {
-	err = db.each(ctx, "SELECT version FROM store.format", func(r row) error {
+func (db *DB) storedFormat(ctx context.Context) (int, error) {
+	var format int
+	err := db.each(ctx, "SELECT version FROM store.format", func(r row) error {
 		format = r.int(0)
 		return nil
 	})
 	var failure *duckdb.Error
+	tableIsMissing := errors.As(err, &failure) && failure.Type == duckdb.ErrorTypeCatalog
 	switch {
-	case errors.As(err, &failure) && failure.Type == duckdb.ErrorTypeCatalog, err == nil && format < 1:
+	case err != nil && !tableIsMissing:
+		return 0, err
+	case format < 1:
 		return 0, badinput.Errorf("%s is not a run: its %s was not made by Sitewave", db.dir, DatabaseFile)
-	case err == nil && format > Format:
-		return 0, badinput.Errorf("%s is a run of format %d, and this Sitewave reads formats up to %d: install a newer release", db.dir, format, Format)
+	case format > Format:
+		return 0, badinput.Errorf("%s is a run of format %d, and this Sitewave reads formats up to %d: install a newer release",
+			db.dir, format, Format)
+	default:
+		return format, nil
 	}
-	return format, err
 }
 
-// migrate brings the attached database from one format to another, wholly or not at all.
-func (s *session) migrate(ctx context.Context, from, to int, steps map[int]string) error {
+// migrate brings the attached database from a format through the rest of the steps, wholly or not at all.
+func (s *session) migrate(ctx context.Context, from int, steps []string) error {
 	return s.transact(func(b *batch) error {
-		for format := from; format < to; format++ {
-			b.exec(ctx, fmt.Sprintf("%s; UPDATE store.format SET version = %d", steps[format], format+1))
-		}
+		b.migrate(ctx, from, steps)
 		return nil
 	})
 }
 
-// readAsCurrent migrates a copy in temporary storage, since reading must leave the run as it is.
-func (s *session) readAsCurrent(ctx context.Context, from, to int, steps map[int]string) error {
-	if err := s.exec(ctx, "USE memory; ALTER DATABASE run SET ALIAS TO original; ATTACH ':memory:' AS run; COPY FROM DATABASE original TO run; USE run"); err != nil {
+// migrateCopy migrates a copy in temporary storage and reads that instead, since reading must leave the run as it is.
+func (s *session) migrateCopy(ctx context.Context, from int, steps []string) error {
+	const useCopy = `USE memory; ALTER DATABASE run SET ALIAS TO original;
+		ATTACH ':memory:' AS run; COPY FROM DATABASE original TO run; USE run`
+	if err := s.exec(ctx, useCopy); err != nil {
 		return err
 	}
-	return s.migrate(ctx, from, to, steps)
+	return s.migrate(ctx, from, steps)
+}
+
+// migrate runs the steps that follow a format, and stores the views anew.
+func (b *batch) migrate(ctx context.Context, from int, steps []string) {
+	for _, step := range steps[from-1:] {
+		b.exec(ctx, step)
+	}
+	b.exec(ctx, storedViews())
+	b.exec(ctx, fmt.Sprintf("UPDATE store.format SET version = %d", 1+len(steps)))
 }

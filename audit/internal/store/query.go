@@ -23,12 +23,12 @@ type UseRows = func(columns []string, rows iter.Seq2[[]any, error]) error
 
 // Query runs a user's query on the run's views, in a session of its own that can do nothing but read them.
 func (db *DB) Query(ctx context.Context, query string, use UseRows) error {
-	return confined(ctx, query, use, func(s *session) error {
+	return queryReadOnly(ctx, query, use, func(s *session) error {
 		if err := s.attach(ctx, db.dir, false); err != nil {
 			return err
 		}
 		if db.format < Format {
-			if err := s.readAsCurrent(ctx, db.format, Format, migrations); err != nil {
+			if err := s.migrateCopy(ctx, db.format, migrations[:]); err != nil {
 				return err
 			}
 		}
@@ -39,7 +39,8 @@ func (db *DB) Query(ctx context.Context, query string, use UseRows) error {
 	})
 }
 
-func confined(ctx context.Context, query string, use UseRows, prepare func(*session) error) (err error) {
+// queryReadOnly runs a user's query in a new session. Once prepare has made the views, the session is shut off from other files.
+func queryReadOnly(ctx context.Context, query string, use UseRows, prepare func(*session) error) (err error) {
 	s, err := newSession(ctx)
 	if err != nil {
 		return err
@@ -48,11 +49,11 @@ func confined(ctx context.Context, query string, use UseRows, prepare func(*sess
 	if err := prepare(s); err != nil {
 		return err
 	}
-	err = s.exec(ctx, fmt.Sprintf("SET memory_limit = '%s'; SET threads = %d; SET enable_external_access = false; SET lock_configuration = true",
-		queryMemory, runtime.GOMAXPROCS(0)))
-	if err != nil {
+	const settings = "SET memory_limit = '%s'; SET threads = %d; SET enable_external_access = false; SET lock_configuration = true"
+	if err := s.exec(ctx, fmt.Sprintf(settings, queryMemory, runtime.GOMAXPROCS(0))); err != nil {
 		return err
 	}
+
 	statement, err := s.prepareSelect(query)
 	if err != nil {
 		return err
@@ -63,7 +64,7 @@ func confined(ctx context.Context, query string, use UseRows, prepare func(*sess
 		return errors.Join(ctx.Err(), queryError(err))
 	}
 	defer func() { err = errors.Join(err, rows.Close()) }()
-	return use(distinctNames(rows.Columns()), plainRows(ctx, rows))
+	return use(distinctNames(rows.Columns()), jsonRows(ctx, rows))
 }
 
 // prepareSelect admits one SELECT. Turning external access off is not enough: DuckDB still lets COPY write over an attached file.
@@ -74,19 +75,22 @@ func (s *session) prepareSelect(query string) (*duckdb.Stmt, error) {
 	}
 	// Unlike PrepareContext, this refuses several statements instead of running all but the last.
 	prepared, err := s.conn.Prepare(query)
-	if err != nil && !errors.As(err, new(*duckdb.Error)) {
-		return nil, badinput.Errorf("%s, and a PIVOT must list its values with IN", onlySelect)
-	} else if err != nil {
+	if errors.As(err, new(*duckdb.Error)) {
 		return nil, queryError(err)
 	}
+	if err != nil { // the driver found several statements, which is also what DuckDB makes of some PIVOTs
+		return nil, badinput.Errorf("%s, and a PIVOT must list its values with IN", onlySelect)
+	}
+
 	statement := prepared.(*duckdb.Stmt)
-	if kind, err := statement.StatementType(); err != nil || kind != duckdb.STATEMENT_TYPE_SELECT {
+	kind, err := statement.StatementType()
+	if err != nil || kind != duckdb.STATEMENT_TYPE_SELECT {
 		return nil, errors.Join(badinput.Errorf(onlySelect), statement.Close())
 	}
 	return statement, nil
 }
 
-// queryError blames the query, unless the machine or the file was at fault.
+// queryError marks an error as bad input, unless the machine or the file was at fault.
 func queryError(err error) error {
 	var failure *duckdb.Error
 	if errors.As(err, &failure) {
@@ -106,7 +110,8 @@ func queryError(err error) error {
 
 // distinctNames numbers repeated names as DuckDB does in a subquery, so that no column is lost in a JSON object.
 func distinctNames(columns []string) []string {
-	names, taken := make([]string, len(columns)), map[string]bool{}
+	names := make([]string, len(columns))
+	taken := map[string]bool{}
 	for i, column := range columns {
 		names[i] = column
 		for n := 1; taken[names[i]]; n++ {
@@ -117,25 +122,30 @@ func distinctNames(columns []string) []string {
 	return names
 }
 
-func plainRows(ctx context.Context, rows driver.Rows) iter.Seq2[[]any, error] {
+// jsonRows streams a result with its values as [jsonValue] gives them.
+func jsonRows(ctx context.Context, rows driver.Rows) iter.Seq2[[]any, error] {
 	return func(yield func([]any, error) bool) {
 		values := make([]driver.Value, len(rows.Columns()))
 		types := make([]string, len(values))
+		typed := rows.(driver.RowsColumnTypeDatabaseTypeName)
 		for i := range types {
-			types[i] = rows.(driver.RowsColumnTypeDatabaseTypeName).ColumnTypeDatabaseTypeName(i)
+			types[i] = typed.ColumnTypeDatabaseTypeName(i)
 		}
 		for {
 			err := rows.Next(values)
 			if errors.Is(err, io.EOF) {
 				return
 			}
-			if err := errors.Join(err, ctx.Err()); err != nil {
+			if err == nil {
+				err = ctx.Err()
+			}
+			if err != nil {
 				yield(nil, err)
 				return
 			}
 			row := make([]any, len(values))
 			for i, value := range values {
-				row[i] = plain(value, types[i])
+				row[i] = jsonValue(value, types[i])
 			}
 			if !yield(row, nil) {
 				return

@@ -26,18 +26,22 @@ func asJSON(t *testing.T, into *string) UseRows {
 
 func TestQueriesGiveTypedValues(t *testing.T) {
 	w := newRun(t, 1)
-	check(t, w.Commit([]Attempt{audited(0, finding.Pass)}))
+	succeed(t, w.Commit([]Attempt{audited(0, finding.Pass)}))
 	db := reopen(t, w, 0)
-	for query, want := range map[string]string{
-		"SELECT count(*) n, sum(pages) n, 0.10 d, 0.1::FLOAT f, 'nan'::DOUBLE x FROM sites;": "[n n_1 d f x] [[1,3,0.1,0.1,null]]",
-		"SELECT scanned_at t, scanned_at::DATE d, labels, cohort FROM sites":                 `[t d labels cohort] [["2026-12-01T12:00:00Z","2026-12-01",{},null]]`,
-		"SELECT list({bot: bot, ok: allowed}) l, histogram(line) h FROM bots":                `[l h] [[[{"bot":"GPTBot","ok":false}],{"2":1}]]`,
-		"SELECT (2::HUGEINT << 80) + 1 AS big":                                               "[big] [[2417851639229258349412353]]",
-		"SHOW TABLES":                                                                        `[name] [["bots"],["findings"],["requests"],["scores"],["sites"]]`,
+	for _, test := range []struct{ query, want string }{
+		{"SELECT count(*) n, sum(pages) n, 0.10 d, 0.1::FLOAT f, 'nan'::DOUBLE x FROM sites;", "[n n_1 d f x] [[1,3,0.1,0.1,null]]"},
+		{
+			"SELECT scanned_at t, scanned_at::DATE d, labels, cohort FROM sites",
+			`[t d labels cohort] [["2026-12-01T12:00:00Z","2026-12-01",{},null]]`,
+		},
+		{"SELECT list({bot: bot, ok: allowed}) l, histogram(line) h FROM bots", `[l h] [[[{"bot":"GPTBot","ok":false}],{"2":1}]]`},
+		{"SELECT (2::HUGEINT << 80) + 1 AS big", "[big] [[2417851639229258349412353]]"},
+		{"SHOW TABLES", `[name] [["bots"],["findings"],["requests"],["scores"],["sites"]]`},
 	} {
 		var got string
-		if err := db.Query(t.Context(), query, asJSON(t, &got)); err != nil || got != want {
-			t.Errorf("%s: got %s, %v; want %s", query, got, err, want)
+		err := db.Query(t.Context(), test.query, asJSON(t, &got))
+		if err != nil || got != test.want {
+			t.Errorf("%s: got %s, %v; want %s", test.query, got, err, test.want)
 		}
 	}
 }
@@ -45,9 +49,10 @@ func TestQueriesGiveTypedValues(t *testing.T) {
 func TestQueriesOnlyRead(t *testing.T) {
 	db := reopen(t, newRun(t, 1), 0)
 	outside := filepath.Join(t.TempDir(), "mine.csv")
-	check(t, os.WriteFile(outside, []byte("a\n1\n"), 0o666))
+	succeed(t, os.WriteFile(outside, []byte("a\n1\n"), 0o666))
 	database := quoted(filepath.Join(db.dir, DatabaseFile))
-	before, beforeOutside := snapshot(t, db.dir), snapshot(t, filepath.Dir(outside))
+	before := snapshot(t, db.dir)
+	beforeOutside := snapshot(t, filepath.Dir(outside))
 	for _, query := range []string{
 		"", "SELEC 1", "SELECT nothing FROM sites", "SELECT 'a'::INT",
 		"COPY sites TO " + quoted(outside),
@@ -61,7 +66,7 @@ func TestQueriesOnlyRead(t *testing.T) {
 			t.Errorf("%s: got %v", query, err)
 		}
 	}
-	refused(t, db.Query(t.Context(), "SELECT check FROM findings", nil), "reserved word")
+	expectRefusal(t, db.Query(t.Context(), "SELECT check FROM findings", nil), "reserved word")
 	if diff := cmp.Diff(before, snapshot(t, db.dir)) + cmp.Diff(beforeOutside, snapshot(t, filepath.Dir(outside))); diff != "" {
 		t.Error(diff)
 	}
@@ -69,30 +74,44 @@ func TestQueriesOnlyRead(t *testing.T) {
 
 func TestADatasetsTableInSQLAndParquet(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "year=2026 [draft]")
-	check(t, os.Mkdir(dir, 0o777))
+	succeed(t, os.Mkdir(dir, 0o777))
 	table := CSVTable{Name: "sites", Path: filepath.Join(dir, "sites.csv"), Columns: []Column{
-		{"check", "string"}, {"labels", "object"}, {"n", "integer"}, {"v", "number"}, {"ok", "boolean"}, {"at", "datetime"},
+		{Name: "check", Type: "string"},
+		{Name: "labels", Type: "object"},
+		{Name: "n", Type: "integer"},
+		{Name: "v", Type: "number"},
+		{Name: "ok", Type: "boolean"},
+		{Name: "at", Type: "datetime"},
 	}}
-	check(t, os.WriteFile(table.Path, []byte("check,labels,n,v,ok,at\n'=1,\"{\"\"k\"\":\"\"v\"\"}\",1,-0.5,true,2026-12-01T12:00:00Z\n'tis,,,,,\n"), 0o666))
+	const text = `check,labels,n,v,ok,at
+'=1,"{""k"":""v""}",1,-0.5,true,2026-12-01T12:00:00Z
+'tis,,,,,
+`
+	succeed(t, os.WriteFile(table.Path, []byte(text), 0o666))
 	var got string
-	check(t, QueryTables(t.Context(), []CSVTable{table}, "FROM sites", asJSON(t, &got)))
-	if want := `[check labels n v ok at] [["=1",{"k":"v"},1,-0.5,true,"2026-12-01T12:00:00Z"],["'tis",null,null,null,null,null]]`; got != want {
+	succeed(t, QueryTables(t.Context(), []CSVTable{table}, "FROM sites", asJSON(t, &got)))
+	const want = `[check labels n v ok at] [["=1",{"k":"v"},1,-0.5,true,"2026-12-01T12:00:00Z"],["'tis",null,null,null,null,null]]`
+	if got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	refused(t, QueryTables(t.Context(), []CSVTable{table}, "COPY (SELECT 1) TO "+quoted(table.Path)+" (USE_TMP_FILE false)", nil), "only reads")
+	overwrite := "COPY (SELECT 1) TO " + quoted(table.Path) + " (USE_TMP_FILE false)"
+	expectRefusal(t, QueryTables(t.Context(), []CSVTable{table}, overwrite, nil), "only reads")
 
 	var copies [2][]byte
 	target := filepath.Join(t.TempDir(), "sites.parquet")
 	for i := range copies {
-		check(t, WriteParquet(t.Context(), table, target))
+		succeed(t, WriteParquet(t.Context(), table, target))
 		var err error
 		copies[i], err = os.ReadFile(target)
-		check(t, err)
+		succeed(t, err)
 	}
 	s, err := newSession(t.Context())
-	check(t, err)
+	succeed(t, err)
 	defer s.close()
-	if got := lines(t, s, `SELECT "check", v FROM `+quoted(target)); !bytes.Equal(copies[0], copies[1]) || fmt.Sprint(got) != "[=1 -0.5 'tis <nil>]" {
-		t.Errorf("the copies differ, or hold %q", got)
+	if !bytes.Equal(copies[0], copies[1]) {
+		t.Error("the same rows gave other bytes")
+	}
+	if got := queryLines(t, s, `SELECT "check", v FROM `+quoted(target)); fmt.Sprint(got) != "[=1 -0.5 'tis <nil>]" {
+		t.Errorf("the copy holds %q", got)
 	}
 }

@@ -1,41 +1,65 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
-	"time"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
+	"github.com/sitewave-project/sitewave/internal/tables"
 )
 
 // reader reads one range of sites after another. Each query is a plain scan of one table,
 // which is cheap, and which gives rows in the order in which they were added.
 type reader struct {
 	*DB
-	Selection
+	selection Selection
+
+	// These hold for all ranges. The maps are by position.
+	counted    countedAttempts
 	withheld   map[int]bool
-	duplicates map[int]string // position to the key that counts instead; empty if that is withheld
-	verdicts   []verdict
+	duplicates map[int]string    // the key of the site that counts instead; empty if that is withheld
+	kinds      []finding.Finding // by number, with only the fields of kindColumns
 
 	sites []Site // the current range
 	last  int    // the index in sites of the previous row's site
 }
 
+// newReader reads what holds for all ranges.
+func newReader(ctx context.Context, db *DB, selection Selection) (*reader, error) {
+	counted, err := db.readCountedAttempts(ctx)
+	if err != nil {
+		return nil, err
+	}
+	r := &reader{DB: db, selection: selection, counted: counted, withheld: map[int]bool{}, duplicates: map[int]string{}}
+	err = db.each(ctx, "SELECT position FROM store.withheld", func(row row) error {
+		r.withheld[row.int(0)] = true
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	err = db.each(ctx, "SELECT position, duplicate_of FROM memory.derived.duplicates", func(row row) error {
+		r.duplicates[row.int(0)] = row.text(1)
+		return nil
+	})
+	return r, err
+}
+
+// read fills r.sites with the sites whose positions meet an SQL condition.
 func (r *reader) read(ctx context.Context, where string) error {
-	steps := []func(context.Context, string) error{r.readEntries, r.readAttempts}
-	if !r.NoFindings {
+	steps := []func(ctx context.Context, where string) error{r.readEntries, r.readAttempts}
+	if !r.selection.NoFindings {
 		steps = append(steps, r.readFindings)
 	}
-	if r.Bots {
+	if r.selection.Bots {
 		steps = append(steps, r.readBots)
 	}
-	if r.Requests {
-		steps = append(steps, r.readRequests)
+	if r.selection.Requests {
+		steps = append(steps, r.readRequests, r.readSamplerRevisions)
 	}
 	for _, step := range steps {
 		if err := step(ctx, where); err != nil {
@@ -43,175 +67,223 @@ func (r *reader) read(ctx context.Context, where string) error {
 		}
 	}
 	for i := range r.sites {
-		r.workOutState(&r.sites[i])
+		r.applyState(&r.sites[i])
 	}
 	return nil
 }
 
-// workOutState does for one site what the view of sites does.
-func (r *reader) workOutState(s *Site) {
+// applyState marks a withheld or duplicate site and hides what was crawled there, as the view of sites does.
+func (r *reader) applyState(s *Site) {
+	duplicateOf, leadsToAnother := r.duplicates[s.Position]
+	s.Duplicate = leadsToAnother || s.Site.State == finding.Duplicate
 	s.Withheld = r.withheld[s.Position]
-	counted, duplicate := r.duplicates[s.Position]
-	s.Duplicate = duplicate
-	switch {
-	case r.AsStored:
-	case s.Withheld:
-		s.Attempt = Attempt{Position: s.Position, Record: finding.Record{Site: finding.Site{Key: s.Site.Key, State: finding.Withheld}}}
-	case duplicate:
-		s.Site.State, s.Site.DuplicateOf = finding.Duplicate, counted
-		s.Findings, s.Bots, s.Requests, s.Sampled = nil, nil, nil, nil
-		if counted == "" {
-			s.Site.Origin, s.Host = "", ""
-		}
+	if r.selection.AsStored {
+		return
+	}
+
+	if s.Withheld {
+		hidden := finding.Site{Key: s.Site.Key, State: finding.Withheld}
+		s.Attempt = Attempt{Position: s.Position, Record: finding.Record{Site: hidden}}
+		return
+	}
+	if !s.Duplicate {
+		return
+	}
+	s.Site.State = finding.Duplicate
+	s.Site.DuplicateOf = duplicateOf
+	s.Findings = nil
+	s.Bots = nil
+	s.Requests = nil
+	s.Sampled = nil
+	if duplicateOf == "" { // it leads to a withheld site, which these would name
+		s.Site.Origin = ""
+		s.Host = ""
 	}
 }
 
-// at finds a site of the range. Rows come site by site, so it is nearly always the last one or the next.
-func (r *reader) at(position int) *Site {
-	switch {
-	case r.sites[r.last].Position == position:
-	case r.last+1 < len(r.sites) && r.sites[r.last+1].Position == position:
-		r.last++
-	default:
-		r.last, _ = slices.BinarySearchFunc(r.sites, position, func(s Site, p int) int { return s.Position - p })
+// siteAt finds a site of the range. Rows come site by site, so it is nearly always the last one or the next.
+func (r *reader) siteAt(position int) *Site {
+	if r.sites[r.last].Position == position {
+		return &r.sites[r.last]
+	}
+	if next := r.last + 1; next < len(r.sites) && r.sites[next].Position == position {
+		r.last = next
+	} else {
+		r.last, _ = slices.BinarySearchFunc(r.sites, position, func(s Site, wanted int) int { return s.Position - wanted })
 	}
 	return &r.sites[r.last]
 }
 
+// siteOf returns the site of a row that begins with a position and an attempt, or nil if that attempt does not count.
+func (r *reader) siteOf(row row) *Site {
+	site := r.siteAt(row.int(0))
+	if row.int(1) != site.Site.Attempt {
+		return nil
+	}
+	return site
+}
+
+// readEntries starts a new range, in which every site is pending.
 func (r *reader) readEntries(ctx context.Context, where string) error {
 	columns := "position, site, cohort, labels"
-	if r.Selection.Entries {
+	if r.selection.Entries {
 		columns += ", domain, pinned, pages, self_reported"
 	}
-	if r.Selection.Sites != nil {
-		where += " ORDER BY position"
+	query := "SELECT " + columns + " FROM store.entries WHERE " + where
+	if r.selection.Sites != nil {
+		query += " ORDER BY position"
 	}
-	r.sites, r.last = r.sites[:0], 0
-	return r.each(ctx, "SELECT "+columns+" FROM store.entries WHERE "+where, func(row row) error {
+
+	r.sites = r.sites[:0]
+	r.last = 0
+	return r.each(ctx, query, func(row row) error {
 		r.sites = append(r.sites, Site{})
 		s := &r.sites[len(r.sites)-1]
-		s.Position, s.Site.Key, s.Site.Cohort, s.Site.State = row.int(0), row.text(1), row.text(2), finding.Pending
-		if err := row.decode(3, &s.Site.Labels); err != nil || !r.Selection.Entries {
+		s.Position = row.int(0)
+		s.Site = finding.Site{Key: row.text(1), Cohort: row.text(2), State: finding.Pending}
+		if err := row.decodeJSON(3, &s.Site.Labels); err != nil {
 			return err
 		}
-		s.Entry = evidence.Entry{Key: s.Site.Key, Domain: cmp.Or(row.text(4), s.Site.Key), Cohort: s.Site.Cohort, Labels: s.Site.Labels, Pinned: row.bool(5)}
-		return errors.Join(row.decode(6, &s.Entry.Pages), row.decode(7, &s.Entry.SelfReported))
+		if !r.selection.Entries {
+			return nil
+		}
+
+		s.Entry = evidence.Entry{Key: s.Site.Key, Domain: row.text(4), Cohort: s.Site.Cohort, Labels: s.Site.Labels, Pinned: row.bool(5)}
+		if s.Entry.Domain == "" {
+			s.Entry.Domain = s.Site.Key
+		}
+		return errors.Join(row.decodeJSON(6, &s.Entry.Pages), row.decodeJSON(7, &s.Entry.SelfReported))
 	})
 }
 
 func (r *reader) readAttempts(ctx context.Context, where string) error {
-	columns := "position, attempt, state, reason, origin, pages, confidence, scanner_blocked, platform, cdn, scan_id, scanned_at"
-	if r.Selection.Entries {
-		columns += ", alias_of, transient, sampled, warc_file, warc_offset, warc_length"
+	columns := siteColumns.Names()
+	if r.selection.Entries {
+		columns = append(columns, crawlColumns...)
 	}
-	return r.each(ctx, fmt.Sprintf("SELECT %s FROM store.attempts WHERE finding_set = %d AND %s", columns, r.wave.FindingSet, where), func(row row) error {
-		a := &r.at(row.int(0)).Attempt
-		if row.int(1) < a.Site.Attempt {
+	return r.each(ctx, r.selectInSet(columns, "attempts", where), func(row row) error {
+		position, attempt := row.int(0), row.int(1)
+		if !r.counted.includes(position, attempt) {
 			return nil
 		}
-		a.Site = finding.Site{
-			Key: a.Site.Key, Cohort: a.Site.Cohort, Labels: a.Site.Labels, Attempt: row.int(1),
-			State: finding.State(row.text(2)), Reason: finding.Reason(row.text(3)), Origin: row.text(4), Pages: row.int(5),
-			Confidence: finding.Confidence(row.text(6)), ScannerBlocked: row.bool(7), Platform: row.text(8), CDN: row.text(9),
-			ScanID: row.text(10), ScannedAt: row.time(11),
-		}
-		if !r.Selection.Entries {
-			return nil
-		}
-		a.Host, a.Transient, a.Sampled = row.text(12), row.bool(13), nil
-		a.Evidence = evidence.Location{File: row.text(15), Offset: row.int64(16), Length: row.int64(17)}
-		return row.decode(14, &a.Sampled)
-	})
-}
-
-// findingsWanted is the condition that picks the selected checks, each from the crawl or from the table that replaced it.
-func (r *reader) findingsWanted() string {
-	var crawled, joined []int
-	for id, v := range r.verdicts {
-		switch {
-		case r.Checks != nil && !slices.Contains(r.Checks, v.check):
-		case !r.AsStored && slices.Contains(r.joined, v.check):
-			joined = append(joined, id)
-		default:
-			crawled = append(crawled, id)
-		}
-	}
-	wanted := fmt.Sprintf("finding_set = %d", r.wave.FindingSet)
-	if len(crawled) < len(r.verdicts) {
-		wanted += " AND verdict IN " + listOf(crawled, strconv.Itoa)
-	}
-	if joined != nil {
-		wanted = fmt.Sprintf("(%s OR finding_set = 0 AND verdict IN %s)", wanted, listOf(joined, strconv.Itoa))
-	}
-	return wanted
-}
-
-func (r *reader) readFindings(ctx context.Context, where string) (err error) {
-	// Only a writer's verdicts can grow, and those of the attempts just read are stored by now.
-	if r.verdicts == nil || r.lock.activity != "" {
-		if r.verdicts, err = r.readVerdicts(ctx); err != nil {
+		s := r.siteAt(position)
+		s.Site.Attempt = attempt
+		if err := siteColumns.Scan(&s.Site, row[2:]); err != nil {
 			return err
 		}
-	}
-	columns := "position, attempt, verdict, value"
-	if !r.Brief {
-		columns += ", page, detail, quote, evidence"
-	}
-	room := 0 // sites have about as many findings as each other
-	err = r.each(ctx, fmt.Sprintf("SELECT %s FROM store.findings WHERE %s AND %s", columns, where, r.findingsWanted()), func(row row) error {
-		s, attempt := r.at(row.int(0)), row.int(1)
-		if s.Site.State == finding.Pending || attempt != s.Site.Attempt && attempt != 0 {
+		if !r.selection.Entries {
 			return nil
 		}
-		if s.Findings == nil {
-			s.Findings = make([]finding.Finding, 0, room)
-		}
-		v := &r.verdicts[row.int(2)]
-		s.Findings = append(s.Findings, finding.Finding{
-			Site: s.Site.Key, Check: v.check, Revision: v.revision, Role: v.role, Status: v.status,
-			Value: nullable[float64](row, 3), Reason: v.reason, Confidence: v.confidence,
-		})
-		room = max(room, len(s.Findings))
-		if !r.Brief {
-			f := &s.Findings[len(s.Findings)-1]
-			f.Page, f.Detail, f.Quote, f.Evidence = row.text(4), row.text(5), row.text(6), row.text(7)
-		}
-		return nil
+
+		crawled := row[2+len(siteColumns.Columns):]
+		s.Host = crawled.text(0)
+		s.Transient = crawled.bool(1)
+		s.Evidence = evidence.Location{File: crawled.text(3), Offset: crawled.int64(4), Length: crawled.int64(5)}
+		return crawled.decodeJSON(2, &s.Sampled)
 	})
-	for i := range r.sites {
-		// Findings are stored in order, but imported ones come last, and DuckDB may make a join of a long IN.
-		if findings := r.sites[i].Findings; !slices.IsSortedFunc(findings, CompareFindings) {
-			slices.SortStableFunc(findings, CompareFindings)
-		}
-	}
-	return err
+}
+
+// selectInSet returns a query for the position, the attempt and more columns of a table's rows in the finding set.
+func (r *reader) selectInSet(columns []string, table, where string) string {
+	return fmt.Sprintf("SELECT position, attempt, %s FROM store.%s WHERE finding_set = %d AND %s",
+		identifiers(columns), table, r.wave.FindingSet, where)
 }
 
 func (r *reader) readBots(ctx context.Context, where string) error {
-	query := fmt.Sprintf("SELECT position, attempt, bot, class, named, allowed, line, rule, enforced FROM store.bots WHERE finding_set = %d AND %s", r.wave.FindingSet, where)
-	return r.each(ctx, query, func(row row) error {
-		if s := r.at(row.int(0)); row.int(1) == s.Site.Attempt {
-			s.Bots = append(s.Bots, finding.BotPolicy{
-				Bot: row.text(2), Class: row.text(3), Named: nullable[bool](row, 4), Allowed: nullable[bool](row, 5),
-				Line: row.int(6), Rule: row.text(7), Enforced: finding.Treatment(row.text(8)),
-			})
+	var bot tables.Bot
+	return r.each(ctx, r.selectInSet(botColumns.Names(), "bots", where), func(row row) error {
+		site := r.siteOf(row)
+		if site == nil {
+			return nil
 		}
+		if err := botColumns.Scan(&bot, row[2:]); err != nil {
+			return err
+		}
+		site.Bots = append(site.Bots, bot.BotPolicy)
 		return nil
 	})
 }
 
-func (r *reader) readRequests(ctx context.Context, where string) error {
-	query := `SELECT position, attempt, purpose, topic, method, url, status, content_type, bytes, truncated, failure, error,
-		started_at, ttfb_ns, elapsed_ns, evidence FROM store.requests WHERE ` + where
-	return r.each(ctx, query, func(row row) error {
-		if s := r.at(row.int(0)); row.int(1) == s.Site.Attempt {
-			s.Requests = append(s.Requests, Request{
-				Purpose: evidence.Purpose(row.text(2)), Topic: row.text(3), Method: row.text(4), URL: row.text(5),
-				Status: row.int(6), ContentType: row.text(7), Bytes: row.int64(8), Truncated: evidence.Truncation(row.text(9)),
-				Failure: finding.Reason(row.text(10)), Error: row.text(11), Started: row.time(12),
-				TTFB: time.Duration(row.int64(13)), Elapsed: time.Duration(row.int64(14)), Evidence: row.text(15),
-			})
+func (r *reader) readFindings(ctx context.Context, where string) error {
+	// A writer may have stored more kinds since the last range.
+	if r.kinds == nil || r.lock.exclusive() {
+		kinds, err := r.readKinds(ctx)
+		if err != nil {
+			return err
 		}
-		return nil
+		r.kinds = kinds
+	}
+	columns := findingColumns
+	if r.selection.Brief {
+		columns = briefFindingColumns
+	}
+	query := fmt.Sprintf("SELECT position, attempt, verdict, %s FROM store.findings WHERE %s AND %s",
+		identifiers(columns.Names()), where, r.findingsCondition())
+
+	capacity := 0 // the most findings of a site so far, since sites have about as many as each other
+	err := r.each(ctx, query, func(row row) error {
+		s := r.siteAt(row.int(0))
+		attempt := row.int(1)
+		counts := attempt == s.Site.Attempt || attempt == joinedAttempt
+		if !counts || s.Site.State == finding.Pending {
+			return nil
+		}
+		if s.Findings == nil {
+			s.Findings = make([]finding.Finding, 0, capacity)
+		}
+		s.Findings = append(s.Findings, r.kinds[row.int(2)])
+		capacity = max(capacity, len(s.Findings))
+
+		f := &s.Findings[len(s.Findings)-1]
+		f.Site = s.Site.Key
+		return columns.Scan(f, row[3:])
 	})
+	if err != nil {
+		return err
+	}
+
+	// Findings are stored in order, but joined ones come last, and DuckDB may reorder rows when a list after IN is long.
+	for i := range r.sites {
+		findings := r.sites[i].Findings
+		if !slices.IsSortedFunc(findings, CompareFindings) {
+			slices.SortStableFunc(findings, CompareFindings)
+		}
+	}
+	return nil
+}
+
+// findingsCondition is SQL that picks the selected checks, each from the crawl or from the table that was joined in its place.
+func (r *reader) findingsCondition() string {
+	var crawled, joined []int
+	for number := range r.kinds {
+		check := r.kinds[number].Check
+		if r.selection.Checks != nil && !slices.Contains(r.selection.Checks, check) {
+			continue
+		}
+		if !r.selection.AsStored && slices.Contains(r.joined, check) {
+			joined = append(joined, number)
+		} else {
+			crawled = append(crawled, number)
+		}
+	}
+
+	condition := fmt.Sprintf("finding_set = %d", r.wave.FindingSet)
+	if len(crawled) < len(r.kinds) {
+		condition += " AND verdict IN " + listOf(crawled, strconv.Itoa)
+	}
+	if joined != nil {
+		condition = fmt.Sprintf("(%s OR finding_set = %d AND verdict IN %s)", condition, joinedSet, listOf(joined, strconv.Itoa))
+	}
+	return condition
+}
+
+// readKinds returns each kind of finding by its number, as a finding that has only the fields of kindColumns.
+func (db *DB) readKinds(ctx context.Context) ([]finding.Finding, error) {
+	var kinds []finding.Finding
+	query := "SELECT " + identifiers(kindColumns.Names()) + " FROM store.verdicts ORDER BY verdict"
+	err := db.each(ctx, query, func(r row) error {
+		kinds = append(kinds, finding.Finding{})
+		return kindColumns.Scan(&kinds[len(kinds)-1], r)
+	})
+	return kinds, err
 }

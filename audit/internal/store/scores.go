@@ -6,91 +6,106 @@ import (
 	"slices"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/internal/tables"
 	"github.com/sitewave-project/sitewave/internal/version"
 )
-
-// Score is what is stored of a site's result under a rubric.
-type Score struct {
-	Score, Raw *float64
-	Grade      string
-	Included   bool
-	Coverage   float64
-	Categories map[string]*float64
-	Gates      []string
-}
 
 // Scoring is a rubric with the means to apply it.
 type Scoring struct {
 	Rubric finding.Rubric
 	Reads  []string // the checks that Score needs
-	Score  func(finding.Record) Score
+	Score  func(finding.Record) tables.SiteScore
 }
 
-// AddScores scores each audited site that has no score yet for its latest attempt, and keeps the rubrics that are new.
-// The caller sees to it that no two rubrics share a Ref.
+// scoreKey identifies a score within a finding set.
+type scoreKey struct {
+	position int
+	attempt  int
+	rubric   int // its ordinal
+}
+
+// AddScores scores each audited site that has no score yet for the attempt that counts, and stores the rubrics that are new.
+// No two of the rubrics may share a Ref.
 func (w *Writer) AddScores(ctx context.Context, scorings []Scoring) error {
-	ordinals, err := w.keepRubrics(scorings)
+	ordinals, err := w.storeRubrics(scorings)
 	if err != nil {
 		return err
 	}
-	query := finding.Query{Brief: true}
+	var checks []string
 	for _, scoring := range scorings {
-		query.Checks = append(query.Checks, scoring.Reads...)
+		checks = append(checks, scoring.Reads...)
 	}
-	query.Checks = slices.Compact(slices.Sorted(slices.Values(query.Checks)))
+	slices.Sort(checks)
+	query := finding.Query{Checks: slices.Compact(checks), Brief: true}
 
-	type scored struct{ position, attempt, rubric int }
-	set, known := w.wave.FindingSet, map[scored]bool{}
 	for sites, err := range w.Ranges(ctx, Selection{Query: query}) {
 		if err != nil {
 			return err
 		}
-		clear(known)
-		where := between(sites[0].Position, sites[len(sites)-1].Position)
-		err = w.each(ctx, fmt.Sprintf("SELECT position, attempt, rubric FROM store.scores WHERE finding_set = %d AND %s", set, where), func(r row) error {
-			known[scored{r.int(0), r.int(1), r.int(2)}] = true
-			return nil
-		})
-		if err != nil {
-			return err
-		}
-		err = w.write(func(b *batch) error {
-			for i := range sites {
-				site := &sites[i]
-				for j, scoring := range scorings {
-					if site.Site.State != finding.Audited || known[scored{site.Position, site.Site.Attempt, ordinals[j]}] {
-						continue
-					}
-					s := scoring.Score(site.Record)
-					b.add("scores", site.Position, site.Site.Attempt, set, ordinals[j], optional(s.Score), optional(s.Raw), text(s.Grade),
-						s.Included, s.Coverage, b.encoded(s.Categories, 1), b.encoded(s.Gates, len(s.Gates)), version.Engine)
-				}
-			}
-			return nil
-		})
-		if err != nil {
+		if err := w.scoreRange(ctx, sites, scorings, ordinals); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// keepRubrics returns the number under which each rubric is stored.
-func (w *Writer) keepRubrics(scorings []Scoring) (ordinals []int, err error) {
+// scoreRange adds the scores that a range of sites lacks. Each scoring's rubric is stored under the ordinal at the same index.
+func (w *Writer) scoreRange(ctx context.Context, sites []Site, scorings []Scoring, ordinals []int) error {
+	scored, err := w.storedScores(ctx, sites)
+	if err != nil {
+		return err
+	}
+	return w.write(func(b *batch) error {
+		score := tables.Score{Engine: version.Engine}
+		for i := range sites {
+			site := &sites[i]
+			if site.Site.State != finding.Audited {
+				continue
+			}
+			start := attemptKey{position: site.Position, attempt: site.Site.Attempt, set: w.wave.FindingSet}.values()
+			for j, scoring := range scorings {
+				if scored[scoreKey{position: site.Position, attempt: site.Site.Attempt, rubric: ordinals[j]}] {
+					continue
+				}
+				score.SiteScore = scoring.Score(site.Record)
+				b.add("scores", scoreColumns.AppendValues(append(start, ordinals[j]), &score)...)
+			}
+		}
+		return nil
+	})
+}
+
+// storedScores returns the scores that the finding set has for a range of sites.
+func (w *Writer) storedScores(ctx context.Context, sites []Site) (map[scoreKey]bool, error) {
+	where := between(sites[0].Position, sites[len(sites)-1].Position)
+	query := fmt.Sprintf("SELECT position, attempt, rubric FROM store.scores WHERE finding_set = %d AND %s", w.wave.FindingSet, where)
+	scored := map[scoreKey]bool{}
+	err := w.each(ctx, query, func(r row) error {
+		scored[scoreKey{position: r.int(0), attempt: r.int(1), rubric: r.int(2)}] = true
+		return nil
+	})
+	return scored, err
+}
+
+// storeRubrics stores the rubrics that the run lacks, and returns each scoring's ordinal among the run's rubrics.
+func (w *Writer) storeRubrics(scorings []Scoring) ([]int, error) {
+	var ordinals []int
 	stored := slices.Clone(w.wave.Rubrics)
-	err = w.write(func(b *batch) error {
+	err := w.write(func(b *batch) error {
 		for _, scoring := range scorings {
 			ordinal := slices.IndexFunc(stored, func(r finding.Rubric) bool { return r.Ref == scoring.Rubric.Ref })
 			if ordinal < 0 {
-				ordinal, stored = len(stored), append(stored, scoring.Rubric)
+				ordinal = len(stored)
+				stored = append(stored, scoring.Rubric)
 				b.addRubric(ordinal, scoring.Rubric)
 			}
 			ordinals = append(ordinals, ordinal)
 		}
 		return nil
 	})
-	if err == nil {
-		w.wave.Rubrics = stored
+	if err != nil {
+		return nil, err
 	}
-	return ordinals, err
+	w.wave.Rubrics = stored
+	return ordinals, nil
 }

@@ -1,4 +1,5 @@
--- The tables of the current format. Users are promised only the views in views.sql.
+-- The tables of format 1, which never change here: later formats are the migrations in format.go,
+-- and sampler.go has one optional table. Users are promised only the views in views.sql.
 -- There are no keys or indexes: they would triple the cost of writing. Rows arrive in roughly
 -- the order of the list, so DuckDB's own statistics find a range of positions.
 CREATE SCHEMA store;
@@ -22,6 +23,7 @@ CREATE TABLE store.finding_sets (
 CREATE TABLE store.joined_checks ("check" VARCHAR NOT NULL, description VARCHAR NOT NULL, source VARCHAR NOT NULL);
 
 -- The list of sites. Positions count from 0; labels, pages and self_reported are JSON.
+-- site is empty for a withheld site that was copied from a dataset.
 CREATE TABLE store.entries (
     position INTEGER NOT NULL, site VARCHAR NOT NULL, cohort VARCHAR, labels VARCHAR,
     domain VARCHAR, pinned BOOLEAN NOT NULL, pages VARCHAR, self_reported VARCHAR
@@ -30,7 +32,7 @@ CREATE TABLE store.entries (
 CREATE TABLE store.withheld (position INTEGER NOT NULL, site VARCHAR NOT NULL);
 
 -- An attempt has a row in each finding set that judged it. alias_of is the key of the host
--- where it ended, when that is not its own.
+-- where it ended, when that is not its own. Only a site that was copied from a dataset is stored as a duplicate.
 CREATE TABLE store.attempts (
     position INTEGER NOT NULL, attempt INTEGER NOT NULL, finding_set INTEGER NOT NULL,
     state VARCHAR NOT NULL, reason VARCHAR, origin VARCHAR, pages INTEGER NOT NULL, confidence VARCHAR,
@@ -39,7 +41,7 @@ CREATE TABLE store.attempts (
     warc_file VARCHAR, warc_offset BIGINT NOT NULL, warc_length BIGINT NOT NULL
 );
 
--- The few combinations of words that millions of findings share.
+-- The kinds of finding: the few combinations of these columns that millions of findings share.
 CREATE TABLE store.verdicts (
     verdict INTEGER NOT NULL, "check" VARCHAR NOT NULL, revision INTEGER NOT NULL, role VARCHAR NOT NULL,
     status VARCHAR NOT NULL, reason VARCHAR, confidence VARCHAR

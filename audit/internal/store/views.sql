@@ -1,27 +1,22 @@
 -- What is worked out on reading. The views are stored for other DuckDB clients, so they keep to the SQL of DuckDB 1.0.
--- {helpers} is the schema of the views that are no promise, and {set} is a finding set.
-
-CREATE OR REPLACE VIEW {helpers}.latest AS
-SELECT * FROM store.attempts a
-WHERE a.finding_set = {set} AND NOT EXISTS (
-    SELECT 1 FROM store.attempts later
-    WHERE later.attempt > 1 AND later.finding_set = {set} AND later.position = a.position AND later.attempt > a.attempt);
+-- The placeholders in braces are filled in by format.go: the schema of the helper views, which are no promise;
+-- a finding set; and the declared columns of a finding. The view of the attempts that count is in counted.go.
 
 -- Of the sites that end at one host, that host's own entry counts, or else the first listed.
 -- A site that leads to a withheld one never counts, and its duplicate_of is null.
 CREATE OR REPLACE VIEW {helpers}.duplicates AS
 WITH aliases AS (
-    SELECT position, alias_of AS host FROM {helpers}.latest WHERE alias_of IS NOT NULL
+    SELECT position, alias_of AS host FROM {helpers}.counted WHERE alias_of IS NOT NULL
 ), owners AS (
-    SELECT e.position, e.site AS host FROM store.entries e JOIN {helpers}.latest l USING (position)
-    WHERE e.site IN (SELECT host FROM aliases) AND l.alias_of IS NULL AND l.state IN ('audited', 'opted_out')
-), counted AS (
+    SELECT e.position, e.site AS host FROM store.entries e JOIN {helpers}.counted a USING (position)
+    WHERE e.site IN (SELECT host FROM aliases) AND a.alias_of IS NULL AND a.state IN ('audited', 'opted_out')
+), kept AS (
     SELECT host, coalesce(min(o.position), min(a.position)) AS position
     FROM aliases a LEFT JOIN owners o USING (host) GROUP BY host
 ), named AS (
-    SELECT c.host, c.position, e.site,
-        c.host IN (SELECT site FROM store.withheld) OR e.site IN (SELECT site FROM store.withheld) AS hidden
-    FROM counted c JOIN store.entries e USING (position)
+    SELECT k.host, k.position, e.site,
+        k.host IN (SELECT site FROM store.withheld) OR e.site IN (SELECT site FROM store.withheld) AS hidden
+    FROM kept k JOIN store.entries e USING (position)
 )
 SELECT a.position, CASE WHEN NOT n.hidden THEN n.site END AS duplicate_of
 FROM aliases a JOIN named n USING (host)
@@ -29,27 +24,32 @@ WHERE n.hidden OR a.position <> n.position;
 
 -- The attempts whose findings are shown.
 CREATE OR REPLACE VIEW {helpers}.shown AS
-SELECT e.site, e.cohort, l.* FROM {helpers}.latest l JOIN store.entries e USING (position)
-WHERE position NOT IN (SELECT position FROM store.withheld UNION ALL SELECT position FROM {helpers}.duplicates);
+SELECT e.site, e.cohort, a.* FROM {helpers}.counted a JOIN store.entries e USING (position)
+WHERE a.state <> 'duplicate'
+    AND position NOT IN (SELECT position FROM store.withheld UNION ALL SELECT position FROM {helpers}.duplicates);
 
 CREATE OR REPLACE VIEW sites AS
-SELECT e.site,
+SELECT nullif(e.site, '') AS site,
     CASE WHEN w.position IS NULL THEN e.cohort END AS cohort,
     coalesce(CASE WHEN w.position IS NULL THEN e.labels END, '{}')::JSON AS labels,
-    CASE WHEN w.position IS NOT NULL THEN 'withheld' WHEN d.position IS NOT NULL THEN 'duplicate' ELSE coalesce(l.state, 'pending') END AS state,
-    l.reason,
-    CASE WHEN d.position IS NULL OR d.duplicate_of IS NOT NULL THEN l.origin END AS origin,
-    d.duplicate_of, coalesce(l.pages, 0) AS pages, l.confidence, coalesce(l.scanner_blocked, false) AS scanner_blocked,
-    l.platform, l.cdn, l.attempt, l.scan_id, l.scanned_at
+    CASE WHEN w.position IS NOT NULL THEN 'withheld'
+        WHEN d.position IS NOT NULL THEN 'duplicate'
+        ELSE coalesce(a.state, 'pending') END AS state,
+    a.reason,
+    CASE WHEN d.position IS NULL OR d.duplicate_of IS NOT NULL THEN a.origin END AS origin,
+    d.duplicate_of, coalesce(a.pages, 0) AS pages, a.confidence, coalesce(a.scanner_blocked, false) AS scanner_blocked,
+    a.platform, a.cdn, a.attempt, a.scan_id, a.scanned_at
 FROM store.entries e
 LEFT JOIN store.withheld w ON w.position = e.position
-LEFT JOIN (SELECT * FROM {helpers}.latest WHERE position NOT IN (SELECT position FROM store.withheld)) l ON l.position = e.position
-LEFT JOIN {helpers}.duplicates d ON d.position = l.position
+LEFT JOIN (SELECT * FROM {helpers}.counted WHERE position NOT IN (SELECT position FROM store.withheld)) a ON a.position = e.position
+LEFT JOIN {helpers}.duplicates d ON d.position = a.position
 ORDER BY e.position;
 
 CREATE OR REPLACE VIEW findings AS
-SELECT s.site, v."check", v.revision, v.role, f.page, v.status, f.value, v.reason, v.confidence, f.detail, f.quote, f.evidence
-FROM store.findings f JOIN {helpers}.shown s USING (position) JOIN store.verdicts v USING (verdict)
+SELECT {finding_columns}
+FROM store.findings f
+JOIN (SELECT site, position, attempt, finding_set FROM {helpers}.shown) s USING (position)
+JOIN store.verdicts v USING (verdict)
 WHERE CASE WHEN v."check" IN (SELECT "check" FROM store.joined_checks) THEN f.finding_set = 0
     ELSE f.finding_set = s.finding_set AND f.attempt = s.attempt END;
 
@@ -62,7 +62,7 @@ SELECT s.site, r.sequence, r.purpose, r.topic, r.method, r.url, r.status, r.cont
     r.started_at, r.ttfb_ns / 1e6 AS ttfb_ms, r.elapsed_ns / 1e6 AS elapsed_ms, r.evidence, s.warc_file
 FROM store.requests r JOIN {helpers}.shown s USING (position, attempt);
 
--- Nobody has a rank while an audited site awaits its score, as after a crawl that was killed.
+-- No site has a rank while any audited site lacks its score, as after a crawl that was killed.
 CREATE OR REPLACE VIEW scores AS
 SELECT s.site, r.ref AS rubric, x.score, x.raw,
     CASE WHEN x.included AND count(*) OVER (PARTITION BY x.rubric) = (SELECT count(*) FROM {helpers}.shown WHERE state = 'audited')

@@ -1,0 +1,131 @@
+package sheet
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/internal/badinput"
+)
+
+const signalPrefix = "x."
+
+var signalID = regexp.MustCompile(`^x\.[\pL\d][\pL\d._+-]{0,61}$`)
+
+// IsSignal reports whether a check's id is that of a user's own signal.
+func IsSignal(id string) bool { return strings.HasPrefix(id, signalPrefix) }
+
+// readHeader finds out what each column of the file holds.
+func (r *reader) readHeader(builtin []finding.Check, vertical finding.Vertical) error {
+	const expected = "the header needs a column named site, and one for each check, named by a built-in id or x.NAME"
+	header := r.file.Header
+	if header.Number == 0 || r.file.Key < 0 {
+		return badinput.Errorf("%s: found no header with sites below it; %s", r.sheet.Name, expected)
+	}
+	if len(header.Cells) > maxColumns {
+		return r.file.Errorf(header, "the table has %d columns, and the limit is %d", len(header.Cells), maxColumns)
+	}
+
+	indexOf := map[string]int{}
+	for index, heading := range header.Cells {
+		name := strings.ToLower(heading)
+		if earlier, repeated := indexOf[name]; repeated && name != "" {
+			return r.file.Errorf(header, "columns %d and %d are both headed %s", earlier+1, index+1, quote(heading))
+		}
+		indexOf[name] = index
+		if index == r.file.Key {
+			continue
+		}
+
+		switch name {
+		case "":
+			r.unheadedColumns = append(r.unheadedColumns, index)
+		case "cohort":
+			r.cohortColumn = index
+		case "confidence":
+			r.confidenceColumn = index
+		default:
+			if err := r.addColumn(index, builtin, vertical); err != nil {
+				return err
+			}
+		}
+	}
+	if len(r.sheet.columns) == 0 {
+		return r.file.Errorf(header, "no column holds findings; %s", expected)
+	}
+
+	r.sheet.describesSites = r.cohortColumn != noColumn || r.confidenceColumn != noColumn
+	slices.SortFunc(r.sheet.columns, func(a, b *column) int { return strings.Compare(a.check.ID, b.check.ID) })
+	return nil
+}
+
+// addColumn takes a column for the check that its heading names, or leaves it out with a warning if that names none.
+func (r *reader) addColumn(index int, builtin []finding.Check, vertical finding.Vertical) error {
+	heading := r.file.Header.Cells[index]
+	check, err := checkNamed(heading, builtin, r.sheet.File)
+	if errors.Is(err, errNotACheck) {
+		r.sheet.warn("left out column %d, %s, which names no check; head a signal of your own x.NAME", index+1, quote(heading))
+		return nil
+	}
+	if err != nil {
+		return r.file.Errorf(r.file.Header, "column %d: %v", index+1, err)
+	}
+
+	if check.Vertical != "" && check.Vertical != vertical {
+		r.sheet.warn("%s is a check of the %s vertical, and this run's is %s", check.ID, check.Vertical, vertical)
+	}
+	r.sheet.columns = append(r.sheet.columns, &column{check: check, index: index})
+	return nil
+}
+
+// errNotACheck is the error for a heading such as "Notes", which was not meant as a check's id.
+var errNotACheck = errors.New("not a check")
+
+// checkNamed returns the built-in check or the signal that a heading names.
+func checkNamed(heading string, builtin []finding.Check, file string) (finding.Check, error) {
+	id := strings.ToLower(heading)
+	if IsSignal(id) {
+		return signalNamed(heading, file)
+	}
+
+	var known []string
+	for _, check := range builtin {
+		if check.ID == id {
+			return check, nil
+		}
+		known = append(known, check.ID)
+	}
+	known = append(known, "cohort", "confidence")
+
+	hint := badinput.Hint(id, known)
+	if hint == "" && !strings.Contains(id, ".") {
+		return finding.Check{}, errNotACheck
+	}
+	return finding.Check{}, fmt.Errorf(
+		"%s is no built-in check; remove the column, or head a signal of your own x.NAME%s", quote(heading), hint)
+}
+
+// signalNamed describes the signal of a heading that begins with "x." or "X.".
+func signalNamed(heading, file string) (finding.Check, error) {
+	id := strings.ToLower(heading)
+	if !signalID.MatchString(id) {
+		return finding.Check{}, fmt.Errorf(
+			"%s cannot name a signal: after x. come at most 62 letters, digits, dots, dashes and underscores", quote(heading))
+	}
+	// The user's capitals are kept, since a rubric will spell the id the same way.
+	// After "X." they are not, since a spreadsheet probably added them.
+	if IsSignal(heading) {
+		id = heading
+	}
+	return finding.Check{
+		ID:         id,
+		Revision:   1,
+		Scope:      finding.OncePerSite,
+		Title:      strings.TrimPrefix(id, signalPrefix),
+		PassesWhen: "the imported table says so, or gives a number other than zero",
+		Source:     "imported from " + file,
+	}, nil
+}
