@@ -67,6 +67,23 @@ linters:
             - github.com/sitewave-project/sitewave/audit/finding
             - github.com/sitewave-project/sitewave/audit/internal/evidence
           deny: *module
+        derive:
+          files: ["**/audit/internal/derive/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/sitewave-project/sitewave/internal
+            - github.com/sitewave-project/sitewave/audit/finding
+            - github.com/sitewave-project/sitewave/audit/internal/evidence
+            - github.com/sitewave-project/sitewave/audit/internal/store
+          deny: *module
+        sheet:
+          files: ["**/audit/internal/sheet/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/sitewave-project/sitewave/internal
+            - github.com/sitewave-project/sitewave/waves
+            - github.com/sitewave-project/sitewave/audit/finding
+          deny: *module
         crawl:
           files: ["**/audit/internal/crawl/**", "!$test"]
           list-mode: lax
