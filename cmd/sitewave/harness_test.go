@@ -24,10 +24,10 @@ const (
 // password is in every proxy and queue URL of these tests. No process may print it.
 const password = "secret"
 
-// rig runs real processes of the program in a temporary folder, against the demo's invented web behind a [relay].
+// rig runs real processes of the program in a temporary folder, against the demo's invented web behind a [testNetwork].
 type rig struct {
 	*testing.T
-	*relay
+	*testNetwork
 	dir  string
 	wave string // the path of the publishers' manifest
 }
@@ -40,9 +40,9 @@ func newRig(t *testing.T) *rig {
 	r.must(err)
 	t.Cleanup(func() { _ = web.Close() })
 
-	r.relay, err = startRelay(strings.TrimPrefix(web.Proxy, "http://"))
+	r.testNetwork, err = startTestNetwork(strings.TrimPrefix(web.Proxy, "http://"))
 	r.must(err)
-	t.Cleanup(r.relay.close)
+	t.Cleanup(r.testNetwork.close)
 
 	r.wave = r.path("wave.yaml")
 	r.must(os.WriteFile(r.wave, demoweb.Publishers(), 0o644))

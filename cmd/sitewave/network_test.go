@@ -9,9 +9,9 @@ import (
 	"sync"
 )
 
-// relay forwards connections to the demo's proxy, and can simulate an outage of the network behind it.
+// testNetwork relays connections to the demo's proxy, and can simulate an outage behind it.
 // During an outage it still accepts connections, as a local proxy would, but closes them unanswered.
-type relay struct {
+type testNetwork struct {
 	listener net.Listener
 	upstream string // the address of the demo's proxy
 
@@ -24,44 +24,45 @@ type relay struct {
 	upAtHosts int             // the outage ends once this many hosts were asked for; 0 for never
 }
 
-// startRelay serves on loopback until close is called.
-func startRelay(upstream string) (*relay, error) {
+// startTestNetwork serves on loopback until close is called.
+func startTestNetwork(upstream string) (*testNetwork, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, err
 	}
-	r := &relay{listener: listener, upstream: upstream, hosts: map[string]bool{}}
-	go r.serve()
-	return r, nil
+	n := &testNetwork{listener: listener, upstream: upstream, hosts: map[string]bool{}}
+	go n.serve()
+	return n, nil
 }
 
-func (r *relay) close() {
-	_ = r.listener.Close() // a test may have closed it already
-	r.beginOutage()
+func (n *testNetwork) close() {
+	_ = n.listener.Close() // a test may have closed it already
+	n.beginOutage()
 }
 
-func (r *relay) serve() {
+func (n *testNetwork) serve() {
 	for {
-		conn, err := r.listener.Accept()
+		conn, err := n.listener.Accept()
 		if err != nil {
 			return
 		}
-		go r.forward(conn)
+		go n.relay(conn)
 	}
 }
 
-func (r *relay) forward(conn net.Conn) {
+// relay carries one connection to the demo's proxy, unless the network is down.
+func (n *testNetwork) relay(conn net.Conn) {
 	defer conn.Close()
 	fromCrawler := bufio.NewReader(conn)
 	requestLine, err := fromCrawler.ReadString('\n')
 	if err != nil {
 		return
 	}
-	if !r.admit(conn, requestedHost(requestLine)) {
+	if !n.admit(conn, requestedHost(requestLine)) {
 		return
 	}
 
-	upstream, err := net.Dial("tcp", r.upstream)
+	upstream, err := net.Dial("tcp", n.upstream)
 	if err != nil {
 		return
 	}
@@ -85,63 +86,63 @@ func requestedHost(requestLine string) string {
 }
 
 // admit counts a connection to a host, and reports whether the network is up for it.
-func (r *relay) admit(conn net.Conn, host string) bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.accepted++
-	r.hosts[host] = true
-	if len(r.hosts) == r.upAtHosts {
-		r.down = false
+func (n *testNetwork) admit(conn net.Conn, host string) bool {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.accepted++
+	n.hosts[host] = true
+	if len(n.hosts) == n.upAtHosts {
+		n.down = false
 	}
 
-	if r.down {
-		r.dropped++
+	if n.down {
+		n.dropped++
 		return false
 	}
-	r.open = append(r.open, conn)
+	n.open = append(n.open, conn)
 	return true
 }
 
 // beginOutage cuts every open connection, and drops new ones until endOutage.
-func (r *relay) beginOutage() {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.goDown()
+func (n *testNetwork) beginOutage() {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.goDown()
 }
 
 // beginOutageFor begins an outage that ends once so many more sites have been begun during it.
 // Its length is counted in sites so that it does not depend on the speed of the machine.
-func (r *relay) beginOutageFor(sites int) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.upAtHosts = len(r.hosts) + sites + 1
-	r.goDown()
+func (n *testNetwork) beginOutageFor(sites int) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.upAtHosts = len(n.hosts) + sites + 1
+	n.goDown()
 }
 
 // goDown is called with the lock held.
-func (r *relay) goDown() {
-	r.down = true
-	for _, conn := range r.open {
+func (n *testNetwork) goDown() {
+	n.down = true
+	for _, conn := range n.open {
 		_ = conn.Close()
 	}
-	r.open = nil
+	n.open = nil
 }
 
-func (r *relay) endOutage() {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.down = false
+func (n *testNetwork) endOutage() {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.down = false
 }
 
 // connections counts those made so far, which is about one for each site that was begun.
-func (r *relay) connections() int {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.accepted
+func (n *testNetwork) connections() int {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return n.accepted
 }
 
-func (r *relay) droppedConnections() int {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.dropped
+func (n *testNetwork) droppedConnections() int {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return n.dropped
 }
