@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+
+	"github.com/sitewave-project/sitewave/internal/columns"
 )
 
 // croissantContext maps the terms that are used here, as the Croissant 1.0 specification does.
@@ -16,6 +18,7 @@ const croissantContext = `{
 	"recordSet": "cr:recordSet", "source": "cr:source"
 }`
 
+// croissant is croissant.json, which describes the release to machine-learning tools.
 type croissant struct {
 	Context       json.RawMessage       `json:"@context"`
 	Type          string                `json:"@type"`
@@ -33,6 +36,7 @@ type croissant struct {
 	RecordSet     []croissantRecordSet  `json:"recordSet"`
 }
 
+// croissantNode is the fields that every JSON-LD node may have.
 type croissantNode struct {
 	Type        string `json:"@type,omitempty"`
 	ID          string `json:"@id,omitempty"`
@@ -55,51 +59,95 @@ type croissantRecordSet struct {
 
 type croissantField struct {
 	croissantNode
-	DataType string `json:"dataType"`
-	Source   struct {
-		FileObject croissantNode `json:"fileObject"`
-		Extract    struct {
-			Column string `json:"column"`
-		} `json:"extract"`
-	} `json:"source"`
+	DataType string          `json:"dataType"`
+	Source   croissantSource `json:"source"`
 }
 
-var croissantTypes = map[string]string{"integer": "sc:Integer", "number": "sc:Float", "boolean": "sc:Boolean", "datetime": "sc:DateTime"}
+type croissantSource struct {
+	FileObject croissantNode    `json:"fileObject"`
+	Extract    croissantExtract `json:"extract"`
+}
+
+type croissantExtract struct {
+	Column string `json:"column"`
+}
 
 func (d *Dataset) croissant(files inventory) croissant {
-	m := d.Meta()
-	c := croissant{
-		Context: json.RawMessage(croissantContext), Type: "sc:Dataset", ConformsTo: "http://mlcommons.org/croissant/1.0",
-		Name: m.Title, Description: d.description(), Version: m.Version, License: licenceURL,
-		URL: cmp.Or(m.URL, m.doiURL()), Identifier: m.doiURL(), DatePublished: m.Date, Keywords: keywords,
+	meta := d.Meta()
+	descriptor := croissant{
+		Context:       json.RawMessage(croissantContext),
+		Type:          "sc:Dataset",
+		ConformsTo:    "http://mlcommons.org/croissant/1.0",
+		Name:          meta.Title,
+		Description:   d.abstract(),
+		Version:       meta.Version,
+		License:       licenceURL,
+		URL:           cmp.Or(meta.URL, meta.doiURL()),
+		Identifier:    meta.doiURL(),
+		DatePublished: meta.Date,
+		Keywords:      keywords,
 	}
-	for _, a := range m.Authors {
-		creator := croissantNode{Type: "sc:Person", ID: a.ORCID, Name: a.cited()}
-		if a.Name != "" {
+
+	for _, author := range meta.Authors {
+		creator := croissantNode{Type: "sc:Person", ID: author.ORCID, Name: author.cited()}
+		if author.isOrganisation() {
 			creator.Type = "sc:Organization"
 		}
-		c.Creator = append(c.Creator, creator)
+		descriptor.Creator = append(descriptor.Creator, creator)
 	}
-	distribute := func(name, mediaType string) {
-		if file, exists := files[name]; exists {
-			c.Distribution = append(c.Distribution, croissantFileObject{
-				croissantNode{Type: "cr:FileObject", ID: name, Name: name}, name, fmt.Sprint(file.bytes, " B"), mediaType, file.sha256,
-			})
-		}
-	}
+
 	for _, table := range d.Tables() {
-		distribute(table.Name+".csv", "text/csv")
-		distribute(table.Name+".parquet", "application/x-parquet")
-		set := croissantRecordSet{croissantNode: croissantNode{"cr:RecordSet", table.Name, table.Name, table.Description}}
-		for _, column := range table.Columns {
-			f := croissantField{
-				croissantNode: croissantNode{"cr:Field", table.Name + "/" + column.Name, column.Name, column.Description},
-				DataType:      cmp.Or(croissantTypes[column.Type], "sc:Text"),
-			}
-			f.Source.FileObject.ID, f.Source.Extract.Column = table.Name+".csv", column.Name
-			set.Field = append(set.Field, f)
-		}
-		c.RecordSet = append(c.RecordSet, set)
+		descriptor.addFile(files, csvFile(table.Name), "text/csv")
+		descriptor.addFile(files, parquetFile(table.Name), "application/x-parquet")
+		descriptor.addRecordSet(table)
 	}
-	return c
+	return descriptor
+}
+
+// addFile describes a file, if the release has it.
+func (c *croissant) addFile(files inventory, name, mediaType string) {
+	file, exists := files[name]
+	if !exists {
+		return
+	}
+	c.Distribution = append(c.Distribution, croissantFileObject{
+		croissantNode:  croissantNode{Type: "cr:FileObject", ID: name, Name: name},
+		ContentURL:     name,
+		ContentSize:    fmt.Sprintf("%d B", file.bytes),
+		EncodingFormat: mediaType,
+		SHA256:         file.sha256,
+	})
+}
+
+func (c *croissant) addRecordSet(table Table) {
+	set := croissantRecordSet{
+		croissantNode: croissantNode{Type: "cr:RecordSet", ID: table.Name, Name: table.Name, Description: table.Description},
+	}
+	for _, column := range table.Columns {
+		id := table.Name + "/" + column.Name
+		set.Field = append(set.Field, croissantField{
+			croissantNode: croissantNode{Type: "cr:Field", ID: id, Name: column.Name, Description: column.Description},
+			DataType:      croissantType(columns.Type(column.Type)),
+			Source: croissantSource{
+				FileObject: croissantNode{ID: csvFile(table.Name)},
+				Extract:    croissantExtract{Column: column.Name},
+			},
+		})
+	}
+	c.RecordSet = append(c.RecordSet, set)
+}
+
+func croissantType(columnType columns.Type) string {
+	switch columnType {
+	case columns.TypeInteger:
+		return "sc:Integer"
+	case columns.TypeNumber:
+		return "sc:Float"
+	case columns.TypeBoolean:
+		return "sc:Boolean"
+	case columns.TypeDatetime:
+		return "sc:DateTime"
+	default:
+		return "sc:Text"
+	}
 }

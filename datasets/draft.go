@@ -9,9 +9,11 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+
+	"github.com/sitewave-project/sitewave/internal/badinput"
 )
 
-// draft is a release that is being written, in a hidden folder beside its place.
+// draft is a release that is being written, in a hidden folder beside the one that it will become.
 type draft struct{ *Dataset }
 
 func newDraft(target string) (draft, error) {
@@ -27,7 +29,7 @@ func newDraft(target string) (draft, error) {
 	if err != nil {
 		return draft{}, errors.Join(err, os.Remove(dir))
 	}
-	return draft{&Dataset{dir: dir, root: root}}, nil
+	return draft{Dataset: &Dataset{dir: dir, root: root, schema: currentSchema()}}, nil
 }
 
 func (d draft) write(name string, content []byte) error {
@@ -58,16 +60,36 @@ func (d draft) commit(files []string, target string) error {
 			return err
 		}
 	}
-	target, err := filepath.Abs(target)
-	if err := errors.Join(err, d.Close(), vacant(target)); err != nil {
+	if err := d.Close(); err != nil {
 		return err
 	}
-	// Both calls fail on a folder with anything in it, so a release that has appeared meanwhile is safe.
+
+	target, err := filepath.Abs(target)
+	if err != nil {
+		return err
+	}
+	if err := checkVacant(target); err != nil {
+		return err
+	}
+	// Remove and Rename both fail on a folder that is not empty, so a release that has appeared since the check is safe.
 	if err := os.Remove(target); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return os.Rename(d.dir, target)
 }
 
-// discard does nothing to a draft that has been committed.
+// discard removes the draft's folder. It does nothing to a draft that has been committed.
 func (d draft) discard() error { return errors.Join(d.Close(), os.RemoveAll(d.dir)) }
+
+// checkVacant refuses a target that exists, unless it is an empty folder.
+func checkVacant(target string) error {
+	if target == "" {
+		return badinput.Errorf("a release needs a folder to be written to")
+	}
+	entries, err := os.ReadDir(target)
+	if errors.Is(err, fs.ErrNotExist) || (err == nil && len(entries) == 0) {
+		return nil
+	}
+	return badinput.Errorf("%s already exists, and a release is never overwritten: "+
+		"give a new folder, and a new version with --supersedes", target)
+}

@@ -1,7 +1,6 @@
 package datasets
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"net/url"
@@ -48,118 +47,169 @@ type Author struct {
 	Fax          string `yaml:"fax,omitempty" json:"fax,omitempty"`
 }
 
-// cited gives the name as a bibliography does: "van Dijk, Anna".
+func (a Author) isOrganisation() bool { return a.Name != "" }
+
+// cited returns the name as a bibliography gives it: "van Dijk, Anna".
 func (a Author) cited() string {
+	if a.isOrganisation() {
+		return a.Name
+	}
 	family := strings.TrimSpace(a.NameParticle + " " + a.FamilyNames)
 	parts := slices.DeleteFunc([]string{family, a.GivenNames, a.NameSuffix}, func(part string) bool { return part == "" })
-	return cmp.Or(a.Name, strings.Join(parts, ", "), a.Alias)
+	if len(parts) == 0 {
+		return a.Alias
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (m Meta) citedAuthors() []string {
+	var names []string
+	for _, author := range m.Authors {
+		names = append(names, author.cited())
+	}
+	return names
+}
+
+// doiURL returns the address of the release's DOI, or nothing if it has none.
+func (m Meta) doiURL() string {
+	if m.DOI == "" {
+		return ""
+	}
+	return doiPrefix + m.DOI
 }
 
 const (
-	doiPrefix   = "https://doi.org/"
-	orcidPrefix = "https://orcid.org/"
+	doiPrefix    = "https://doi.org/"
+	orcidPrefix  = "https://orcid.org/"
+	maxMetaBytes = 1 << 20
 )
 
-// The patterns are those that CITATION.cff enforces, with room for what people put before an identifier.
+// These are the patterns that CITATION.cff enforces. The first two also accept
+// the prefixes that people put before an identifier, and capture the identifier alone.
 var (
 	doiPattern   = regexp.MustCompile(`^(?i:(?:https?://)?(?:dx\.)?doi\.org/|doi: ?)?(10\.\d{4,9}(?:\.\d+)?/[A-Za-z0-9:/_;.()\[\]\\-]+)$`)
 	orcidPattern = regexp.MustCompile(`^(?:(?:https?://)?orcid\.org/)?((?:\d{4}-){3}\d{3}[\dXx])$`)
 	emailPattern = regexp.MustCompile(`^\S+@\S+\.\S{2,}$`)
 )
 
+var errUnnamedAuthor = errors.New("an author needs name, or family-names and given-names")
+
 // ReadMeta reads and validates a YAML file with the fields of [Meta].
 func ReadMeta(path string) (Meta, error) {
-	file, err := yamlfile.Read(path, 1<<20)
+	file, err := yamlfile.Read(path, maxMetaBytes)
 	if err != nil {
 		return Meta{}, err
 	}
 	for author := range file.Field("authors").Items() {
 		if !author.IsMapping() {
-			return Meta{}, author.Errorf("an author needs name, or family-names and given-names")
+			return Meta{}, author.Errorf("%w", errUnnamedAuthor)
 		}
 	}
+
 	var meta Meta
 	if err := file.Decode(&meta); err != nil {
 		return Meta{}, err
 	}
-	if fault := meta.normalise(); fault != nil && fault.field == "authors" {
-		return Meta{}, file.Field("authors").Index(fault.author).Errorf("%w", fault)
-	} else if fault != nil {
-		return Meta{}, file.Field(fault.field).Errorf("%w", fault)
+	invalid := meta.normalise()
+	if invalid == nil {
+		return meta, nil
 	}
-	return meta, nil
+
+	place := file.Field(invalid.field)
+	if invalid.field == "authors" {
+		place = place.Index(invalid.author)
+	}
+	return Meta{}, place.Errorf("%w", invalid)
 }
 
-// metaFault is an error with its place in a meta file.
-type metaFault struct {
+// metaError is an error in a [Meta], with the field that it is in.
+type metaError struct {
 	error
 	field  string
-	author int
+	author int // the index of the author, if the field is "authors"
+}
+
+func invalidField(field, format string, args ...any) *metaError {
+	return &metaError{error: fmt.Errorf(format, args...), field: field}
+}
+
+func missingField(field string) *metaError {
+	return invalidField(field, "%s is missing: a release needs title, version and authors", field)
 }
 
 // normalise validates the fields, and writes identifiers as the descriptors need them.
-func (m *Meta) normalise() *metaFault {
-	fault := func(field, format string, args ...any) *metaFault {
-		return &metaFault{error: fmt.Errorf(format, args...), field: field}
-	}
-	const needed = "%s is missing: a release needs title, version and authors"
-	doi := doiPattern.FindStringSubmatch(m.DOI)
-	switch _, notDate := time.Parse(time.DateOnly, m.Date); {
+func (m *Meta) normalise() *metaError {
+	switch {
 	case m.Title == "":
-		return fault("title", needed, "title")
+		return missingField("title")
 	case m.Version == "":
-		return fault("version", needed, "version")
+		return missingField("version")
 	case len(m.Authors) == 0:
-		return fault("authors", needed, "authors")
-	case m.Date != "" && notDate != nil:
-		return fault("date", "date must be year-month-day, such as 2026-12-25, not %q", m.Date)
+		return missingField("authors")
+	case m.Date != "" && !isDate(m.Date):
+		return invalidField("date", "date must be year-month-day, such as 2026-12-25, not %q", m.Date)
 	case m.URL != "" && !isWebAddress(m.URL):
-		return fault("url", "url must be an address that begins with https://, not %q", m.URL)
-	case m.DOI != "" && doi == nil:
-		return fault("doi", "doi must be like 10.5281/zenodo.1234, not %q", m.DOI)
-	case doi != nil:
-		m.DOI = doi[1]
+		return invalidField("url", "url must be an address that begins with https://, not %q", m.URL)
+	case m.DOI != "" && !doiPattern.MatchString(m.DOI):
+		return invalidField("doi", "doi must be like 10.5281/zenodo.1234, not %q", m.DOI)
 	}
-	m.Authors = slices.Clone(m.Authors)
+	if m.DOI != "" {
+		m.DOI = doiPattern.FindStringSubmatch(m.DOI)[1]
+	}
+
+	m.Authors = slices.Clone(m.Authors) // the caller's slice is not ours to change
 	for i := range m.Authors {
-		err := m.Authors[i].normalise()
-		if err == nil && slices.Contains(m.Authors[:i], m.Authors[i]) {
-			err = fmt.Errorf("the author %s is repeated", m.Authors[i].cited())
+		author := &m.Authors[i]
+		err := author.normalise()
+		if err == nil && slices.Contains(m.Authors[:i], *author) {
+			err = fmt.Errorf("the author %s is repeated", author.cited())
 		}
 		if err != nil {
-			return &metaFault{err, "authors", i}
+			return &metaError{error: err, field: "authors", author: i}
 		}
 	}
 	return nil
 }
 
+// normalise validates the fields, and writes the ORCID and the country as CITATION.cff needs them.
 func (a *Author) normalise() error {
-	orcid := orcidPattern.FindStringSubmatch(a.ORCID)
-	country, unknown := language.ParseRegion(a.Country)
+	personalFields := a.FamilyNames + a.GivenNames + a.NameParticle + a.NameSuffix + a.Affiliation
 	switch {
 	case a.cited() == "":
-		return errors.New("an author needs name, or family-names and given-names")
-	case a.Name != "" && a.FamilyNames+a.GivenNames+a.NameParticle+a.NameSuffix+a.Affiliation != "":
+		return errUnnamedAuthor
+	case a.isOrganisation() && personalFields != "":
 		return fmt.Errorf("name is for an organisation; if %s is a person, give family-names and given-names instead", a.Name)
-	case a.ORCID != "" && orcid == nil:
+	case a.ORCID != "" && !orcidPattern.MatchString(a.ORCID):
 		return fmt.Errorf("orcid must be like %s0000-0002-1825-0097, not %q", orcidPrefix, a.ORCID)
 	case a.Email != "" && !emailPattern.MatchString(a.Email):
 		return fmt.Errorf("email must be an e-mail address, not %q", a.Email)
 	case a.Website != "" && !isWebAddress(a.Website):
 		return fmt.Errorf("website must be an address that begins with https://, not %q", a.Website)
-	case a.Country != "" && (unknown != nil || !country.Canonicalize().IsCountry()):
-		return fmt.Errorf("country must be a two-letter code, such as DE, not %q", a.Country)
 	}
-	if orcid != nil {
-		a.ORCID = orcidPrefix + strings.ToUpper(orcid[1])
+
+	if a.ORCID != "" {
+		id := orcidPattern.FindStringSubmatch(a.ORCID)[1]
+		a.ORCID = orcidPrefix + strings.ToUpper(id)
 	}
 	if a.Country != "" {
-		a.Country = country.Canonicalize().String()
+		region, err := language.ParseRegion(a.Country)
+		if err != nil || !region.Canonicalize().IsCountry() {
+			return fmt.Errorf("country must be a two-letter code, such as DE, not %q", a.Country)
+		}
+		a.Country = region.Canonicalize().String()
 	}
 	return nil
 }
 
+func isDate(text string) bool {
+	_, err := time.Parse(time.DateOnly, text)
+	return err == nil
+}
+
 func isWebAddress(address string) bool {
-	u, err := url.Parse(address)
-	return err == nil && u.Host != "" && (strings.HasPrefix(address, "https://") || strings.HasPrefix(address, "http://"))
+	if !strings.HasPrefix(address, "https://") && !strings.HasPrefix(address, "http://") {
+		return false
+	}
+	parsed, err := url.Parse(address)
+	return err == nil && parsed.Host != ""
 }

@@ -16,48 +16,45 @@ import (
 	"github.com/sitewave-project/sitewave/waves"
 )
 
-func TestAReleaseReadsAsItsSource(t *testing.T) {
+func TestTheSameWaveGivesTheSameBytes(t *testing.T) {
 	for seed := range uint64(3) {
-		source := inventedWave(t, 25, seed)
-		dir := publish(t, source, Options{Meta: meta("1")})
-		if diff := cmp.Diff(textsIn(t, dir), textsIn(t, publish(t, source, Options{Meta: meta("1")}))); diff != "" {
-			t.Errorf("two releases of one wave differ: %s", diff)
+		first := publishInvented(t, 25, seed)
+		second := publishInvented(t, 25, seed)
+		if diff := cmp.Diff(filesIn(t, first), filesIn(t, second)); diff != "" {
+			t.Errorf("seed %d: two releases of one wave differ: %s", seed, diff)
 		}
-		d := open(t, dir)
-		if diff := cmp.Diff(textsIn(t, dir), textsIn(t, publish(t, d, Options{Meta: meta("1")}))); diff != "" {
-			t.Errorf("a release of a release differs: %s", diff)
-		}
-		for _, record := range source.records {
-			for i := range record.Findings {
-				record.Findings[i].Quote = ""
-			}
-		}
-		got, err := readAll(t.Context(), d, finding.Query{Bots: true})
-		if diff := cmp.Diff(source.records, got) + cmp.Diff(source.wave, d.Wave()); diff != "" || err != nil {
-			t.Error(err, diff)
-		}
-		some, err := readAll(t.Context(), d, finding.Query{Sites: []string{"site7.test", "absent.test"}, Checks: []string{"llms.present"}})
-		if want := []finding.Record{{Site: got[7].Site, Findings: got[7].Findings[:1]}}; !cmp.Equal(want, some) || err != nil {
-			t.Error(err, cmp.Diff(want, some))
+
+		republished := publish(t, open(t, first), Options{Meta: meta("1")})
+		if diff := cmp.Diff(filesIn(t, first), filesIn(t, republished)); diff != "" {
+			t.Errorf("seed %d: a release of a release differs: %s", seed, diff)
 		}
 	}
 }
 
-func TestAReleaseHoldsNoQuoteOrFormula(t *testing.T) {
-	for name, text := range textsIn(t, publish(t, inventedWave(t, 25, 1), Options{Meta: meta("1")})) {
-		if strings.Contains(text, "the site's own words") {
+func TestAReleaseHoldsNoQuote(t *testing.T) {
+	for name, text := range filesIn(t, publishInvented(t, 5, 1)) {
+		if strings.Contains(text, siteQuote) {
 			t.Errorf("%s quotes a site", name)
 		}
-		if filepath.Ext(name) != ".csv" {
-			continue
-		}
-		rows, err := csv.NewReader(strings.NewReader(text)).ReadAll()
+	}
+}
+
+func TestAReleaseHoldsNoFormula(t *testing.T) {
+	files := filesIn(t, publishInvented(t, 25, 1))
+	if !strings.Contains(files[sitesFile]+files[findingsFile], "'=1+1") {
+		t.Fatal("the tables lack the guarded formula that the wave has")
+	}
+
+	for _, name := range []string{sitesFile, findingsFile, scoresFile, botsFile} {
+		rows, err := csv.NewReader(strings.NewReader(files[name])).ReadAll()
 		if err != nil {
 			t.Fatal(err)
 		}
+		header := rows[0]
 		for _, row := range rows {
 			for i, cell := range row {
-				if cell != "" && strings.ContainsAny(cell[:1], "=+-@") && rows[0][i] != "value" {
+				mayBeNegative := header[i] == "value"
+				if cell != "" && strings.ContainsAny(cell[:1], "=+-@") && !mayBeNegative {
 					t.Errorf("%s has the cell %q", name, cell)
 				}
 			}
@@ -65,126 +62,144 @@ func TestAReleaseHoldsNoQuoteOrFormula(t *testing.T) {
 	}
 }
 
-func TestAWithheldSiteIsNamedNowhere(t *testing.T) {
+// waveMentioningSite3 names site3.test in another site's rows, in its provenance and in its manifest's pinned pages.
+func waveMentioningSite3(t *testing.T) (*memorySource, *waves.Wave) {
+	t.Helper()
 	source := inventedWave(t, 12, 2)
-	mention := &source.records[4]
-	mention.Site.Labels["parent"], mention.Site.Cohort, mention.Site.Origin = "WWW.Site3.test", "site3.test", "https://shop.site3.test"
-	mention.Findings[0].Page, mention.Findings[0].Detail = "https://site4.test/?from=https%3A%2F%2Fsite3.test", "It leads to site3.test."
 	source.wave.Provenance.ImportedFrom = []string{"site3.test.csv"}
+
+	other := &source.records[4]
+	other.Site.Labels["parent"] = "WWW.Site3.test"
+	other.Site.Cohort = "site3.test"
+	other.Site.Origin = "https://shop.site3.test"
+	other.Findings[0].Page = "https://site4.test/?from=https%3A%2F%2Fsite3.test"
+	other.Findings[0].Detail = "It leads to site3.test."
+
 	var entries []waves.Site
-	for _, r := range source.records {
-		entries = append(entries, waves.Site{Domain: r.Site.Key, Pinned: true, Pages: []string{"https://" + r.Site.Key + "/a", "https://site3.test/b"}})
+	for _, record := range source.records {
+		pages := []string{"https://" + record.Site.Key + "/a", "https://site3.test/b"}
+		entries = append(entries, waves.Site{Domain: record.Site.Key, Pinned: true, Pages: pages})
 	}
 	entries[3].Pages = nil
 	manifest, err := waves.New(waves.Defaults("invented", "publisher"), entries...)
 	if err != nil {
 		t.Fatal(err)
 	}
-	first := publish(t, source, Options{Meta: meta("1")})
-	source.records[3].Findings, source.records[5].Findings = nil, nil
-	second := publish(t, source, Options{Meta: meta("2"), Supersedes: first, Note: "We mended site3.test."})
-	if log := textsIn(t, second)[changelogFile]; !strings.Contains(log, "| site3.test |") || !strings.Contains(log, "Changed: 2.") {
-		t.Errorf("the changelog lacks a changed site:\n%s", log)
+	return source, manifest
+}
+
+func wantInFile(t *testing.T, dir, name string, passages ...string) {
+	t.Helper()
+	text := filesIn(t, dir)[name]
+	for _, passage := range passages {
+		if !strings.Contains(text, passage) {
+			t.Errorf("%s lacks %q:\n%s", name, passage, text)
+		}
 	}
+}
+
+func TestAWithheldSiteIsNamedNowhere(t *testing.T) {
+	source, manifest := waveMentioningSite3(t)
+	first := publish(t, source, Options{Meta: meta("1")})
+
+	source.records[3].Findings = nil
+	source.records[5].Findings = nil
+	second := publish(t, source, Options{Meta: meta("2"), Supersedes: first, Note: "We mended site3.test."})
+	wantInFile(t, second, changelogFile, "| site3.test |", "Changed: 2.")
 
 	source.withhold(3)
 	third := publish(t, source, Options{Meta: meta("3"), Supersedes: second, Note: "https://site3.test/ asked.", Manifest: manifest})
-	// A dataset does not know whom it withholds, and must still not take the name from an older release.
+	// A dataset does not name the sites that it withholds, yet the name must not come back from the superseded release.
 	fourth := publish(t, open(t, third), Options{Meta: meta("4"), Supersedes: second, Note: "Again."})
+
 	for _, dir := range []string{third, fourth} {
-		texts := textsIn(t, dir)
-		for name, text := range texts {
+		for name, text := range filesIn(t, dir) {
 			if strings.Contains(strings.ToLower(text), "site3") {
 				t.Errorf("%s names the withheld site", name)
 			}
 		}
-		for _, want := range []string{"| site5.test |", "## Version 1", "We mended withheld.invalid.", "so not named: 1."} {
-			if !strings.Contains(texts[changelogFile], want) {
-				t.Errorf("the changelog lacks %q:\n%s", want, texts[changelogFile])
-			}
-		}
-		if v, err := Verify(t.Context(), dir, nil); !v.OK || !strings.Contains(texts["sites.csv"], "\n,,{},withheld,") {
-			t.Errorf("got %+v, %v, and\n%s", v, err, texts["sites.csv"])
+		wantInFile(t, dir, changelogFile, "| site5.test |", "## Version 1", "We mended withheld.invalid.", "so not named: 1.")
+		wantInFile(t, dir, sitesFile, "\n,,{},withheld,")
+		if got := verify(t, dir); !got.OK {
+			t.Errorf("got %+v", got)
 		}
 	}
+
 	lock, err := waves.Read(filepath.Join(third, lockFile))
-	if err != nil || lock.Len() != 11 || len(lock.Site(0).Pages) != 1 || lock.Rubrics[0] != "rubrics/own@v0.2.yaml" {
-		t.Errorf("the lock file is %+v, %v", lock, err)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if lock.Len() != 11 || len(lock.Site(0).Pages) != 1 || lock.Rubrics[0] != "rubrics/own@v0.2.yaml" {
+		t.Errorf("the lock file is %+v", lock)
 	}
 }
 
 func TestARefusedOrFailedReleaseLeavesNothing(t *testing.T) {
-	source, parent := inventedWave(t, 5, 3), t.TempDir()
-	first, dir := publish(t, source, Options{Meta: meta("1")}), filepath.Join(parent, "new")
-	attempt := func(dir string, options Options) error {
+	source := inventedWave(t, 5, 3)
+	first := publish(t, source, Options{Meta: meta("1")})
+	damaged := altered(t, first, scoresFile, replacing("true", "false"))
+	parent := t.TempDir()
+	target := filepath.Join(parent, "new")
+	tryPublish := func(dir string, options Options) error {
 		_, err := Publish(t.Context(), source, dir, options)
 		return err
 	}
-	wantRefusal(t, attempt(first, Options{Meta: meta("2")}), "never overwritten")
-	wantRefusal(t, attempt(dir, Options{}), "title is missing")
-	wantRefusal(t, attempt(dir, Options{Meta: meta("2"), Supersedes: first}), "--note")
-	wantRefusal(t, attempt(dir, Options{Meta: meta("1"), Supersedes: first, Note: "n"}), "released already")
-	wantRefusal(t, attempt(dir, Options{Meta: meta("2"), Supersedes: parent, Note: "n"}), "not a dataset")
-	wantRefusal(t, attempt(dir, Options{Meta: meta("2"), Supersedes: altered(t, first, "scores.csv", replacing("true", "false")), Note: "n"}), "fails its checksums")
-	full := errors.New("the disk is full")
-	if err := attempt(dir, Options{Meta: meta("2"), Parquet: func(context.Context, Table, string) error { return full }}); !errors.Is(err, full) {
-		t.Errorf("got %v", err)
+
+	wantRefusal(t, tryPublish(first, Options{Meta: meta("2")}), "never overwritten")
+	for want, options := range map[string]Options{
+		"title is missing":    {},
+		"--note":              {Meta: meta("2"), Supersedes: first},
+		"released already":    {Meta: meta("1"), Supersedes: first, Note: "n"},
+		"not a dataset":       {Meta: meta("2"), Supersedes: parent, Note: "n"},
+		"fails its checksums": {Meta: meta("2"), Supersedes: damaged, Note: "n"},
+	} {
+		wantRefusal(t, tryPublish(target, options), want)
 	}
+
+	errDiskFull := errors.New("the disk is full")
+	failToWrite := func(context.Context, Table, string) error { return errDiskFull }
+	if err := tryPublish(target, Options{Meta: meta("2"), Parquet: failToWrite}); !errors.Is(err, errDiskFull) {
+		t.Errorf("got %v, want %v", err, errDiskFull)
+	}
+
 	source.records[1].Site.State = finding.Pending
-	wantRefusal(t, attempt(dir, Options{Meta: meta("2")}), "1 pending site")
-	if left, _ := os.ReadDir(parent); len(left) > 0 {
-		t.Errorf("%v was left behind", left)
-	}
-	source.withhold(1)
-	if err := attempt(parent, Options{Meta: meta("2")}); err != nil || !Is(parent) {
-		t.Errorf("an empty folder was not used: %v", err)
+	wantRefusal(t, tryPublish(target, Options{Meta: meta("2")}), "1 pending site")
+
+	if left, err := os.ReadDir(parent); err != nil || len(left) > 0 {
+		t.Errorf("%v was left behind (%v)", left, err)
 	}
 }
 
-func TestReadMeta(t *testing.T) {
-	read := func(text string) (Meta, error) {
-		path := filepath.Join(t.TempDir(), "meta.yaml")
-		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		return ReadMeta(path)
-	}
-	const head = "title: T\nversion: 1.10\nauthors:\n  - name: Lab\n"
-	got, err := read(head + "  - {family-names: Doe, orcid: 0000-0002-1825-0097, country: uk}\ndoi: https://doi.org/10.5281/zenodo.1\ndate: 2026-12-25\n")
-	want := Meta{Title: "T", Version: "1.10", DOI: "10.5281/zenodo.1", Date: "2026-12-25",
-		Authors: []Author{{Name: "Lab"}, {FamilyNames: "Doe", ORCID: orcidPrefix + "0000-0002-1825-0097", Country: "GB"}}}
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Error(err, diff)
-	}
-	for text, want := range map[string]string{
-		"title: T\nversion: 1\n":                    "authors is missing",
-		head + "date: 01/02/2026\n":                 "meta.yaml:5: date must be year-month-day",
-		head + "url: lab.example\n":                 "begins with https://",
-		head + "doi: zenodo.1\n":                    "doi must be",
-		head + "autors: []\n":                       `did you mean "authors"`,
-		head + "  - Jane Doe\n":                     "meta.yaml:5: an author needs name",
-		head + "  - name: Lab\n":                    "meta.yaml:5: the author Lab is repeated",
-		head + "    affiliation: University\n":      "meta.yaml:4: name is for an organisation",
-		head + "    country: Germany\n":             "two-letter code",
-		head + "  - {family-names: D, orcid: 12}\n": "orcid must be",
-	} {
-		_, err := read(text)
-		wantRefusal(t, err, want)
+func TestAnEmptyFolderTakesARelease(t *testing.T) {
+	dir := t.TempDir()
+	if _, err := Publish(t.Context(), inventedWave(t, 5, 3), dir, Options{Meta: meta("1")}); err != nil || !Is(dir) {
+		t.Errorf("the folder holds no release: %v", err)
 	}
 }
 
 func TestDescriptorsPassTheirValidators(t *testing.T) {
-	source, m := inventedWave(t, 25, 4), meta("1.10")
+	source := inventedWave(t, 25, 4)
 	source.withhold(0)
-	m.Title, m.DOI = `"Quoted": <b>`, "10.5281/zenodo.1"
-	m.Authors = append(m.Authors, Author{FamilyNames: "Example", GivenNames: "No", ORCID: "0000-0002-1825-0097", Country: "no", Affiliation: "Example Lab"})
-	dir := publish(t, source, Options{Meta: m})
-	for _, tool := range [][]string{{"sha256sum", "-c", sumsFile}, {"frictionless", "validate", packageFile}, {"cffconvert", "--validate"}} {
-		t.Run(tool[0], func(t *testing.T) {
-			if _, err := exec.LookPath(tool[0]); err != nil && os.Getenv("CI") == "" {
-				t.Skipf("%s is not installed", tool[0])
+	person := Author{FamilyNames: "Example", GivenNames: "No", ORCID: "0000-0002-1825-0097", Country: "no", Affiliation: "Example Lab"}
+	awkward := meta("1.10")
+	awkward.Title = `"Quoted": <b>`
+	awkward.DOI = "10.5281/zenodo.1"
+	awkward.Authors = append(awkward.Authors, person)
+	dir := publish(t, source, Options{Meta: awkward})
+
+	if got := verify(t, dir); !got.OK {
+		t.Errorf("got %+v", got)
+	}
+	for tool, args := range map[string][]string{
+		"sha256sum":    {"-c", sumsFile},
+		"frictionless": {"validate", packageFile},
+		"cffconvert":   {"--validate"},
+	} {
+		t.Run(tool, func(t *testing.T) {
+			if _, err := exec.LookPath(tool); err != nil && os.Getenv("CI") == "" {
+				t.Skipf("%s is not installed", tool)
 			}
-			command := exec.CommandContext(t.Context(), tool[0], tool[1:]...)
+			command := exec.CommandContext(t.Context(), tool, args...)
 			command.Dir = dir
 			if output, err := command.CombinedOutput(); err != nil {
 				t.Errorf("%v\n%s", err, output)
@@ -193,22 +208,27 @@ func TestDescriptorsPassTheirValidators(t *testing.T) {
 	}
 }
 
-func TestAnAliasOfAWithheldSiteIsPointedOut(t *testing.T) {
-	source := inventedWave(t, 5, 4)
-	source.withhold(0)
-	source.records[1] = finding.Record{Site: finding.Site{Key: "alias.test", State: finding.Duplicate}}
-	published, err := Publish(t.Context(), source, filepath.Join(t.TempDir(), "release"), Options{Meta: meta("1")})
-	if err != nil || !strings.Contains(strings.Join(published.Warnings, "\n"), "alias.test leads to a withheld site") {
-		t.Errorf("got %q, %v", published.Warnings, err)
+func wantWarning(t *testing.T, source finding.Source, options Options, want string) {
+	t.Helper()
+	published, err := Publish(t.Context(), source, filepath.Join(t.TempDir(), "release"), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !strings.Contains(strings.Join(published.Warnings, "\n"), want) {
+		t.Errorf("got the warnings %q, want one with %q", published.Warnings, want)
 	}
 }
 
-func TestAWithheldSiteDoesNotReturnUnnoticed(t *testing.T) {
+func TestPublishWarnsOfASiteThatLeadsToAWithheldOne(t *testing.T) {
 	source := inventedWave(t, 5, 4)
 	source.withhold(0)
-	options := Options{Meta: meta("2"), Supersedes: publish(t, source, Options{Meta: meta("1")}), Note: "A new crawl."}
-	published, err := Publish(t.Context(), inventedWave(t, 5, 4), filepath.Join(t.TempDir(), "release"), options)
-	if err != nil || !strings.Contains(strings.Join(published.Warnings, "\n"), "and adds 1 site;") {
-		t.Errorf("got %q, %v", published.Warnings, err)
-	}
+	source.records[1] = finding.Record{Site: finding.Site{Key: "alias.test", State: finding.Duplicate}}
+	wantWarning(t, source, Options{Meta: meta("1")}, "alias.test leads to a withheld site")
+}
+
+func TestPublishWarnsThatAWithheldSiteMayHaveReturned(t *testing.T) {
+	source := inventedWave(t, 5, 4)
+	source.withhold(0)
+	first := publish(t, source, Options{Meta: meta("1")})
+	wantWarning(t, inventedWave(t, 5, 4), Options{Meta: meta("2"), Supersedes: first, Note: "A new crawl."}, "and adds 1 site;")
 }

@@ -1,36 +1,39 @@
 package datasets
 
 import (
-	"cmp"
 	"context"
 	"iter"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/internal/tables"
 )
 
-// The columns that are looked at before a row is read.
+// The indexes of the columns that decide whether a row is parsed at all.
 const (
-	siteColumn  = 0
-	checkColumn = 1
+	siteColumn  = 0 // in findings and bots
+	checkColumn = 1 // in findings
 )
 
 // Records streams the selected sites in the order of the wave's list. It ends after the first error.
 // A withheld site has no key, and no finding has a quote.
 func (d *Dataset) Records(ctx context.Context, q finding.Query) iter.Seq2[finding.Record, error] {
 	return func(yield func(finding.Record, error) bool) {
-		// Rows that are missing or out of order show only at the end, which a reader of one site would not wait for.
+		// Missing or misplaced rows are detected only at the end of a table. A caller that asks for
+		// particular sites may stop before then, so its records are held back until every row has been read.
+		holdBack := q.Sites != nil
 		var held []finding.Record
 		err := d.scan(ctx, q, func(record finding.Record) bool {
-			if q.Sites == nil {
-				return yield(record, nil)
+			if holdBack {
+				held = append(held, record)
+				return true
 			}
-			held = append(held, record)
-			return true
+			return yield(record, nil)
 		})
 		if err != nil {
 			yield(finding.Record{}, err)
 			return
 		}
+
 		for _, record := range held {
 			if !yield(record, nil) {
 				return
@@ -39,76 +42,132 @@ func (d *Dataset) Records(ctx context.Context, q finding.Query) iter.Seq2[findin
 	}
 }
 
-// selection is a query's list of names. A nil one has them all.
+// scan calls use with each selected record, until use returns false.
+// The findings and bots are in the order of the sites, so it reads the three tables side by side.
+func (d *Dataset) scan(ctx context.Context, q finding.Query, use func(finding.Record) bool) (err error) {
+	// A table that the query does not need is left unopened. Its reader is at its end from the start.
+	r := recordReader{
+		findings: new(tableReader[finding.Finding]),
+		bots:     new(tableReader[tables.Bot]),
+		checks:   selectionOf(q.Checks),
+	}
+	if !q.NoFindings {
+		r.findings, err = openTable(d, d.schema.findings)
+		if err != nil {
+			return err
+		}
+		defer r.findings.close()
+	}
+	if q.Bots {
+		r.bots, err = openTable(d, d.schema.bots)
+		if err != nil {
+			return err
+		}
+		defer r.bots.close()
+	}
+
+	sites := selectionOf(q.Sites)
+	for site, err := range readTable(d, d.schema.sites) {
+		if err != nil {
+			return err
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		selected := sites.has(site.Key)
+		record, err := r.readRecord(site, selected)
+		if err != nil {
+			return err
+		}
+		if selected && !use(record) {
+			return nil
+		}
+	}
+
+	if err := r.findings.expectEnd(); err != nil {
+		return err
+	}
+	return r.bots.expectEnd()
+}
+
+// recordReader joins each site to its findings and bots.
+type recordReader struct {
+	findings *tableReader[finding.Finding]
+	bots     *tableReader[tables.Bot]
+	checks   selection
+}
+
+// readRecord advances past a site's rows. It parses them only if the site is selected.
+func (r recordReader) readRecord(site finding.Site, selected bool) (finding.Record, error) {
+	findings, err := r.findings.readSite(site.Key, func() bool { return selected && r.checks.has(r.findings.peek(checkColumn)) })
+	if err != nil {
+		return finding.Record{}, err
+	}
+	bots, err := r.bots.readSite(site.Key, func() bool { return selected })
+	if err != nil {
+		return finding.Record{}, err
+	}
+
+	record := finding.Record{Site: site, Findings: findings}
+	for _, bot := range bots {
+		record.Bots = append(record.Bots, bot.BotPolicy)
+	}
+	return record, nil
+}
+
+// readSite advances past the rows of one site, and returns those for which wanted is true while they are next.
+func (r *tableReader[Row]) readSite(key string, wanted func() bool) ([]Row, error) {
+	var rows []Row
+	for !r.atEnd() && r.peek(siteColumn) == key {
+		var err error
+		if wanted() {
+			var empty Row
+			rows = append(rows, empty)
+			err = r.read(&rows[len(rows)-1])
+		} else {
+			err = r.advance()
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return rows, nil
+}
+
+// expectEnd returns an error if rows are left after the last site has been read.
+func (r *tableReader[Row]) expectEnd() error {
+	if r.atEnd() {
+		return nil
+	}
+	return r.damagedRow("%q is not in %s, or the rows were sorted into another order", r.peek(siteColumn), sitesFile)
+}
+
+// selection is the set of names that a query asks for. A nil selection has every name.
 type selection map[string]bool
 
 func selectionOf(names []string) selection {
 	if names == nil {
 		return nil
 	}
-	s := selection{}
+	selected := selection{}
 	for _, name := range names {
-		s[name] = name != ""
+		// The empty name would otherwise select every withheld site.
+		if name != "" {
+			selected[name] = true
+		}
 	}
-	return s
+	return selected
 }
 
 func (s selection) has(name string) bool { return s == nil || s[name] }
 
-func (d *Dataset) scan(ctx context.Context, q finding.Query, visit func(finding.Record) bool) (err error) {
-	findings, bots := &rowReader[finding.Finding]{}, &rowReader[botRow]{} // at their ends, unless they are wanted
-	if !q.NoFindings {
-		if findings, err = findingsTable.open(d); err != nil {
-			return err
-		}
-		defer findings.file.Close()
-	}
-	if q.Bots {
-		if bots, err = botsTable.open(d); err != nil {
-			return err
-		}
-		defer bots.file.Close()
-	}
-	sites, checks := selectionOf(q.Sites), selectionOf(q.Checks)
-	for site, err := range sitesTable.rows(d) {
-		if err := cmp.Or(err, ctx.Err()); err != nil {
-			return err
-		}
-		wanted := sites.has(site.Key)
-		record := finding.Record{Site: site}
-		if record.Findings, err = findings.takeSite(site.Key, func() bool { return wanted && checks.has(findings.peek(checkColumn)) }); err != nil {
-			return err
-		}
-		policies, err := bots.takeSite(site.Key, func() bool { return wanted })
-		if err != nil {
-			return err
-		}
-		for _, row := range policies {
-			record.Bots = append(record.Bots, row.BotPolicy)
-		}
-		if wanted && !visit(record) {
-			return nil
+// sitesOf streams a source's sites without their findings.
+func sitesOf(ctx context.Context, source finding.Source) iter.Seq2[finding.Site, error] {
+	return func(yield func(finding.Site, error) bool) {
+		for record, err := range source.Records(ctx, finding.Query{NoFindings: true}) {
+			if !yield(record.Site, err) {
+				return
+			}
 		}
 	}
-	return cmp.Or(findings.expectEnd(), bots.expectEnd())
-}
-
-// takeSite passes over a site's rows, and reads those that are wanted.
-func (r *rowReader[Row]) takeSite(key string, wanted func() bool) (rows []Row, err error) {
-	for err == nil && r.cells != nil && r.peek(siteColumn) == key {
-		if !wanted() {
-			err = r.advance()
-			continue
-		}
-		rows = append(rows, *new(Row))
-		err = r.take(&rows[len(rows)-1])
-	}
-	return rows, err
-}
-
-func (r *rowReader[Row]) expectEnd() error {
-	if r.cells == nil {
-		return nil
-	}
-	return r.errorf("%q is not in %s, or the rows were sorted into another order", r.peek(siteColumn), sitesTable.file())
 }

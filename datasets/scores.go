@@ -1,42 +1,47 @@
 package datasets
 
 import (
-	"cmp"
 	"context"
 	"iter"
 
 	"github.com/sitewave-project/sitewave/analysis"
+	"github.com/sitewave-project/sitewave/internal/tables"
 	"github.com/sitewave-project/sitewave/internal/version"
 	"github.com/sitewave-project/sitewave/rubrics"
 )
 
-// score gives the scores under each of the wave's rubrics, its own first.
-func (d *Dataset) score(ctx context.Context, progress Progress) ([]*analysis.Scores, error) {
-	var under []*rubrics.Rubric
+// computeScores scores the release's findings under each of the wave's rubrics, its own first.
+func (d *Dataset) computeScores(ctx context.Context, progress Progress) ([]*analysis.Scores, error) {
+	library := rubrics.Library{Stored: d.Wave().Rubrics}
+	var loaded []*rubrics.Rubric
 	for _, stored := range d.Wave().Rubrics {
-		r, err := rubrics.Library{Stored: d.Wave().Rubrics}.Load(stored.Ref)
+		rubric, err := library.Load(stored.Ref)
 		if err != nil {
 			return nil, err
 		}
-		under = append(under, r)
+		loaded = append(loaded, rubric)
 	}
-	// Whoever stored a rubric with the wave has accepted the checks that it lacks.
-	return analysis.Load(ctx, d, analysis.Options{AllowMissing: true, Progress: progress}, under...)
+
+	// Whoever stored a rubric with the wave has accepted that some of its checks may not have been collected.
+	return analysis.Load(ctx, d, analysis.Options{AllowMissing: true, Progress: progress}, loaded...)
 }
 
-func scoreRows(all []*analysis.Scores) iter.Seq[scoreRow] {
-	return func(yield func(scoreRow) bool) {
-		for _, scores := range all {
-			for s := range scores.Sites(false) {
-				if !yield(scoreRow{
-					SiteScore: s, rubric: scores.Rubric().Ref(), sha256: scores.Rubric().SHA256(), engine: version.Engine, findingSet: scores.Wave().FindingSet,
-					grade: orZero(s.Grade), exclusion: orZero(s.Exclusion), rank: orZero(s.Rank), coverage: &s.Coverage,
-				}) {
+// scoreRows yields the rows of scores.csv.
+func scoreRows(byRubric []*analysis.Scores) iter.Seq[tables.Score] {
+	return func(yield func(tables.Score) bool) {
+		for _, scores := range byRubric {
+			row := tables.Score{
+				Rubric:       scores.Rubric().Ref(),
+				RubricSHA256: scores.Rubric().SHA256(),
+				FindingSet:   scores.Wave().FindingSet,
+				Engine:       version.Engine,
+			}
+			for site := range scores.Sites(false) {
+				row.SiteScore = tables.SiteScore(site)
+				if !yield(row) {
 					return
 				}
 			}
 		}
 	}
 }
-
-func orZero[T any](p *T) T { return *cmp.Or(p, new(T)) }

@@ -1,29 +1,20 @@
 package datasets
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
-	"math"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/sitewave-project/sitewave/analysis"
 	"github.com/sitewave-project/sitewave/internal/badinput"
 	"github.com/sitewave-project/sitewave/internal/document"
 	"github.com/sitewave-project/sitewave/internal/version"
 	"github.com/sitewave-project/sitewave/rubrics"
 )
 
-const (
-	maxPerFile = 20   // differences that are given in full
-	tolerance  = 1e-8 // another processor may round the ninth decimal the other way
-)
+// maxDifferencesPerFile is how many of a file's differences are given in full.
+const maxDifferencesPerFile = 20
 
 // Verification is what [Verify] found.
 type Verification struct {
@@ -35,9 +26,6 @@ type Verification struct {
 	Total       int          `json:"total"`       // how many differences there are
 	Differences []Difference `json:"differences"` // the first twenty of each file
 	Notes       []string     `json:"notes"`       // what was not checked
-
-	perFile       map[string]int
-	byOtherEngine bool // it may have other words, and fewer figures
 }
 
 // Difference is a place where a release says one thing and its rows or bytes give another.
@@ -49,18 +37,8 @@ type Difference struct {
 	Found     string `json:"found"`
 }
 
-func (v *Verification) differs(file, what, published, found string) {
-	v.Total++
-	if v.perFile[file]++; v.perFile[file] <= maxPerFile {
-		v.Differences = append(v.Differences, Difference{file, what, published, found})
-	}
-}
-
-func (v *Verification) note(format string, args ...any) {
-	v.Notes = append(v.Notes, fmt.Sprintf(format, args...))
-}
-
-// Verify checks a release's checksums, then recomputes its scores and headlines from its rows.
+// Verify checks a release's checksums, then recomputes its scores and its other figures from its rows.
+// The wording of its texts may be that of any version of Sitewave.
 // Damage is a [Difference]. An error means that the folder holds no release that this version can judge.
 func Verify(ctx context.Context, dir string, progress Progress) (Verification, error) {
 	d, err := openFolder(dir)
@@ -68,279 +46,162 @@ func Verify(ctx context.Context, dir string, progress Progress) (Verification, e
 		return Verification{}, err
 	}
 	defer d.Close()
-	v := newVerification()
-	files, err := d.checkSums(ctx, v)
-	if err = v.tolerate(err); err == nil {
-		err = v.tolerate(d.checkFigures(ctx, files, v, progress))
+
+	v := newVerifier(d)
+	if err := v.recordDamage(v.checkSums(ctx)); err != nil {
+		return v.result, err
 	}
-	v.OK = err == nil && v.Total == 0
-	return *v, err
+	if err := v.recordDamage(v.checkFigures(ctx, progress)); err != nil {
+		return v.result, err
+	}
+	v.noteUnchecked()
+	v.result.OK = v.result.Total == 0
+	return v.result, nil
 }
 
-func newVerification() *Verification {
-	return &Verification{Differences: []Difference{}, Notes: []string{}, perFile: map[string]int{}}
+// verifier holds the state of one call of [Verify].
+type verifier struct {
+	dataset *Dataset
+	result  Verification
+
+	files       inventory      // those that SHA256SUMS lists, as they are on disk
+	differences map[string]int // how many each file has
+	summary     []string       // the numbers of the recomputed summary, any of which a text may state
+
+	reworded   []string     // the files that this version would word otherwise
+	omitted    []string     // the fields that this version would write and the release lacks
+	uncomputed []Difference // a later version's figures that this version cannot compute
 }
 
-// tolerate turns a file that cannot be read as it should into a difference.
-func (v *Verification) tolerate(err error) error {
+func newVerifier(d *Dataset) *verifier {
+	return &verifier{
+		dataset:     d,
+		result:      Verification{Differences: []Difference{}, Notes: []string{}},
+		files:       inventory{},
+		differences: map[string]int{},
+	}
+}
+
+func (v *verifier) add(difference Difference) {
+	v.result.Total++
+	v.differences[difference.File]++
+	if v.differences[difference.File] <= maxDifferencesPerFile {
+		v.result.Differences = append(v.result.Differences, difference)
+	}
+}
+
+// addf records a difference that has no two values to show.
+func (v *verifier) addf(file, format string, args ...any) {
+	v.add(Difference{File: file, What: fmt.Sprintf(format, args...)})
+}
+
+// addUncomputed records a published figure that this version does not compute. That is a difference, unless a later version,
+// which may compute more, published the release. Nothing else in verification depends on who published it.
+func (v *verifier) addUncomputed(difference Difference) {
+	if isLaterVersion(v.dataset.contents.Engine, version.Engine) {
+		v.uncomputed = append(v.uncomputed, difference)
+		return
+	}
+	if difference.Found == "" {
+		difference.Found = "no such figure"
+	}
+	v.add(difference)
+}
+
+// isLaterVersion reports whether a is a later major.minor.patch than b.
+func isLaterVersion(a, b string) bool {
+	parse := func(text string) []int {
+		parts := make([]int, 3)
+		_, _ = fmt.Sscanf(text, "%d.%d.%d", &parts[0], &parts[1], &parts[2]) // a part that cannot be read stays 0
+		return parts
+	}
+	return slices.Compare(parse(a), parse(b)) > 0
+}
+
+func (v *verifier) note(format string, args ...any) {
+	v.result.Notes = append(v.result.Notes, fmt.Sprintf(format, args...))
+}
+
+// noteUnchecked says what the release holds that could be neither proved nor refuted.
+func (v *verifier) noteUnchecked() {
+	if len(v.reworded) > 0 {
+		v.note("this version would word %s otherwise; the figures were checked, but not the words around them",
+			strings.Join(v.reworded, ", "))
+	}
+	if len(v.omitted) > 0 {
+		v.note("the release lacks %s that this version would write, such as %s", document.Count(len(v.omitted), "field"), v.omitted[0])
+	}
+	if len(v.uncomputed) > 0 {
+		first := v.uncomputed[0]
+		v.note("Sitewave %s wrote figures that this version cannot compute, in %s such as %s, %s; upgrade Sitewave to check them",
+			v.dataset.contents.Engine, document.Count(len(v.uncomputed), "place"), first.File, first.What)
+	}
+}
+
+// recordDamage records an error of bad input as a difference. It returns any other error.
+func (v *verifier) recordDamage(err error) error {
 	if !badinput.Is(err) {
 		return err
 	}
-	file, cause := releaseFile, err // what else is refused follows from the wave's description
-	if broken, ok := errors.AsType[*damage](err); ok {
-		file, cause = broken.file, broken.cause
+	const format = "%v, so what rests on it was not checked"
+	if damage, ok := errors.AsType[*damageError](err); ok {
+		v.addf(damage.file, format, damage.cause)
+	} else {
+		// Bad input that names no file comes from scoring a wave that release.json describes wrongly.
+		v.addf(releaseFile, format, err)
 	}
-	v.differs(file, fmt.Sprintf("%v, so what rests on it was not checked", cause), "", "")
 	return nil
 }
 
-func (d *Dataset) checkFigures(ctx context.Context, files inventory, v *Verification, progress Progress) error {
+// checkFigures recomputes everything that follows from the release's rows, and compares each file with the result.
+func (v *verifier) checkFigures(ctx context.Context, progress Progress) error {
+	d := v.dataset
 	if err := d.load(); err != nil {
 		return err
 	}
-	v.Title, v.Version, v.byOtherEngine = d.Meta().Title, d.Meta().Version, d.contents.Engine != version.Engine
-	all, err := d.score(ctx, progress)
+	v.result.Title = d.Meta().Title
+	v.result.Version = d.Meta().Version
+
+	scores, err := d.computeScores(ctx, progress)
 	if err != nil {
 		return err
 	}
-	summary := all[0].Summary()
-	var published any
-	if err := cmp.Or(d.checkRubrics(files, v), d.checkDescriptors(files, v), d.checkScores(all, v), d.readJSON(summaryFile, &published)); err != nil {
+	if err := v.checkBuiltinRubrics(); err != nil {
 		return err
 	}
-	v.compare(summaryFile, "", published, asJSON(summary))
-	v.compare(releaseFile, "headline", asJSON(d.contents.Releases[0].Headline), asJSON(headlineOf(summary)))
-	d.contents.Releases[0].Headline = headlineOf(summary)
-	texts, err := d.texts(ctx)
-	for _, name := range slices.Sorted(maps.Keys(texts)) {
-		err = cmp.Or(err, d.checkText(name, texts[name], v))
+	if err := v.checkDescribedSums(); err != nil {
+		return err
 	}
-	return cmp.Or(err, d.checkCitations(files, v))
+	if err := v.checkScores(scores); err != nil {
+		return err
+	}
+
+	summary := scores[0].Summary()
+	if err := v.checkSummary(summary); err != nil {
+		return err
+	}
+	// The texts and descriptors are compared with the true headline, and not with the one that was published.
+	d.latest().Headline = headlineOf(summary)
+	if err := v.checkTexts(ctx); err != nil {
+		return err
+	}
+	return v.checkDescriptors()
 }
 
-// checkCitations holds the descriptors' title, version, authors and licence against release.json.
-func (d *Dataset) checkCitations(files inventory, v *Verification) error {
-	if v.byOtherEngine {
-		return nil
-	}
-	for _, descriptor := range []struct {
-		file  string
-		found any
-	}{{packageFile, d.dataPackage(files)}, {croissantFile, d.croissant(files)}, {zenodoFile, d.zenodo()}} {
-		var published any
-		if err := d.readJSON(descriptor.file, &published); err != nil {
-			return err
-		}
-		if v.Total == 0 { // they repeat checksums and counts, whose differences have been given
-			v.compare(descriptor.file, "", published, asJSON(descriptor.found))
-		}
-	}
-	citation, err := d.citation()
-	return cmp.Or(err, d.checkText(citationFile, string(citation), v), d.checkText(licenceFile, d.licence(), v))
-}
-
-// checkRubrics lets no other rubric go by a built-in one's name.
-func (d *Dataset) checkRubrics(files inventory, v *Verification) error {
-	for _, r := range rubrics.Builtin() {
-		name := rubricFile(r.Ref())
-		if _, held := files[name]; !held {
+// checkBuiltinRubrics makes sure that a rubric with a built-in one's name is that rubric.
+func (v *verifier) checkBuiltinRubrics() error {
+	for _, rubric := range rubrics.Builtin() {
+		name := rubricFile(rubric.Ref())
+		if _, held := v.files[name]; !held {
 			continue
 		}
-		text, err := d.readText(name)
+		text, err := v.dataset.readText(name)
 		if err != nil {
 			return err
 		}
-		if text != r.Text() {
-			v.differs(name, "it is not the built-in rubric of that name", "", "")
+		if text != rubric.Text() {
+			v.addf(name, "it is not the built-in rubric of that name")
 		}
 	}
 	return nil
-}
-
-func (d *Dataset) checkDescriptors(files inventory, v *Verification) error {
-	var described dataPackage
-	var distributed struct{ Distribution []croissantFileObject }
-	if err := cmp.Or(d.readJSON(packageFile, &described), d.readJSON(croissantFile, &distributed)); err != nil {
-		return err
-	}
-	check := func(descriptor, name, sha256 string) {
-		// Where the file fails its own checksum, that has been said.
-		if v.perFile[name] == 0 && files[name].sha256 != sha256 {
-			v.differs(descriptor, "checksum of "+name, sha256, files[name].sha256)
-		}
-	}
-	for _, r := range described.Resources {
-		check(packageFile, r.Path, strings.TrimPrefix(r.Hash, "sha256:"))
-	}
-	for _, f := range distributed.Distribution {
-		check(croissantFile, f.ContentURL, f.SHA256)
-	}
-	return nil
-}
-
-func (d *Dataset) checkScores(all []*analysis.Scores, v *Verification) error {
-	type key struct{ rubric, site string }
-	published := map[key]string{} // as one string, since a million maps would not fit
-	for row, err := range scoresTable.rows(d) {
-		if err != nil {
-			return err
-		}
-		at := key{strings.Clone(row.rubric), strings.Clone(row.Site)}
-		if _, repeated := published[at]; repeated {
-			v.differs(scoresTable.file(), row.Site+" has two rows under "+row.rubric, "", "")
-		}
-		published[at] = row.figures()
-	}
-	for row := range scoreRows(all) {
-		at, what, found := key{row.rubric, row.Site}, row.Site+" under "+row.rubric, row.figures()
-		v.Scores++
-		if figures, exists := published[at]; !exists {
-			v.differs(scoresTable.file(), "there is no row for "+what, "", "")
-		} else if figures != found {
-			v.compareScores(what, strings.Split(figures, "\n"), strings.Split(found, "\n"))
-		}
-		delete(published, at)
-	}
-	for _, at := range slices.SortedFunc(maps.Keys(published), func(a, b key) int { return cmp.Or(cmp.Compare(a.rubric, b.rubric), cmp.Compare(a.site, b.site)) }) {
-		v.differs(scoresTable.file(), "the row for "+at.site+" under "+at.rubric+" is of no audited site or stored rubric", "", "")
-	}
-	return nil
-}
-
-// figures is the row's cells, a line each. The engine is left out, since a later one may verify it.
-func (s scoreRow) figures() string {
-	s.engine = ""
-	cells := make([]string, len(scoresTable.columns))
-	for i, c := range scoresTable.columns {
-		cells[i] = c.write(&s)
-	}
-	return strings.Join(cells, "\n")
-}
-
-func (v *Verification) compareScores(what string, published, found []string) {
-	value := func(cell string) (parsed any) {
-		if json.Unmarshal([]byte(cell), &parsed) != nil && cell != "" {
-			return cell
-		}
-		return parsed
-	}
-	for i, c := range scoresTable.columns {
-		before := v.Total
-		if v.compare(scoresTable.file(), what+": "+c.Name, value(published[i]), value(found[i])); v.Total > before {
-			return // the rest follow from the first
-		}
-	}
-}
-
-// prose are the fields of a summary that hold words, which a later version may put differently.
-var prose = []string{"engine", "note", "warnings"}
-
-// compare walks two JSON values.
-func (v *Verification) compare(file, path string, published, found any) {
-	switch found := found.(type) {
-	case map[string]any:
-		if published, ok := published.(map[string]any); ok {
-			for _, name := range fieldsOf(found, published) {
-				_, stated := published[name]
-				if !v.byOtherEngine || stated && !slices.Contains(prose, name) {
-					v.compare(file, strings.TrimPrefix(path+"."+name, "."), published[name], found[name])
-				}
-			}
-			return
-		}
-	case []any:
-		if published, ok := published.([]any); ok && len(published) == len(found) {
-			for i := range found {
-				v.compare(file, fmt.Sprintf("%s[%d]", path, i), published[i], found[i])
-			}
-			return
-		}
-	case float64:
-		if published, ok := published.(float64); ok && math.Abs(published-found) <= tolerance {
-			return
-		}
-	default:
-		if published == found {
-			return
-		}
-	}
-	v.differs(file, path, jsonText(published), jsonText(found))
-}
-
-// fieldsOf puts the fields with plain values first, so that a headline is not lost among the groups.
-func fieldsOf(found, published map[string]any) []string {
-	both := maps.Clone(published)
-	maps.Copy(both, found)
-	var plain, nested []string
-	for _, name := range slices.Sorted(maps.Keys(both)) {
-		switch both[name].(type) {
-		case map[string]any, []any:
-			nested = append(nested, name)
-		default:
-			plain = append(plain, name)
-		}
-	}
-	return append(plain, nested...)
-}
-
-func jsonText(value any) string {
-	text, _ := json.Marshal(value) // it came from JSON, or from figures that are finite
-	return string(text)
-}
-
-func asJSON(value any) (generic any) {
-	_ = json.Unmarshal([]byte(jsonText(value)), &generic)
-	return generic
-}
-
-// checkText holds a text to the letter, unless another version of Sitewave worded it.
-func (d *Dataset) checkText(name, expected string, v *Verification) error {
-	text, err := d.readText(name)
-	if err != nil {
-		return err
-	}
-	published, found := strings.Split(text, "\n"), strings.Split(expected, "\n")
-	if v.byOtherEngine {
-		d.compareFigures(name, published, found, v)
-		return nil
-	}
-	if len(published) != len(found) {
-		v.differs(name, "number of lines", strconv.Itoa(len(published)-1), strconv.Itoa(len(found)-1))
-	}
-	for i := range min(len(published), len(found)) {
-		if published[i] != found[i] {
-			v.differs(name, fmt.Sprintf("line %d", i+1), published[i], found[i])
-			if len(published) != len(found) {
-				break // the lines after it have moved
-			}
-		}
-	}
-	return nil
-}
-
-var figurePattern = regexp.MustCompile(`\d+(\.\d+)?`)
-
-// compareFigures compares the figures of each line that is worded as this version would word it.
-func (d *Dataset) compareFigures(name string, published, found []string, v *Verification) {
-	wording := func(line string) string { return figurePattern.ReplaceAllString(line, "0") }
-	lines, byWording := map[string]bool{}, map[string][]string{}
-	for _, line := range found {
-		lines[line], byWording[wording(line)] = true, append(byWording[wording(line)], line)
-	}
-	unchecked, seen := 0, map[string]int{}
-	for i, line := range published {
-		alike, nth := byWording[wording(line)], seen[wording(line)]
-		seen[wording(line)]++
-		switch {
-		case lines[line], lines[strings.ReplaceAll(line, d.contents.Engine, version.Engine)]:
-		case alike == nil:
-			unchecked++
-		default:
-			v.differs(name, fmt.Sprintf("line %d", i+1), line, alike[min(nth, len(alike)-1)])
-		}
-	}
-	if unchecked > 0 {
-		v.note("%s, which Sitewave %s wrote, has %s that this version would not write; any figures in them were not checked",
-			name, d.contents.Engine, document.Count(unchecked, "line"))
-	}
 }

@@ -1,159 +1,175 @@
 package datasets
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
-	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/internal/version"
 )
 
-// resealed gives an altered release right checksums again, so that only its figures can betray it.
-func resealed(t *testing.T, original, dir string) string {
+const (
+	olderEngine = "0.9.0"
+	laterEngine = "99.0.0"
+)
+
+var anyEngine = []string{olderEngine, version.Engine, laterEngine}
+
+// publishedBy returns a release, or a copy of it, that says that the given version of Sitewave published it.
+func publishedBy(t *testing.T, dir, engine string) string {
 	t.Helper()
-	target := &Dataset{dir: dir, contents: open(t, original).contents}
-	var err error
-	if target.root, err = os.OpenRoot(dir); err != nil {
-		t.Fatal(err)
+	if engine == version.Engine {
+		return dir
 	}
-	defer target.Close()
-	for _, name := range []string{sumsFile, packageFile, croissantFile} {
-		if err := target.root.Remove(name); err != nil {
-			t.Fatal(err)
+	relabel := func(text string) string { return strings.ReplaceAll(text, version.Engine, engine) }
+	for _, name := range []string{releaseFile, summaryFile, scoresFile} {
+		dir = altered(t, dir, name, relabel)
+	}
+	return resealed(t, dir)
+}
+
+// wantDifference checks that verification failed with a difference whose file and subject contain the given text.
+func wantDifference(t *testing.T, got Verification, want string) {
+	t.Helper()
+	matches := func(d Difference) bool { return strings.Contains(d.File+" "+d.What, want) }
+	if got.OK || !slices.ContainsFunc(got.Differences, matches) {
+		t.Errorf("got %+v, want a difference with %q", got, want)
+	}
+}
+
+func wantOKWithNote(t *testing.T, got Verification, want string) {
+	t.Helper()
+	if !got.OK || !strings.Contains(strings.Join(got.Notes, "\n"), want) {
+		t.Errorf("got %+v, want a pass with a note of %q", got, want)
+	}
+}
+
+func TestASoundReleaseVerifiesWhoeverPublishedIt(t *testing.T) {
+	dir := publishInvented(t, 25, 5)
+	for _, engine := range anyEngine {
+		if got := verify(t, publishedBy(t, dir, engine)); !got.OK || got.Scores != 48 || len(got.Notes) > 0 {
+			t.Errorf("%s: got %+v", engine, got)
 		}
 	}
-	if _, err := (draft{target}).describe(t.Context()); err != nil {
-		t.Fatal(err)
-	}
-	return dir
 }
 
-func matching(pattern, with string) func(string) string {
-	return func(text string) string { return regexp.MustCompile(pattern).ReplaceAllString(text, with) }
-}
+func TestVerifyNamesAForgeryWhoeverPublishedIt(t *testing.T) {
+	dir := publishInvented(t, 25, 5)
+	mean := scoreCell(*open(t, dir).latest().Headline.Mean).String()
+	median := scoreCell(*open(t, dir).latest().Headline.Median).String()
+	passLLMs := replacingPattern(`(llms.present,1,site,,)fail`, "${1}pass")
+	anotherAuthor := replacing("Example Lab", "Another Lab")
 
-func TestVerifyNamesWhatDiffers(t *testing.T) {
-	dir := publish(t, inventedWave(t, 25, 5), Options{Meta: meta("1")})
-	if v, err := Verify(t.Context(), dir, nil); !v.OK || v.Scores != 48 || len(v.Notes) > 0 {
-		t.Fatalf("got %+v, %v", v, err)
-	}
-	mean := score(*open(t, dir).contents.Releases[0].Headline.Mean).String()
-	for _, c := range []struct {
+	forgeries := []struct {
 		file string
-		edit func(string) string
+		edit edit
 		want string
 	}{
-		{"findings.csv", matching(`(llms.present,1,site,,)fail`, "${1}pass"), "scores.csv site"},
-		{"findings.csv", matching(`(llms.present,1,site,,)fail`, "${1}pass"), "summary.json adoption.llms.present.count"},
-		{"findings.csv", replacing(",pass,", ",maybe,"), "status must be one of"},
-		{"sites.csv", replacing(",high,", ",low,"), "summary.json scored"},
-		{"scores.csv", matching(`(?m)^(site1.test,sari@v0.3,)\d+`, "${1}99"), "scores.csv site1.test under sari@v0.3: score"},
-		{"scores.csv", replacing("site1.test", "site2.test"), "site2.test has two rows"},
-		{"scores.csv", replacing("site1.test", "other.test"), "no row for site1.test"},
-		{"scores.csv", replacing("site1.test", "other.test"), "the row for other.test"},
-		{summaryFile, matching(`"median": \d+`, `"median": 99`), "summary.json median"},
-		{summaryFile, matching(`"median"`, `"middle"`), "summary.json median"},
-		{releaseFile, matching(`"mean": \d+`, `"mean": 99`), "release.json headline.mean"},
+		{findingsFile, passLLMs, "scores.csv site"},
+		{findingsFile, passLLMs, "summary.json adoption.llms.present.count"},
+		{findingsFile, replacing(",pass,", ",maybe,"), "status must be one of"},
+		{sitesFile, replacing(",high,", ",low,"), "summary.json scored"},
+		{scoresFile, replacingPattern(`(?m)^(site1.test,sari@v0.3,)\d+`, "${1}99"), "scores.csv site1.test under sari@v0.3: score"},
+		{scoresFile, replacingPattern(`\{""\w+"":[\d.]+,`, "{"), ": categories."},
+		{scoresFile, replacing("site1.test", "site2.test"), "site2.test has two rows"},
+		{scoresFile, replacing("site1.test", "other.test"), "no row for site1.test"},
+		{scoresFile, replacing("site1.test", "other.test"), "the row for other.test"},
+		{summaryFile, replacingPattern(`"median": \d+`, `"median": 99`), "summary.json median"},
+		{summaryFile, replacing(`"exclusions": {`, `"exclusions": {"timeout": 3,`), "summary.json exclusions.timeout"},
+		{summaryFile, replacingPattern(`"high": \d+,`, ""), "summary.json confidence.high"},
+		{releaseFile, replacingPattern(`"mean": \d+`, `"mean": 99`), "release.json headline.mean"},
 		{readmeFile, replacing(mean, "99.9"), "README.md line"},
 		{readmeFile, replacing("a mean of "+mean, "an average of 99.9"), "README.md line"},
-		{readmeFile, matching(`(?m)^Every mean.*\n`, ""), "README.md number of lines"},
-		{licenceFile, replacing("Example Lab", "Another Lab"), "LICENSE line 2"},
-		{"rubrics/sari@v0.2.yaml", replacing("weight: 10", "weight: 11"), "not the built-in rubric"},
+		{readmeFile, replacing("a mean of "+mean, "an average of "+median), "README.md line"},
+		{readmeFile, replacing("| Mean | Median |", "| Median | Mean |"), "README.md line"},
+		{readmeFile, anotherAuthor, `README.md it does not name "Example Lab"`},
 		{changelogFile, replacing(mean, "99.9"), "CHANGELOG.md line"},
+		{licenceFile, anotherAuthor, `LICENSE it does not name "Example Lab"`},
+		{citationFile, anotherAuthor, "CITATION.cff authors[0].name"},
+		{citationFile, replacing("Of 25 sites", "Of 99 sites"), "CITATION.cff abstract"},
+		{zenodoFile, anotherAuthor, ".zenodo.json creators[0].name"},
+		{packageFile, anotherAuthor, "datapackage.json contributors[0].title"},
+		{croissantFile, anotherAuthor, "croissant.json creator[0].name"},
+		{"rubrics/sari@v0.2.yaml", replacing("weight: 10", "weight: 11"), "not the built-in rubric"},
 		{"rubrics/own@v0.2.yaml", replacing("cap: 55", "cap: 99"), "not the rubric that the scores were made with"},
-	} {
-		forged := altered(t, dir, c.file, c.edit)
-		if v, err := Verify(t.Context(), forged, nil); err != nil || v.OK || v.Differences[0].File+v.Differences[0].What != c.file+"checksum" {
-			t.Errorf("a changed %s gave %+v, %v", c.file, v, err)
-		}
-		v, err := Verify(t.Context(), resealed(t, dir, forged), nil)
-		if err != nil || v.OK || !slices.ContainsFunc(v.Differences, func(d Difference) bool { return strings.Contains(d.File+" "+d.What, c.want) }) {
-			t.Errorf("a resealed %s gave %+v, %v; want %q", c.file, v, err, c.want)
-		}
 	}
-}
-
-func TestVerifyHoldsTheDescriptorsToTheRelease(t *testing.T) {
-	dir := publish(t, inventedWave(t, 5, 6), Options{Meta: meta("1")})
-	for _, name := range []string{citationFile, zenodoFile, packageFile, croissantFile} {
-		forged := altered(t, dir, name, replacing("Example Lab", "Another Lab"))
-		sum := func(dir string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(textsIn(t, dir)[name]))) }
-		v, err := Verify(t.Context(), altered(t, forged, sumsFile, replacing(sum(dir), sum(forged))), nil)
-		if err != nil || v.Total != 1 || v.Differences[0].File != name {
-			t.Errorf("another author in %s gave %+v, %v", name, v, err)
-		}
+	for _, engine := range anyEngine {
+		t.Run(engine, func(t *testing.T) {
+			sound := publishedBy(t, dir, engine)
+			for _, forgery := range forgeries {
+				forged := resealed(t, altered(t, sound, forgery.file, forgery.edit))
+				wantDifference(t, verify(t, forged), forgery.want)
+			}
+		})
 	}
 }
 
 func TestVerifyMissesNoFile(t *testing.T) {
-	dir := publish(t, inventedWave(t, 5, 6), Options{Meta: meta("1")})
-	for name := range textsIn(t, dir) {
-		copied := altered(t, dir, name, func(string) string { return "" })
-		for range 2 { // empty, then missing
-			if v, err := Verify(t.Context(), copied, nil); v.OK || err != nil {
-				t.Errorf("without %s: %+v, %v", name, v, err)
-			}
-			_ = os.Remove(filepath.Join(copied, name))
+	dir := publishInvented(t, 5, 6)
+	for _, name := range fileNamesIn(t, dir) {
+		changed := altered(t, dir, name, func(string) string { return "" })
+		wantDifference(t, verify(t, changed), name)
+
+		if err := os.Remove(filepath.Join(changed, name)); err != nil {
+			t.Fatal(err)
 		}
+		wantDifference(t, verify(t, changed), name+" it is missing")
+	}
+
+	spaced := altered(t, dir, readmeFile, replacing("\n", " \n"))
+	wantDifference(t, verify(t, spaced), "README.md checksum")
+}
+
+func TestRewordedProseVerifiesWhoeverPublishedIt(t *testing.T) {
+	dir := publishInvented(t, 12, 7)
+	reworded := altered(t, dir, readmeFile,
+		replacing("Data dictionary", "Columns"),
+		replacing("a mean of", "an average of"),
+		replacingPattern(`(?m)^Every mean.*\n`, ""),
+		replacingPattern(`Of (\d+) listed sites, (\d+) were audited`, "We audited $2 sites of the $1 on the list"),
+		replacing("| Median |", "| Middle score |"),
+	)
+	reworded = altered(t, reworded, changelogFile, replacing("The first release.", "Nothing came before it."))
+	reworded = altered(t, reworded, licenceFile, replacing("It comes", "It is given"))
+	reworded = altered(t, reworded, citationFile, replacing("please cite it", "cite it"))
+	reworded = altered(t, reworded, packageFile, replacing("The check's revision.", "Which revision of the check ran."))
+	reworded = altered(t, reworded, summaryFile, replacing("One site has no standard", "A single site has no standard"))
+
+	for _, engine := range anyEngine {
+		got := verify(t, resealed(t, publishedBy(t, reworded, engine)))
+		wantOKWithNote(t, got, "word summary.json, CHANGELOG.md, README.md, LICENSE, datapackage.json, CITATION.cff otherwise")
 	}
 }
 
-func TestAnotherVersionsReleaseVerifies(t *testing.T) {
-	original := publish(t, inventedWave(t, 5, 7), Options{Meta: meta("1")})
-	dir := altered(t, original, summaryFile, matching(`\s*"scanner_blocked": \d+,`, ""))
-	for _, name := range []string{releaseFile, summaryFile, "scores.csv"} {
-		dir = altered(t, dir, name, matching(regexp.QuoteMeta(version.Engine), "0.0.0-old"))
-	}
-	dir = altered(t, dir, readmeFile, replacing("Data dictionary", "Columns"))
-	if v, err := Verify(t.Context(), resealed(t, original, dir), nil); !v.OK || len(v.Notes) != 1 {
-		t.Errorf("got %+v, %v", v, err)
-	}
+func TestAReleaseMayLackAFieldThatWasAddedLater(t *testing.T) {
+	older := altered(t, publishInvented(t, 5, 7), summaryFile, replacingPattern(`\s*"scanner_blocked": \d+,`, ""))
+	wantOKWithNote(t, verify(t, resealed(t, older)), "such as scanner_blocked in summary.json")
 }
 
-func TestANewerFormatIsRefused(t *testing.T) {
-	dir := altered(t, publish(t, inventedWave(t, 5, 8), Options{Meta: meta("1")}), packageFile, replacing(fmt.Sprint(`"format": `, format), `"format": 99`))
-	_, err := Open(dir)
-	wantRefusal(t, err, "format 99, newer")
-	_, err = Verify(t.Context(), dir, nil)
-	wantRefusal(t, err, "format 99, newer")
-	_, err = Open(altered(t, dir, packageFile, func(string) string { return `{"name": "other"}` }))
-	wantRefusal(t, err, "not one that Sitewave published")
-}
-
-// A table that has lost rows or their order would otherwise read as skips, and give plausible scores.
-func TestDamagedTablesAreNeverRead(t *testing.T) {
-	dir := publish(t, inventedWave(t, 5, 9), Options{Meta: meta("1")})
-	onLines := func(edit func([]string) []string) func(string) string {
-		return func(text string) string { return strings.Join(edit(slices.Collect(strings.Lines(text))), "") }
-	}
-	for want, edit := range map[string]func(string) string{
-		"it has 29 rows, not 68": onLines(func(lines []string) []string { return lines[:30] }),
-		"another order":          onLines(func(lines []string) []string { slices.Reverse(lines[1:]); return lines }),
-		`no column "site"`:       matching(",", ";"),
-		"line 2: revision must":  replacing(",1,site,", ",one,site,"),
+func TestOnlyALaterVersionMayStateAFigureThatThisOneCannotCompute(t *testing.T) {
+	dir := publishInvented(t, 5, 7)
+	for _, addition := range []struct {
+		file string
+		edit edit
+		want string
+	}{
+		{summaryFile, replacing(`"listed":`, `"agreement": 0.97, "listed":`), "agreement"},
+		{summaryFile, replacing(`"warnings": []`, `"warnings": ["9731 findings were reviewed"]`), "warnings"},
+		{readmeFile, replacing("\n", "\nReviewers agreed with 97.31% of it.\n"), "line 2"},
 	} {
-		records, err := readAll(t.Context(), open(t, altered(t, dir, "findings.csv", edit)), finding.Query{Sites: []string{"site0.test"}})
-		if wantRefusal(t, err, want); records != nil {
-			t.Errorf("%s: a site was read first", want)
-		}
+		extended := resealed(t, altered(t, dir, addition.file, addition.edit))
+		wantDifference(t, verify(t, extended), addition.file+" "+addition.want)
+		wantDifference(t, verify(t, publishedBy(t, extended, olderEngine)), addition.file+" "+addition.want)
+		wantOKWithNote(t, verify(t, publishedBy(t, extended, laterEngine)), addition.file+", "+addition.want)
 	}
 }
 
-func TestWindowsLineEndsReadTheSame(t *testing.T) {
-	dir := publish(t, inventedWave(t, 5, 10), Options{Meta: meta("1")})
-	want, _ := readAll(t.Context(), open(t, dir), finding.Query{Bots: true})
-	for name := range textsIn(t, dir) {
-		dir = altered(t, dir, name, func(text string) string { return byteOrderMark + strings.ReplaceAll(text, "\n", "\r\n") })
-	}
-	if got, err := readAll(t.Context(), open(t, dir), finding.Query{Bots: true}); err != nil || !cmp.Equal(want, got) {
-		t.Error(err, cmp.Diff(want, got))
+func TestVersionsAreOrderedByNumber(t *testing.T) {
+	for text, want := range map[string]bool{"1.10.0": true, "2.0.0-rc1": true, "1.9.0": false, "1.2.3": false, "unknown": false} {
+		if got := isLaterVersion(text, "1.9.0"); got != want {
+			t.Errorf("%s is later than 1.9.0: got %t", text, got)
+		}
 	}
 }

@@ -1,0 +1,97 @@
+package datasets
+
+import (
+	"bytes"
+	"html"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// citation is CITATION.cff, in version 1.2.0 of the Citation File Format.
+type citation struct {
+	CFFVersion string   `yaml:"cff-version"`
+	Message    string   `yaml:"message"`
+	Type       string   `yaml:"type"`
+	Title      string   `yaml:"title"`
+	Version    string   `yaml:"version"`
+	Authors    []Author `yaml:"authors"`
+	Abstract   string   `yaml:"abstract"`
+	Date       string   `yaml:"date-released,omitempty"`
+	DOI        string   `yaml:"doi,omitempty"`
+	URL        string   `yaml:"url,omitempty"`
+	License    string   `yaml:"license"`
+	Keywords   []string `yaml:"keywords"`
+}
+
+func (d *Dataset) citationYAML() ([]byte, error) {
+	meta := d.Meta()
+	cff := citation{
+		CFFVersion: "1.2.0",
+		Message:    "If you use this dataset, please cite it as below.",
+		Type:       "dataset",
+		Title:      meta.Title,
+		Version:    meta.Version,
+		Authors:    meta.Authors,
+		Abstract:   d.abstract(),
+		Date:       meta.Date,
+		DOI:        meta.DOI,
+		URL:        meta.URL,
+		License:    licenceID,
+		Keywords:   keywords,
+	}
+
+	var text bytes.Buffer
+	encoder := yaml.NewEncoder(&text)
+	encoder.SetIndent(2)
+	if err := encoder.Encode(cff); err != nil {
+		return nil, err
+	}
+	if err := encoder.Close(); err != nil {
+		return nil, err
+	}
+	return text.Bytes(), nil
+}
+
+// zenodo is .zenodo.json, the metadata of a deposit at Zenodo.
+type zenodo struct {
+	UploadType  string          `json:"upload_type"`
+	Title       string          `json:"title"`
+	Version     string          `json:"version"`
+	Creators    []zenodoCreator `json:"creators"`
+	Description string          `json:"description"` // HTML
+	Date        string          `json:"publication_date,omitempty"`
+	DOI         string          `json:"doi,omitempty"`
+	AccessRight string          `json:"access_right"`
+	License     string          `json:"license"`
+	Keywords    []string        `json:"keywords"`
+}
+
+type zenodoCreator struct {
+	Name        string `json:"name"`
+	Affiliation string `json:"affiliation,omitempty"`
+	ORCID       string `json:"orcid,omitempty"`
+}
+
+func (d *Dataset) zenodo() zenodo {
+	meta := d.Meta()
+	deposit := zenodo{
+		UploadType:  "dataset",
+		Title:       meta.Title,
+		Version:     meta.Version,
+		Description: html.EscapeString(d.abstract()),
+		Date:        meta.Date,
+		DOI:         meta.DOI,
+		AccessRight: "open",
+		License:     strings.ToLower(licenceID),
+		Keywords:    keywords,
+	}
+	for _, author := range meta.Authors {
+		deposit.Creators = append(deposit.Creators, zenodoCreator{
+			Name:        author.cited(),
+			Affiliation: author.Affiliation,
+			ORCID:       strings.TrimPrefix(author.ORCID, orcidPrefix),
+		})
+	}
+	return deposit
+}
