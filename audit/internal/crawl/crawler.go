@@ -96,7 +96,7 @@ func (c *Crawler) collectAndCheck(ctx context.Context, open *openVisit) (attempt
 		return store.Attempt{}, nil, fmt.Errorf("%w kept the evidence of %s from being saved: %w", errBug, visit.Entry.Key, err)
 	}
 
-	result := c.checkSet().Run(visit, open.replies, c.Logger)
+	result := c.Checks.Run(visit, open.replies, c.Logger)
 	return Attempt(open.position, visit, result), encoded, nil
 }
 

@@ -154,6 +154,7 @@ func insertSites(ctx context.Context, tx pgx.Tx, client *river.Client[pgx.Tx], w
 	if _, err := client.InsertManyFastTx(ctx, tx, jobs); err != nil {
 		return err
 	}
-	_, err := tx.CopyFrom(ctx, pgx.Identifier{queueSchema, "entries"}, []string{"wave", "position", "entry"}, pgx.CopyFromRows(rows))
+	columns := []string{"wave", "position", "entry"}
+	_, err := tx.CopyFrom(ctx, pgx.Identifier{queueSchema, "entries"}, columns, pgx.CopyFromRows(rows))
 	return err
 }
