@@ -51,7 +51,7 @@ func (s *Scores) Values() []float64 { return slices.Clone(s.ascending()) }
 // come from the same call of [Load], as for a scatter plot. The pairs are in the order of the ranks here.
 func (s *Scores) Paired(other *Scores) (here, there []float64) {
 	if other.roster != s.roster {
-		panic(errApart)
+		panic(errNotLoadedTogether)
 	}
 	for _, i := range s.ranked() {
 		if s.totals[i].Included() && other.totals[i].Included() {
@@ -80,13 +80,13 @@ func creditOf(check rubrics.CheckResult) *float64 {
 }
 
 // siteScore returns a site's row. An excluded site has rank 0.
-func siteScore(audited site, result rubrics.Result, rank int) SiteScore {
+func siteScore(site auditedSite, result rubrics.Result, rank int) SiteScore {
 	row := SiteScore(tables.ScoreOf(result))
-	row.Site = audited.key
-	row.Cohort = unlessZero(audited.cohort)
+	row.Site = site.key
+	row.Cohort = unlessZero(site.cohort)
 	row.Rank = unlessZero(rank)
-	row.Exclusion = unlessZero(exclusionReason(result.Total, audited.reason))
-	row.Confidence = audited.confidence
-	row.ScannerBlocked = audited.scannerBlocked
+	row.Exclusion = unlessZero(exclusionReason(result.Total, site.reason))
+	row.Confidence = site.confidence
+	row.ScannerBlocked = site.scannerBlocked
 	return row
 }

@@ -76,7 +76,14 @@ func inventedWave(t testing.TB, sites int, seed uint64) *memorySource {
 		Provenance:   finding.Provenance{SamplerRevisions: []int{2, 3}},
 	}}
 	for _, id := range source.wave.Collected {
-		check := finding.Check{ID: id, Revision: 1, Title: id, Scope: finding.OncePerSite, Collector: finding.Core, Class: finding.Deterministic}
+		check := finding.Check{
+			ID:        id,
+			Revision:  1,
+			Title:     id,
+			Scope:     finding.OncePerSite,
+			Collector: finding.Core,
+			Class:     finding.Deterministic,
+		}
 		if strings.HasPrefix(id, "page.") || strings.HasPrefix(id, "article.") {
 			check.Scope = finding.SampledPage
 		}
@@ -130,14 +137,28 @@ func inventedSite(random *rand.Rand, key string, checks []finding.Check) finding
 	}
 
 	record.Bots = []finding.BotPolicy{
-		{Bot: "GPTBot", Class: "training", Named: new(true), Allowed: new(false), Line: 2, Rule: "Disallow: /", Enforced: finding.TreatedBlock},
+		{
+			Bot:      "GPTBot",
+			Class:    "training",
+			Named:    new(true),
+			Allowed:  new(false),
+			Line:     2,
+			Rule:     "Disallow: /",
+			Enforced: finding.TreatedBlock,
+		},
 		{Bot: "CCBot", Class: "other"},
 	}
 	return record
 }
 
 func meta(version string) Meta {
-	return Meta{Title: "Invented", Version: version, Authors: []Author{{Name: "Example Lab"}}, Date: "2026-12-25", URL: "https://lab.example"}
+	return Meta{
+		Title:   "Invented",
+		Version: version,
+		Authors: []Author{{Name: "Example Lab"}},
+		Date:    "2026-12-25",
+		URL:     "https://lab.example",
+	}
 }
 
 // publish publishes a source in a new folder, and returns the folder.

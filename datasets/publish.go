@@ -207,7 +207,9 @@ func (p *publisher) warnings() []string {
 	}
 
 	if p.superseded != nil {
-		if oldID, newID := p.superseded.Wave().ID, p.draft.Wave().ID; oldID != newID {
+		oldID := p.superseded.Wave().ID
+		newID := p.draft.Wave().ID
+		if oldID != newID {
 			warn(`%s is of wave %s, not %s; "sitewave panel" is for comparing waves`, p.Supersedes, oldID, newID)
 		}
 		// A new run of the same list does not know which sites the old run withheld.

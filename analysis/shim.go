@@ -1,5 +1,0 @@
-package analysis
-
-type site = auditedSite // SHIM
-
-var errApart = errNotLoadedTogether // SHIM
