@@ -11,12 +11,12 @@ import (
 // Item is one entry of a feed.
 type Item struct {
 	// Links are the addresses that the entry gives for itself, the likeliest first. There are
-	// several because a link blog's entry leads elsewhere, and a feed service's to a counter.
+	// several because a link blog's entry leads to another site, and a feed service's to a click counter.
 	Links []string
 	Date  string // as written
 }
 
-// Parse reads a feed's items. It returns none for a body that is no feed.
+// Parse reads a feed's items. It returns none for a body that is no feed. Cut says that the body is only the file's start.
 func Parse(body []byte, cut bool) []Item {
 	scanner := xmlscan.New(xmlscan.Decode(body), cut)
 	if !IsRoot(scanner.Root) {
@@ -51,10 +51,16 @@ func isEntry(name string) bool {
 	return name == "item" || name == "entry"
 }
 
+// entry gathers the children of one item or entry element.
 type entry struct {
-	original, link, related, permalink, date string
+	original  string // FeedBurner's origLink
+	link      string
+	related   string // Atom's rel="related", which a link blog uses for its own page
+	permalink string // a guid that is an address
+	date      string
 }
 
+// read notes one child of the entry. Of several links or dates, the first counts.
 func (e *entry) read(element xmlscan.Element) {
 	switch xmlscan.Local(element.Name) {
 	case "origlink":

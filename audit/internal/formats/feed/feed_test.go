@@ -9,7 +9,8 @@ import (
 
 var feeds = map[string][]Item{
 	`<rss><channel><link>https://a.test/</link><image><link>https://a.test/</link></image>
-	<item><title>A & B</title><description>Raw <br> markup</description><link><![CDATA[https://a.test/1]]></link><pubDate>Friday</pubDate></item>
+	<item><title>A & B</title><description>Raw <br> markup</description>
+	<link><![CDATA[https://a.test/1]]></link><pubDate>Friday</pubDate></item>
 	<item><guid>https://a.test/2</guid></item><item><guid isPermaLink="false">https://a.test/?p=3</guid></item>
 	<item><link>https://counter.test/4</link><feedburner:origLink>https://a.test/4</feedburner:origLink></item></channel></rss>`: {
 		{Links: []string{"https://a.test/1"}, Date: "Friday"}, {Links: []string{"https://a.test/2"}},

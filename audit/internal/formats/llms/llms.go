@@ -3,10 +3,11 @@ package llms
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
-// File is what the proposal asks of the text.
+// File is the title and links of an llms.txt file.
 type File struct {
 	Title string // the H1; empty unless it is the first heading
 	Links []Link
@@ -21,6 +22,7 @@ type Link struct {
 }
 
 var (
+	// inlineLink captures the "!" of an image, the name, which may hold brackets, and the target.
 	inlineLink   = regexp.MustCompile(`(!?)\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\(\s*<?([^\s)>]+)`)
 	bareAddress  = regexp.MustCompile(`https?://[^\s<>)]+`)
 	robotsRecord = regexp.MustCompile(`(?i)^(user-agent|disallow)\s*:`)
@@ -29,10 +31,14 @@ var (
 // Parse reads the text, leaving out front matter and fenced code.
 func Parse(text string) File {
 	lines := strings.FieldsFunc(strings.TrimPrefix(text, "\ufeff"), func(c rune) bool { return c == '\n' || c == '\r' })
+	lines = withoutFrontMatter(lines)
+
 	var file File
 	var section string
-	var begun, fenced, robotsStyle bool
-	lines = withoutFrontMatter(lines)
+	pastTitle := false // a heading or a link came before, so no later H1 is the title
+	fenced := false
+	hasRobotsRecord := false
+
 	for i, line := range lines {
 		line = strings.TrimSpace(line)
 		if strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~") {
@@ -41,47 +47,60 @@ func Parse(text string) File {
 		if fenced || line == "" || strings.HasPrefix(line, "<!--") {
 			continue
 		}
+
 		level, heading := headingOf(line)
 		if level == 0 && i+1 < len(lines) && isUnderline(lines[i+1]) {
-			level, heading = 1, line
+			level = 1
+			heading = line
 		}
-		if level == 1 && !begun {
+		if level == 1 && !pastTitle {
 			file.Title = heading
 		} else if level > 0 {
 			section = heading
 		}
-		// Plug-ins put a line of credit above the title, which hinders no reader.
-		begun = begun || level > 0 || len(file.Links) > 0
-		robotsStyle = robotsStyle || robotsRecord.MatchString(line)
+
+		// Plain text may come before the title, since plug-ins put a line of credit there.
+		pastTitle = pastTitle || level > 0 || len(file.Links) > 0
+		hasRobotsRecord = hasRobotsRecord || robotsRecord.MatchString(line)
 		file.addLinks(line, section)
 	}
-	if robotsStyle && len(file.Links) == 0 {
-		file.Title = "" // it was a comment
+
+	if hasRobotsRecord && len(file.Links) == 0 {
+		file.Title = "" // the file is a robots.txt, in which "#" starts a comment
 	}
 	return file
 }
 
+// withoutFrontMatter drops an opening block between two lines of "---".
 func withoutFrontMatter(lines []string) []string {
-	for i := 1; i < len(lines) && lines[0] == "---"; i++ {
-		if lines[i] == "---" {
-			return lines[i+1:]
-		}
+	if len(lines) == 0 || lines[0] != "---" {
+		return lines
 	}
-	return lines
+	rest := lines[1:]
+	end := slices.Index(rest, "---")
+	if end < 0 {
+		return lines
+	}
+	return rest[end+1:]
 }
 
+// headingOf reads a heading that starts with "#". The level is 0 for any other line.
 func headingOf(line string) (level int, heading string) {
 	rest := strings.TrimLeft(line, "#")
-	if rest == line || rest == "" || rest[0] != ' ' && rest[0] != '\t' {
+	level = len(line) - len(rest)
+	hasSpace := strings.HasPrefix(rest, " ") || strings.HasPrefix(rest, "\t")
+	if level == 0 || !hasSpace {
 		return 0, ""
 	}
-	return len(line) - len(rest), strings.TrimSpace(rest)
+	return level, strings.TrimSpace(rest)
 }
 
+// isUnderline reports whether a line is a row of "=", which makes the line above it an H1.
 func isUnderline(line string) bool {
 	return strings.HasPrefix(line, "=") && strings.Trim(line, "= \t") == ""
 }
 
+// addLinks adds a line's Markdown links or, if it has none, its first bare address.
 func (f *File) addLinks(line, section string) {
 	if strings.Contains(line, "](") {
 		for _, match := range inlineLink.FindAllStringSubmatch(line, -1) {
@@ -89,7 +108,11 @@ func (f *File) addLinks(line, section string) {
 				f.Links = append(f.Links, Link{Name: match[2], Target: match[3], Section: section})
 			}
 		}
-	} else if start := bareAddress.FindStringIndex(line); start != nil {
-		f.Bare = append(f.Bare, Link{Name: line[:start[0]], Target: line[start[0]:start[1]], Section: section})
+		return
+	}
+
+	if bounds := bareAddress.FindStringIndex(line); bounds != nil {
+		start, end := bounds[0], bounds[1]
+		f.Bare = append(f.Bare, Link{Name: line[:start], Target: line[start:end], Section: section})
 	}
 }

@@ -8,7 +8,8 @@ import (
 
 func TestParse(t *testing.T) {
 	for text, want := range map[string]File{
-		"\ufeff# Estuary\r\n> About\r\n## Docs\r\n- [Start [beta]](/start \"title\"): notes ![logo](/l.png)\r\n- Plans: https://a.test/plans\r\n": {
+		"\ufeff# Estuary\r\n> About\r\n## Docs\r\n" +
+			"- [Start [beta]](/start \"title\"): notes ![logo](/l.png)\r\n- Plans: https://a.test/plans\r\n": {
 			Title: "Estuary",
 			Links: []Link{{Name: "Start [beta]", Target: "/start", Section: "Docs"}},
 			Bare:  []Link{{Name: "- Plans: ", Target: "https://a.test/plans", Section: "Docs"}},

@@ -3,6 +3,7 @@ package mcp
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -20,7 +21,7 @@ type Answer struct {
 type Error struct {
 	Code    int
 	Message string
-	Data    struct{ Code string }
+	Data    struct{ Code string } // UCP names the error here
 }
 
 // WantsCredentials reports whether the server knows the call, but answers only agents that identify
@@ -30,8 +31,8 @@ func (e *Error) WantsCredentials() bool {
 		return false
 	}
 	words := strings.ToLower(e.Data.Code + " " + e.Message)
-	for _, sign := range []string{"profile", "ucp discovery", "unauthori", "authenticat", "authoriz", "forbidden", "api key"} {
-		if strings.Contains(words, sign) {
+	for _, keyword := range []string{"profile", "ucp discovery", "unauthori", "authenticat", "authoriz", "forbidden", "api key"} {
+		if strings.Contains(words, keyword) {
 			return true
 		}
 	}
@@ -41,24 +42,27 @@ func (e *Error) WantsCredentials() bool {
 // ReadAnswer finds the answer to a call in a reply's body, whether JSON or an event stream.
 func ReadAnswer(body []byte, id int) (answer Answer, found bool) {
 	body = bytes.TrimPrefix(body, []byte("\ufeff"))
-	if answer, found = readMessage(body, id); found {
+	answer, found = readMessage(body, id)
+	if found {
 		return answer, true
 	}
+
 	stream := Stream{ID: id}
 	// A server that closes the stream often leaves out the blank line after its last event.
-	found = stream.Answered(append(body[:len(body):len(body)], "\n\n"...))
+	terminated := append(slices.Clip(body), "\n\n"...)
+	found = stream.Answered(terminated)
 	return stream.answer, found
 }
 
 // Stream watches an event stream for the answer to one call, since a server need never close it.
 type Stream struct {
-	ID int
+	ID int // of the call
 
-	start   []byte // by which a new body is told from more of the last
-	read    int    // bytes of whole lines
-	scanned int    // bytes that were searched for a line's end
-	afterCR bool   // so that the LF of a CRLF is no blank line, even in the next read
-	data    []byte
+	start   []byte // the body's first bytes, which show whether the next body continues this one
+	read    int    // the length of the whole lines that were read
+	scanned int    // the length that was searched for a line's end
+	afterCR bool   // the last line ended in CR, so an LF that follows ends no further line
+	data    []byte // of the current event
 	answer  Answer
 	found   bool
 }
@@ -71,6 +75,7 @@ func (s *Stream) Answered(soFar []byte) bool {
 		*s = Stream{ID: s.ID}
 	}
 	s.start = append(s.start[:0], soFar[:min(len(soFar), startLength)]...)
+
 	for !s.found {
 		end := bytes.IndexAny(soFar[s.scanned:], "\r\n")
 		if end < 0 {
@@ -79,58 +84,76 @@ func (s *Stream) Answered(soFar []byte) bool {
 		}
 		end += s.scanned
 		line := soFar[s.read:end]
-		if len(line) > 0 || !s.afterCR || soFar[end] != '\n' {
+		completesCRLF := len(line) == 0 && s.afterCR && soFar[end] == '\n'
+		if !completesCRLF {
 			s.readLine(line)
 		}
-		s.read, s.scanned, s.afterCR = end+1, end+1, soFar[end] == '\r'
+		s.read = end + 1
+		s.scanned = s.read
+		s.afterCR = soFar[end] == '\r'
 	}
 	return s.found
 }
 
+// readLine adds a data line to the current event. A blank line ends the event.
 func (s *Stream) readLine(line []byte) {
 	if len(line) == 0 {
 		s.answer, s.found = readMessage(s.data, s.ID)
 		s.data = s.data[:0]
 	} else if value, ok := bytes.CutPrefix(line, []byte("data:")); ok {
-		s.data = append(append(s.data, value...), '\n')
+		s.data = append(s.data, value...)
+		s.data = append(s.data, '\n')
 	}
 }
 
+// response is what is read of a JSON-RPC message.
+type response struct {
+	JSONRPC string
+	ID      json.RawMessage // a number, or a string
+	Error   *Error
+	Result  *result
+}
+
+// result has the fields of both a tools/list and an initialize result.
+type result struct {
+	Tools           []struct{ Name string }
+	NextCursor      *string
+	ProtocolVersion string
+}
+
+// readMessage decodes one JSON-RPC message, and reports whether it answers the call with this id.
 func readMessage(data []byte, id int) (Answer, bool) {
-	var message struct {
-		JSONRPC string
-		ID      json.RawMessage
-		Error   *Error
-		Result  *struct {
-			Tools           []struct{ Name string }
-			NextCursor      *string
-			ProtocolVersion string
-		}
-	}
-	// What has the wrong type is left out, and the rest is judged.
-	_ = json.Unmarshal(data, &message)
-	answers := strings.Trim(string(message.ID), `"`)
-	ours := answers == strconv.Itoa(id)
-	switch {
-	case message.Error != nil && message.JSONRPC != "":
+	var message response
+	_ = json.Unmarshal(data, &message) // a field of the wrong type is left out, and the rest is judged
+	givenID := strings.Trim(string(message.ID), `"`)
+	isOurs := givenID == strconv.Itoa(id)
+
+	if message.Error != nil && message.JSONRPC != "" {
 		// An error that was raised before the request was read cannot repeat its id.
-		_, notANumber := strconv.Atoi(answers)
-		return Answer{Error: message.Error}, ours || notANumber != nil
-	case message.Result == nil || !ours:
+		_, err := strconv.Atoi(givenID)
+		namesNoCall := err != nil
+		return Answer{Error: message.Error}, isOurs || namesNoCall
+	}
+	if message.Result == nil || !isOurs {
 		return Answer{}, false
 	}
-	answer := Answer{NextCursor: message.Result.NextCursor}
-	// It goes into a header of ours, so nothing but a date will do.
-	if _, err := time.Parse(time.DateOnly, message.Result.ProtocolVersion); err == nil {
-		answer.Revision = message.Result.ProtocolVersion
+	return message.Result.answer(), true
+}
+
+func (r *result) answer() Answer {
+	answer := Answer{NextCursor: r.NextCursor}
+	// The revision goes into a header of our next request, so nothing but a date is accepted.
+	if _, err := time.Parse(time.DateOnly, r.ProtocolVersion); err == nil {
+		answer.Revision = r.ProtocolVersion
 	}
-	if message.Result.Tools != nil {
-		answer.Tools = []string{}
+
+	if r.Tools != nil {
+		answer.Tools = []string{} // an empty list is still a tools/list result
 	}
-	for _, tool := range message.Result.Tools {
+	for _, tool := range r.Tools {
 		if tool.Name != "" {
 			answer.Tools = append(answer.Tools, tool.Name)
 		}
 	}
-	return answer, true
+	return answer
 }

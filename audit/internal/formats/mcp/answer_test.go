@@ -27,7 +27,10 @@ func TestReadAnswer(t *testing.T) {
 			t.Errorf("%.200q: got %+v, %v", body, answer, found)
 		}
 	}
-	for _, body := range []string{"", "<html>", `{"error":"not found"}`, `{"error":{"code":404}}`, `{"id":7}`, strings.Replace(twoTools, "7", "8", 1)} {
+	for _, body := range []string{
+		"", "<html>", `{"error":"not found"}`, `{"error":{"code":404}}`, `{"id":7}`,
+		strings.Replace(twoTools, "7", "8", 1),
+	} {
 		if answer, found := ReadAnswer([]byte(body), 7); found {
 			t.Errorf("%q: found %+v", body, answer)
 		}
@@ -57,7 +60,8 @@ func TestAStreamIsAnsweredAtTheSamePlaceHoweverItIsSplit(t *testing.T) {
 			stream := Stream{ID: 7}
 			for n := 0; n < len(text); {
 				n = min(len(text), n+1+random.IntN(9))
-				if got := stream.Answered([]byte(text[:n])); got != (n >= complete) {
+				got := stream.Answered([]byte(text[:n]))
+				if got != (n >= complete) {
 					t.Fatalf("with %q, after %d of %d bytes: answered is %v", lineEnd, n, complete, got)
 				}
 			}
@@ -68,7 +72,9 @@ func TestAStreamIsAnsweredAtTheSamePlaceHoweverItIsSplit(t *testing.T) {
 func TestAStreamStartsAfreshOnARetry(t *testing.T) {
 	for _, first := range []string{"Slow down\n", strings.Repeat("Slow down\n", 100)} {
 		stream := Stream{ID: 7}
-		if stream.Answered([]byte(first)) || !stream.Answered([]byte("data: "+twoTools+"\n\n")) {
+		answeredFirst := stream.Answered([]byte(first))
+		answeredRetry := stream.Answered([]byte("data: " + twoTools + "\n\n"))
+		if answeredFirst || !answeredRetry {
 			t.Errorf("after %d bytes of another reply, the answer was missed", len(first))
 		}
 	}

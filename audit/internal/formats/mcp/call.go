@@ -40,9 +40,9 @@ type Call struct {
 
 // Session numbers a conversation's calls. Its zero value speaks the stateless revision.
 type Session struct {
-	revision string // as the handshake settled it
-	id       string
-	calls    int
+	revision string // as the handshake settled it; empty without one
+	id       string // the server's Mcp-Session-Id, if it gave one
+	calls    int    // so far, without notifications
 }
 
 type client struct {
@@ -71,14 +71,16 @@ type request struct {
 	Params  params `json:"params"`
 }
 
-func us() *client { return &client{Name: "SitewaveBot", Version: version.Engine} }
+func ourClient() *client { return &client{Name: "SitewaveBot", Version: version.Engine} }
 
 // ListTools asks for the page of tools at a cursor, which is nil for the first.
 func (s *Session) ListTools(cursor *string) Call {
 	if s.revision != "" {
 		return s.call(methodListTools, params{Cursor: cursor})
 	}
-	call := s.call(methodListTools, params{Cursor: cursor, Meta: &meta{ProtocolVersion: statelessRevision, Client: us()}})
+
+	// Without a handshake, each call says who we are and which revision we speak.
+	call := s.call(methodListTools, params{Cursor: cursor, Meta: &meta{ProtocolVersion: statelessRevision, Client: ourClient()}})
 	call.Header.Set("MCP-Protocol-Version", statelessRevision)
 	call.Header.Set("Mcp-Method", methodListTools)
 	return call
@@ -86,12 +88,13 @@ func (s *Session) ListTools(cursor *string) Call {
 
 // Initialize opens the handshake.
 func (s *Session) Initialize() Call {
-	return s.call(methodInitialize, params{ProtocolVersion: handshakeRevision, Capabilities: &struct{}{}, Client: us()})
+	return s.call(methodInitialize, params{ProtocolVersion: handshakeRevision, Capabilities: &struct{}{}, Client: ourClient()})
 }
 
-// Initialized closes the handshake, on the terms of the server's answer and of that reply's header.
+// Initialized closes the handshake. Later calls use the revision in the server's answer, and the session id in its header.
 func (s *Session) Initialized(answer Answer, header http.Header) Call {
-	s.revision, s.id = answer.Revision, header.Get("Mcp-Session-Id")
+	s.revision = answer.Revision
+	s.id = header.Get("Mcp-Session-Id")
 	return s.call(methodInitialized, params{})
 }
 
@@ -110,11 +113,13 @@ func (s *Session) call(method string, p params) Call {
 	if s.id != "" {
 		call.Header.Set("Mcp-Session-Id", s.id)
 	}
-	call.Body, _ = json.Marshal(request{"2.0", call.ID, method, p}) // these types always encode
+
+	message := request{JSONRPC: "2.0", ID: call.ID, Method: method, Params: p}
+	call.Body, _ = json.Marshal(message) // these types always encode
 	return call
 }
 
-// CallID recovers the id of a recorded call.
+// CallID recovers the id of a recorded call. It is 0 for a notification, and for a body that is no call.
 func CallID(body []byte) int {
 	var sent request
 	_ = json.Unmarshal(body, &sent)

@@ -1,5 +1,5 @@
 // Package platform names the software behind a site and the CDN in front of it. It goes by
-// marks that the software leaves itself, never by assets that any other site could embed.
+// markers that the software leaves itself, never by assets that any other site could embed.
 package platform
 
 import (
@@ -13,8 +13,8 @@ import (
 // Shopify is the name of the platform that grants its stores UCP, MCP and llms.txt.
 const Shopify = "shopify"
 
-// marks are what gives a product away. Any one suffices, and all are in lower case.
-type marks struct {
+// signature lists the markers of one platform or CDN. Any one suffices, and all are in lower case.
+type signature struct {
 	name      string
 	headers   []string // "name", or "name:part of its value"
 	cookies   []string // the start of a name
@@ -23,34 +23,87 @@ type marks struct {
 	assets    []string // part of the address of a script or style sheet
 }
 
-// Shops come before the content systems that they may be built on.
-var platforms = []marks{
-	{name: Shopify, headers: []string{"powered-by:shopify", "x-shopid", "x-shopify-stage"}, cookies: []string{"_shopify_"},
-		metas: []string{"shopify-digital-wallet", "shopify-checkout-api-token"}, assets: []string{"/cdn/shop/t/"}},
-	{name: "woocommerce", generator: "woocommerce", cookies: []string{"woocommerce_", "wp_woocommerce_"}, assets: []string{"/plugins/woocommerce/"}},
-	{name: "magento", headers: []string{"x-magento-tags", "x-magento-cache-debug"}, cookies: []string{"x-magento-vary"},
-		assets: []string{"/mage/requirejs/", "/js/mage/", "/skin/frontend/", "/static/frontend/magento/", "/mage/calendar.css", "/magento_theme/"}},
-	{name: "salesforce", headers: []string{"x-dw-request-base-id"}, cookies: []string{"dwsid", "dwanonymous_"}, assets: []string{"/on/demandware.static/"}},
-	{name: "bigcommerce", headers: []string{"x-bc-is-ha"}, cookies: []string{"shop_session_token"}, assets: []string{".bigcommerce.com/s-"}},
-	{name: "prestashop", headers: []string{"powered-by:prestashop"}, cookies: []string{"prestashop-"}, generator: "prestashop", assets: []string{"/modules/ps_"}},
-	{name: "shopware", headers: []string{"sw-context-token", "sw-invalidation-states", "sw-language-id"}, generator: "shopware", assets: []string{"/bundles/storefront/"}},
+// platforms are tried in order. Shops come before the content systems that they may be built on.
+var platforms = []signature{
+	{
+		name:    Shopify,
+		headers: []string{"powered-by:shopify", "x-shopid", "x-shopify-stage"},
+		cookies: []string{"_shopify_"},
+		metas:   []string{"shopify-digital-wallet", "shopify-checkout-api-token"},
+		assets:  []string{"/cdn/shop/t/"},
+	},
+	{
+		name:      "woocommerce",
+		generator: "woocommerce",
+		cookies:   []string{"woocommerce_", "wp_woocommerce_"},
+		assets:    []string{"/plugins/woocommerce/"},
+	},
+	{
+		name:    "magento",
+		headers: []string{"x-magento-tags", "x-magento-cache-debug"},
+		cookies: []string{"x-magento-vary"},
+		assets: []string{
+			"/mage/requirejs/", "/js/mage/", "/skin/frontend/",
+			"/static/frontend/magento/", "/mage/calendar.css", "/magento_theme/",
+		},
+	},
+	{
+		name:    "salesforce",
+		headers: []string{"x-dw-request-base-id"},
+		cookies: []string{"dwsid", "dwanonymous_"},
+		assets:  []string{"/on/demandware.static/"},
+	},
+	{
+		name:    "bigcommerce",
+		headers: []string{"x-bc-is-ha"},
+		cookies: []string{"shop_session_token"},
+		assets:  []string{".bigcommerce.com/s-"},
+	},
+	{
+		name:      "prestashop",
+		headers:   []string{"powered-by:prestashop"},
+		cookies:   []string{"prestashop-"},
+		generator: "prestashop",
+		assets:    []string{"/modules/ps_"},
+	},
+	{
+		name:      "shopware",
+		headers:   []string{"sw-context-token", "sw-invalidation-states", "sw-language-id"},
+		generator: "shopware",
+		assets:    []string{"/bundles/storefront/"},
+	},
 	{name: "wix", headers: []string{"x-wix-request-id"}, generator: "wix.com"},
 	{name: "squarespace", headers: []string{"server:squarespace"}, assets: []string{"assets.squarespace.com/universal/"}},
 	{name: "webflow", generator: "webflow"},
 	{name: "ghost", headers: []string{"x-ghost-cache-status"}, generator: "ghost "},
-	{name: "substack", headers: []string{"x-served-by:substack", "x-cluster:substack"}, assets: []string{"substackcdn.com/bundle/"}},
+	{
+		name:    "substack",
+		headers: []string{"x-served-by:substack", "x-cluster:substack"},
+		assets:  []string{"substackcdn.com/bundle/"},
+	},
 	{name: "blogger", generator: "blogger"},
 	{name: "arc", assets: []string{"/pf/dist/"}},
 	{name: "drupal", headers: []string{"x-generator:drupal", "x-drupal-cache", "x-drupal-dynamic-cache"}, generator: "drupal"},
 	{name: "joomla", generator: "joomla"},
 	{name: "typo3", generator: "typo3"},
-	{name: "wordpress", headers: []string{"link:api.w.org", "x-powered-by:wordpress"}, generator: "wordpress", assets: []string{"/wp-includes/", "/wp-content/themes/"}},
+	{
+		name:      "wordpress",
+		headers:   []string{"link:api.w.org", "x-powered-by:wordpress"},
+		generator: "wordpress",
+		assets:    []string{"/wp-includes/", "/wp-content/themes/"},
+	},
 }
 
-// Those that others are often put behind come last, so that the outermost is named.
-var networks = []marks{
+// cdns are tried in order. Those that often stand behind another CDN come last, so that the outermost is named.
+var cdns = []signature{
 	{name: "cloudflare", headers: []string{"cf-ray", "cf-mitigated", "server:cloudflare"}},
-	{name: "akamai", headers: []string{"server:akamai", "akamai-grn", "x-akamai-transformed", "x-akamai-request-id", "akamai-cache-status", "server-timing:ak_p"}},
+	{
+		name: "akamai",
+		headers: []string{
+			"server:akamai", "akamai-grn", "x-akamai-transformed",
+			"x-akamai-request-id", "akamai-cache-status", "server-timing:ak_p",
+		},
+	},
 	{name: "imperva", headers: []string{"x-iinfo", "x-cdn:imperva", "x-cdn:incapsula"}},
 	{name: "sucuri", headers: []string{"x-sucuri-id"}},
 	{name: "fastly", headers: []string{"x-fastly-request-id", "fastly-restarts", "x-served-by:cache-"}},
@@ -66,49 +119,71 @@ var networks = []marks{
 func Of(header http.Header, p *page.Page) string {
 	var assets string
 	if p != nil {
-		addresses := slices.Clone(p.Scripts)
-		for _, link := range p.Links {
-			if link.Is("stylesheet") {
-				addresses = append(addresses, link.Href)
-			}
-		}
-		assets = strings.ToLower(strings.Join(addresses, " "))
+		assets = assetAddresses(p)
 	}
-	for _, m := range platforms {
-		if m.inHeader(header) || p != nil && m.inPage(p, assets) {
-			return m.name
+	for _, s := range platforms {
+		if s.inHeader(header) || (p != nil && s.inPage(p, assets)) {
+			return s.name
 		}
 	}
 	return ""
+}
+
+// assetAddresses joins the addresses of a page's scripts and style sheets, in lower case.
+func assetAddresses(p *page.Page) string {
+	addresses := slices.Clone(p.Scripts)
+	for _, link := range p.Links {
+		if link.Is("stylesheet") {
+			addresses = append(addresses, link.Href)
+		}
+	}
+	return strings.ToLower(strings.Join(addresses, " "))
 }
 
 // CDN names the network that a reply came through, or returns "".
 func CDN(header http.Header) string {
-	for _, m := range networks {
-		if m.inHeader(header) {
-			return m.name
+	for _, s := range cdns {
+		if s.inHeader(header) {
+			return s.name
 		}
 	}
 	return ""
 }
 
-func (m marks) inHeader(header http.Header) bool {
-	for _, mark := range m.headers {
-		name, part, _ := strings.Cut(mark, ":")
-		if slices.ContainsFunc(header.Values(name), func(value string) bool { return strings.Contains(strings.ToLower(value), part) }) {
+// inHeader reports whether a reply's header has one of the signature's headers or cookies.
+func (s signature) inHeader(header http.Header) bool {
+	for _, marker := range s.headers {
+		name, part, _ := strings.Cut(marker, ":")
+		for _, value := range header.Values(name) {
+			if strings.Contains(strings.ToLower(value), part) {
+				return true
+			}
+		}
+	}
+	for _, cookie := range header.Values("Set-Cookie") {
+		for _, start := range s.cookies {
+			if hasPrefixFold(cookie, start) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// inPage reports whether a page has one of the signature's assets or meta tags.
+func (s signature) inPage(p *page.Page, assets string) bool {
+	for _, part := range s.assets {
+		if strings.Contains(assets, part) {
 			return true
 		}
 	}
-	return slices.ContainsFunc(header.Values("Set-Cookie"), func(cookie string) bool {
-		return slices.ContainsFunc(m.cookies, func(start string) bool { return hasPrefixFold(cookie, start) })
-	})
-}
-
-func (m marks) inPage(p *page.Page, assets string) bool {
-	return slices.ContainsFunc(m.assets, func(part string) bool { return strings.Contains(assets, part) }) ||
-		slices.ContainsFunc(p.Metas, func(meta page.Meta) bool {
-			return slices.Contains(m.metas, meta.Name) || meta.Name == "generator" && m.generator != "" && hasPrefixFold(meta.Content, m.generator)
-		})
+	for _, meta := range p.Metas {
+		namesGenerator := meta.Name == "generator" && s.generator != "" && hasPrefixFold(meta.Content, s.generator)
+		if namesGenerator || slices.Contains(s.metas, meta.Name) {
+			return true
+		}
+	}
+	return false
 }
 
 func hasPrefixFold(s, prefix string) bool {

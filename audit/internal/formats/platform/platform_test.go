@@ -18,7 +18,10 @@ func TestOf(t *testing.T) {
 		{html: `<meta name="shopify-digital-wallet" content="/1">`, want: Shopify},
 		{html: `<script src="https://cdn.shopify.com/buy-button.js"></script><p>We left WordPress.`},
 		{html: `<meta name=generator content="WordPress 6.8">`, want: "wordpress"},
-		{html: `<meta name=generator content="WordPress 6.8"><link rel=stylesheet href="/wp-content/plugins/woocommerce/a.css">`, want: "woocommerce"},
+		{
+			html: `<meta name=generator content="WordPress 6.8"><link rel=stylesheet href="/wp-content/plugins/woocommerce/a.css">`,
+			want: "woocommerce",
+		},
 	} {
 		p, err := page.Parse([]byte(c.html), &url.URL{})
 		if err != nil {

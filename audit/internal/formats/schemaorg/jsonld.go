@@ -2,6 +2,7 @@ package schemaorg
 
 import (
 	"encoding/json"
+	"errors"
 	"html"
 	"io"
 	"maps"
@@ -19,16 +20,20 @@ const (
 	Broken                // it is empty or beyond repair
 )
 
-// mostValues bounds the JSON-LD of one page.
-const mostValues = 200_000
+// maxValues bounds the JSON-LD of one page.
+const maxValues = 200_000
 
 // CheckSize returns [ErrTooLarge] for scripts with more values than [Read] should be given.
+// It estimates them from punctuation, without decoding.
 func CheckSize(scripts []string) error {
 	values := 0
 	for _, script := range scripts {
-		values += strings.Count(script, `",`) + strings.Count(script, "{") + strings.Count(script, "[") + strings.Count(script, ",")/4
+		texts := strings.Count(script, `",`)
+		containers := strings.Count(script, "{") + strings.Count(script, "[")
+		others := strings.Count(script, ",") / 4 // many commas stand within texts
+		values += texts + containers + others
 	}
-	if values > mostValues {
+	if values > maxValues {
 		return ErrTooLarge
 	}
 	return nil
@@ -37,30 +42,40 @@ func CheckSize(scripts []string) error {
 // jsonReader makes items of decoded JSON.
 type jsonReader struct {
 	data     *Data
-	seen     map[Term]bool
-	repaired bool
+	seen     map[Term]bool     // those in data.Terms
+	repaired bool              // the current block needed repair
 	foreign  bool              // the current context is not schema.org's
 	defined  map[string]string // the current block's own terms and prefixes
 }
 
+// block adds the items of one script to the data.
 func (r *jsonReader) block(script string) Block {
-	state := Strict
-	documents := decodeAll(script)
-	if len(documents) == 0 {
-		documents, state = decodeAll(repair(script)), Repaired
-	}
-	if len(documents) == 0 {
-		documents = decodeAll(repair(html.UnescapeString(script))) // its quotes may be escaped, all or some
-	}
-	if len(documents) > 1 {
-		state = Repaired
-	}
-	if len(documents) == 0 {
+	documents, state := decodeScript(script)
+	if state == Broken {
 		return Broken
 	}
-	r.repaired, r.defined = state == Repaired, map[string]string{}
+	r.repaired = state == Repaired
+	r.defined = map[string]string{}
 	r.addRoots(documents)
 	return state
+}
+
+// decodeScript returns the JSON values in a script, and what it took to read them.
+func decodeScript(script string) ([]any, Block) {
+	documents := decodeAll(script)
+	if len(documents) == 1 {
+		return documents, Strict
+	}
+	if len(documents) == 0 {
+		documents = decodeAll(repair(script))
+	}
+	if len(documents) == 0 {
+		documents = decodeAll(repair(html.UnescapeString(script))) // some templates escape its quotes
+	}
+	if len(documents) == 0 {
+		return nil, Broken
+	}
+	return documents, Repaired
 }
 
 // decodeAll returns the JSON values that follow each other in text, or nothing if any is broken.
@@ -70,14 +85,14 @@ func decodeAll(text string) []any {
 	var documents []any
 	for {
 		var document any
-		switch err := decoder.Decode(&document); err {
-		case nil:
-			documents = append(documents, document)
-		case io.EOF:
+		err := decoder.Decode(&document)
+		if errors.Is(err, io.EOF) {
 			return documents
-		default:
+		}
+		if err != nil {
 			return nil
 		}
+		documents = append(documents, document)
 	}
 }
 
@@ -113,16 +128,20 @@ func (r *jsonReader) values(node any, values []Value) []Value {
 	return values
 }
 
+// item makes an item of a JSON object, and of every object within it.
 func (r *jsonReader) item(object map[string]any) *Item {
 	it := &Item{Syntax: JSONLD, Repaired: r.repaired}
 	r.data.all = append(r.data.all, it)
 	if context, ok := object["@context"]; ok {
-		defer func(outer bool) { r.foreign = outer }(r.foreign)
+		outer := r.foreign
+		defer func() { r.foreign = outer }() // a context holds only within its object
 		r.foreign = isForeign(context)
 		r.define(context)
 	}
+
 	for _, key := range slices.Sorted(maps.Keys(object)) {
-		switch node := object[key]; key {
+		node := object[key]
+		switch key {
 		case "@id", "id": // schema.org's context has both spellings
 			if id, ok := node.(string); ok && it.id == "" {
 				it.id = strings.TrimSpace(id)
@@ -183,18 +202,28 @@ func (r *jsonReader) term(name string, isType bool) string {
 	if iri, ok := r.defined[name]; ok {
 		name = iri
 	}
-	switch prefix, rest, prefixed := strings.Cut(name, ":"); {
+	prefix, rest, prefixed := strings.Cut(name, ":")
+	switch {
 	case prefixed && isNamespace(r.defined[prefix]):
 		name = rest
 	case !prefixed && r.foreign:
-		return "other:" + name
+		return "other:" + name // which matches no name of schema.org
 	}
 	name = localName(name)
-	// An action annotates a property by a suffix, as in "query-input".
-	term := Term{Name: strings.TrimSuffix(strings.TrimSuffix(name, "-input"), "-output"), IsType: isType}
-	if term.Name != "" && !strings.ContainsAny(name, ":@") && !r.seen[term] {
-		r.seen[term] = true
-		r.data.Terms = append(r.data.Terms, term)
-	}
+	r.noteTerm(name, isType)
 	return name
+}
+
+// noteTerm adds a name to the data's terms, unless it is a JSON-LD keyword or of another vocabulary.
+func (r *jsonReader) noteTerm(name string, isType bool) {
+	// An action annotates a property by a suffix, as in "query-input".
+	name = strings.TrimSuffix(name, "-input")
+	name = strings.TrimSuffix(name, "-output")
+
+	term := Term{Name: name, IsType: isType}
+	if name == "" || strings.ContainsAny(name, ":@") || r.seen[term] {
+		return
+	}
+	r.seen[term] = true
+	r.data.Terms = append(r.data.Terms, term)
 }

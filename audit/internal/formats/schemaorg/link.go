@@ -1,57 +1,74 @@
 package schemaorg
 
-import "strings"
-
-// asides are the properties whose values are other things than the page's subject.
-var asides = []string{
+// asideProperties are those whose values are only listed or mentioned, and so are not the page's subject.
+var asideProperties = []string{
 	"itemlistelement", "isrelatedto", "issimilarto", "isaccessoryorsparepartfor", "isconsumablefor",
 	"citation", "mentions", "isbasedon", "comment", "liveblogupdate", "sharedcontent",
 }
 
-// referring are the properties in which plain text may be an item's id.
-var referring = []string{"author", "publisher", "brand", "offers", "seller", "mainentity", "isvariantof", "hasvariant", "aggregaterating", "review"}
+// referenceProperties are those in which plain text may be an item's id.
+var referenceProperties = []string{
+	"author", "publisher", "brand", "offers", "seller", "mainentity", "isvariantof", "hasvariant", "aggregaterating", "review",
+}
 
 // link joins the items that share an id, and completes what they say of each other.
+// Each step needs the one before to be done for every item.
 func (d *Data) link() {
-	byID := map[string]*Item{}
+	sharedByID := d.makeSharedItems()
+	for _, it := range d.all {
+		d.resolveReferences(it, sharedByID)
+	}
+	for _, it := range d.all {
+		it.addToShared()
+	}
+	for _, it := range d.all {
+		it.addInverses()
+		it.markAsides()
+	}
+}
+
+// makeSharedItems gives all the items with one id the same, empty shared item. It returns those by absolute id.
+func (d *Data) makeSharedItems() map[string]*Item {
+	sharedByID := map[string]*Item{}
 	for _, it := range d.all {
 		if it.id == "" {
 			continue
 		}
-		key := d.absolute(it.id)
-		if byID[key] == nil {
-			byID[key] = &Item{id: key, Syntax: it.Syntax, properties: map[string][]Value{}}
+		id := d.absolute(it.id)
+		if sharedByID[id] == nil {
+			sharedByID[id] = &Item{id: id, Syntax: it.Syntax, properties: map[string][]Value{}}
 		}
-		it.shared = byID[key]
+		it.shared = sharedByID[id]
 	}
-	for _, it := range d.all {
-		for _, property := range referring {
-			for i, value := range it.properties[property] {
-				if value.Item == nil && isAddress(value.Text) {
-					it.properties[property][i].Item = byID[d.absolute(value.Text)]
-				}
+	return sharedByID
+}
+
+// resolveReferences points each of an item's values that is only an id at the item with that id.
+func (d *Data) resolveReferences(it *Item, sharedByID map[string]*Item) {
+	for _, property := range referenceProperties {
+		values := it.properties[property]
+		for i, value := range values {
+			if value.Item == nil && isAddress(value.Text) {
+				values[i].Item = sharedByID[d.absolute(value.Text)]
 			}
 		}
 	}
-	for _, it := range d.all {
-		it.share()
-	}
-	for _, it := range d.all {
-		it.invert()
-		it.setAside()
-	}
 }
 
+// absolute resolves a relative id against the page's address, and returns any other as it is.
 func (d *Data) absolute(id string) string {
-	if strings.IndexAny(id, "#/") == 0 {
-		if address, err := d.base.Parse(id); err == nil {
-			return address.String()
-		}
+	if !isRelative(id) {
+		return id
 	}
-	return id
+	address, err := d.base.Parse(id)
+	if err != nil {
+		return id
+	}
+	return address.String()
 }
 
-func (it *Item) share() {
+// addToShared copies an item's types and values to its shared item.
+func (it *Item) addToShared() {
 	if it.shared == nil {
 		return
 	}
@@ -60,37 +77,39 @@ func (it *Item) share() {
 	}
 	for property, values := range it.properties {
 		known := it.shared.properties[property]
-		it.shared.properties[property] = append(known, first(mostShared-len(known), values)...)
+		it.shared.properties[property] = append(known, first(maxSharedValues-len(known), values)...)
 	}
 }
 
-// invert tells a product of the offer, variant, rating or review that names it.
-func (it *Item) invert() {
-	tell := func(property, inverse string) {
-		for _, value := range it.properties[property] {
-			target := value.Item
-			if target == nil {
-				continue
-			}
-			if target.shared != nil {
-				target = target.shared
-			}
-			if len(target.properties[inverse]) < mostShared {
-				target.add(inverse, Value{Item: it, Repaired: it.Repaired})
-			}
+// addInverses adds an offer, variant, rating or review to the product that it names.
+func (it *Item) addInverses() {
+	it.addInverse("itemoffered", "offers")
+	it.addInverse("isvariantof", "hasvariant")
+	if it.Is("AggregateRating") {
+		it.addInverse("itemreviewed", "aggregaterating")
+	} else {
+		it.addInverse("itemreviewed", "review")
+	}
+}
+
+// addInverse makes the item a value of the inverse property in each item that its property leads to.
+func (it *Item) addInverse(property, inverse string) {
+	for _, value := range it.properties[property] {
+		target := value.Item
+		if target == nil {
+			continue
+		}
+		if target.shared != nil {
+			target = target.shared
+		}
+		if len(target.properties[inverse]) < maxSharedValues {
+			target.add(inverse, Value{Item: it, Repaired: it.Repaired})
 		}
 	}
-	tell("itemoffered", "offers")
-	tell("isvariantof", "hasvariant")
-	if it.Is("AggregateRating") {
-		tell("itemreviewed", "aggregaterating")
-	} else {
-		tell("itemreviewed", "review")
-	}
 }
 
-// setAside marks what the item merely lists or mentions. The last step of a breadcrumb is the page itself.
-func (it *Item) setAside() {
+// markAsides marks what the item merely lists or mentions. A breadcrumb is exempt, since its last step is the page itself.
+func (it *Item) markAsides() {
 	if it.Is("BreadcrumbList") {
 		return
 	}
@@ -100,7 +119,7 @@ func (it *Item) setAside() {
 			other.shared.aside = true
 		}
 	}
-	for _, property := range asides {
+	for _, property := range asideProperties {
 		for _, value := range it.properties[property] {
 			if value.Item == nil {
 				continue

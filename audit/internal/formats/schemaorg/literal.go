@@ -10,25 +10,25 @@ import (
 	"unicode"
 )
 
-// The ways of writing an amount that have one reading: whole digits in the first group, decimals in the second.
+// amountShapes are the unambiguous ways of writing an amount. The first group is its whole part, and the second its decimals.
 var amountShapes = []*regexp.Regexp{
-	regexp.MustCompile(`^(\d*)\.(\d+)$`),
-	regexp.MustCompile(`^(\d+)(?:,(\d{1,2}|\d{4,}))?$`),
-	regexp.MustCompile(`^(0|\d{4,}),(\d{3})$`),
-	regexp.MustCompile(`^(\d{1,3}(?:,\d{2,3})*,\d{3})\.(\d+)$`),
-	regexp.MustCompile(`^(\d{1,3}(?:,\d{2,3})+,\d{3}|\d{1,3}(?:\.\d{3}){2,})()$`),
-	regexp.MustCompile(`^(\d{1,3}(?:\.\d{3})+),(\d+)$`),
-	regexp.MustCompile(`^(\d{1,3}(?:[\pZ'’]\d{3})+)(?:[.,](\d+))?$`),
+	regexp.MustCompile(`^(\d*)\.(\d+)$`),                                          // 1349.50
+	regexp.MustCompile(`^(\d+)(?:,(\d{1,2}|\d{4,}))?$`),                           // 1349 or 1349,50
+	regexp.MustCompile(`^(0|\d{4,}),(\d{3})$`),                                    // 0,349 or 1349,500
+	regexp.MustCompile(`^(\d{1,3}(?:,\d{2,3})*,\d{3})\.(\d+)$`),                   // 1,349.50
+	regexp.MustCompile(`^(\d{1,3}(?:,\d{2,3})+,\d{3}|\d{1,3}(?:\.\d{3}){2,})()$`), // 1,349,000 or 1.349.000
+	regexp.MustCompile(`^(\d{1,3}(?:\.\d{3})+),(\d+)$`),                           // 1.349,50
+	regexp.MustCompile(`^(\d{1,3}(?:[\pZ'’]\d{3})+)(?:[.,](\d+))?$`),              // 1 349,50 or 1'349.50
 }
 
 var (
-	// amountWithin allows a currency on either side, and the rest of a range after it.
+	// amountWithin captures the amount in a text. It allows a currency on either side, and the rest of a range after it.
 	amountWithin = regexp.MustCompile(`^(?:[^\d-]*\pL\.|[^\d-]*[^\d.-])??(\.?\d(?:[\d.,\pZ'’]*\d)?)(?:\D*|\D*[-–]\D*\d[\d.,\pZ]*\D*)$`)
 	exponential  = regexp.MustCompile(`^\d(\.\d+)?[eE]\+?\d$`)
 )
 
 // Amount reads a number in markup, or returns 0. A point is a decimal point. Thousands separators and
-// a decimal comma are accepted where they leave no doubt, which they do in "1,349".
+// a decimal comma are accepted where they are unambiguous: "1,349" could be either, and gives 0.
 func Amount(text string) float64 {
 	const longest = 64
 	if len(text) > longest {
@@ -39,13 +39,15 @@ func Amount(text string) float64 {
 		amount, _ := strconv.ParseFloat(text, 64)
 		return amount
 	}
+
 	within := amountWithin.FindStringSubmatch(text)
 	if within == nil {
 		return 0
 	}
 	for _, shape := range amountShapes {
 		if parts := shape.FindStringSubmatch(within[1]); parts != nil {
-			amount, _ := strconv.ParseFloat("0"+digitsOf(parts[1])+"."+parts[2], 64)
+			plain := "0" + digitsOf(parts[1]) + "." + parts[2]
+			amount, _ := strconv.ParseFloat(plain, 64) // it has only digits and a point
 			return amount
 		}
 	}
@@ -67,9 +69,15 @@ func IsGTIN(text string) bool {
 	if strings.ContainsFunc(text, unicode.IsLetter) || !slices.Contains([]int{8, 12, 13, 14}, len(digits)) {
 		return false
 	}
+
+	// From the right, the digits are weighted 1, 3, 1, 3 and so on.
 	sum := 0
-	for i := range digits {
-		sum += int(digits[len(digits)-1-i]-'0') * (1 + 2*(i%2))
+	for fromRight := range len(digits) {
+		digit := int(digits[len(digits)-1-fromRight] - '0')
+		if fromRight%2 == 1 {
+			digit *= 3
+		}
+		sum += digit
 	}
 	return sum > 0 && sum%10 == 0
 }
@@ -90,6 +98,7 @@ func IsRating(text string) bool {
 }
 
 // isoDate matches a calendar date, with or without a time, in the extended or the basic format.
+// Its groups are the year, the extended month and day, the basic month and day, and the time.
 var isoDate = regexp.MustCompile(`^(\d{4})(?:-(\d\d)(?:-(\d\d))?|(\d\d)(\d\d))?` +
 	`(T(?:[01]\d|2[0-4])(?::?[0-5]\d(?::?(?:[0-5]\d|60)(?:[.,]\d+)?)?)?(?:Z|[+-](?:[01]\d|2[0-3])(?::?[0-5]\d)?)?)?$`)
 
@@ -99,8 +108,13 @@ func IsDate(text string) bool {
 	if parts == nil {
 		return false
 	}
-	date := parts[1] + parts[2] + parts[3] + parts[4] + parts[5]
+
 	const layout = "20060102"
+	date := strings.Join(parts[1:6], "") // the groups of the other format are empty
+	hasTime := parts[6] != ""
+	if hasTime && len(date) < len(layout) {
+		return false
+	}
 	_, err := time.Parse(layout[:len(date)], date)
-	return err == nil && (parts[6] == "" || len(date) == len(layout))
+	return err == nil
 }

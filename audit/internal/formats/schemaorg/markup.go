@@ -13,8 +13,8 @@ import (
 
 // Limits on the work of reading microdata and RDFa.
 const (
-	mostSteps   = 2_000_000 // with itemref and nested properties, the work can grow as the square of a page's size
-	mostItems   = 50_000
+	maxSteps    = 2_000_000 // with itemref and nested properties, the work can grow as the square of a page's size
+	maxItems    = 50_000
 	longestText = 512 // of a value, in bytes; no check needs more
 )
 
@@ -62,7 +62,7 @@ type owners struct {
 	pendingRel      string // an RDFa rel with no target, which names the property of the next item within
 }
 
-func (r *markupReader) overLimit() bool { return r.steps > mostSteps || len(r.all) > mostItems }
+func (r *markupReader) overLimit() bool { return r.steps > maxSteps || len(r.all) > maxItems }
 
 func (r *markupReader) walk(n *html.Node, around owners) {
 	r.steps++

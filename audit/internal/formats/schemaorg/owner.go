@@ -17,7 +17,7 @@ func (d *Data) Owners() Subject {
 	seen := map[*Item]bool{}
 
 	queue := slices.Clone(d.roots)
-	for i := 0; i < len(queue) && i < mostValues; i++ {
+	for i := 0; i < len(queue) && i < maxValues; i++ {
 		it := queue[i]
 		// A brand may be described at the top of a graph. It is an owner only if a property leads to it.
 		isRoot := i < len(d.roots)
@@ -30,7 +30,7 @@ func (d *Data) Owners() Subject {
 			owners = append(owners, it)
 		}
 		for _, property := range ownerLinks {
-			if len(queue) < mostValues {
+			if len(queue) < maxValues {
 				queue = append(queue, it.Items(property)...)
 			}
 		}

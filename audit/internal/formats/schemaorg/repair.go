@@ -12,28 +12,30 @@ var wrappers = []string{"<![CDATA[", "]]>", "<!--", "-->", "\ufeff", "\u00a0", "
 // repair undoes the simple faults of a JSON-LD script: comments and CDATA wrappers,
 // raw line breaks in strings, and trailing commas and semicolons.
 func repair(script string) string {
-	mended := make([]byte, 0, len(script))
+	repaired := make([]byte, 0, len(script))
 	for script != "" {
-		if skipped := noiseLength(script); skipped > 0 {
+		if skipped := ignorableLength(script); skipped > 0 {
 			script = script[skipped:]
 			continue
 		}
-		switch c := script[0]; c {
-		case '"':
-			mended, script = mendString(append(mended, c), script[1:])
-			continue
-		case '}', ']':
-			mended = withoutTrailingComma(mended)
+
+		c := script[0]
+		script = script[1:]
+		if c == '}' || c == ']' {
+			repaired = withoutTrailingComma(repaired)
 		}
-		mended, script = append(mended, script[0]), script[1:]
+		repaired = append(repaired, c)
+		if c == '"' {
+			repaired, script = appendString(repaired, script)
+		}
 	}
-	return string(withoutTrailingComma(mended))
+	return string(withoutTrailingComma(repaired))
 }
 
-func withoutTrailingComma(mended []byte) []byte { return bytes.TrimRight(mended, ", \t\r\n") }
+func withoutTrailingComma(repaired []byte) []byte { return bytes.TrimRight(repaired, ", \t\r\n") }
 
-// noiseLength measures the wrapper or comment that s starts with.
-func noiseLength(s string) int {
+// ignorableLength measures the wrapper or comment that s starts with, or returns 0.
+func ignorableLength(s string) int {
 	for _, wrapper := range wrappers {
 		if strings.HasPrefix(s, wrapper) {
 			return len(wrapper)
@@ -41,7 +43,8 @@ func noiseLength(s string) int {
 	}
 	var end string
 	switch {
-	case strings.HasPrefix(s, "//<![CDATA["), strings.HasPrefix(s, "// <![CDATA["): // a minifier may have taken the line break after it
+	case strings.HasPrefix(s, "//<![CDATA["), strings.HasPrefix(s, "// <![CDATA["):
+		// A minifier may have removed the line break that ends this comment, so only the slashes are skipped.
 		return len("//")
 	case strings.HasPrefix(s, "//"):
 		end = "\n"
@@ -54,20 +57,22 @@ func noiseLength(s string) int {
 	return len(s) - len(rest)
 }
 
-// mendString copies a string up to its closing quote, escaping control characters.
-func mendString(mended []byte, s string) (_ []byte, rest string) {
+// appendString copies the rest of a JSON string, with its closing quote, and escapes control characters.
+// It also returns what follows the string.
+func appendString(repaired []byte, s string) (_ []byte, rest string) {
 	for i := 0; i < len(s); i++ {
-		switch c := s[i]; {
+		c := s[i]
+		switch {
 		case c == '"':
-			return append(mended, c), s[i+1:]
+			return append(repaired, c), s[i+1:]
 		case c == '\\' && i+1 < len(s):
-			mended = append(mended, c, s[i+1])
+			repaired = append(repaired, c, s[i+1])
 			i++
 		case c < ' ':
-			mended = fmt.Appendf(mended, `\u%04x`, c)
+			repaired = fmt.Appendf(repaired, `\u%04x`, c)
 		default:
-			mended = append(mended, c)
+			repaired = append(repaired, c)
 		}
 	}
-	return mended, ""
+	return repaired, ""
 }

@@ -15,8 +15,8 @@ var ErrTooLarge = errors.New("too much structured data")
 
 // Bounds on the values of one property, which keep references from multiplying the work.
 const (
-	mostOwn    = 4096 // twice the variants that the largest shops allow a product
-	mostShared = 256  // of those that the items with one id lend each other
+	maxOwnValues    = 4096 // on one item: twice the variants that the largest shops allow a product
+	maxSharedValues = 256  // pooled from all the items with one id
 )
 
 // Data is all the structured data of a page.
@@ -25,7 +25,7 @@ type Data struct {
 	Terms  []Term  // the distinct types and properties in them, less those of other vocabularies
 
 	base  *url.URL
-	roots []*Item
+	roots []*Item // the items at the top of a script or graph, or that are no property's value
 	all   []*Item
 }
 
@@ -47,7 +47,7 @@ type Item struct {
 	id         string
 	types      []string           // in lower case
 	properties map[string][]Value // by lower-case name
-	shared     *Item              // all that is said under the same id, anywhere on the page
+	shared     *Item              // pools the types and values of every item with this id; nil without an id
 	inner      bool               // its markup stands within another product's or article's
 	aside      bool               // it is listed or mentioned, so the page is not about it
 }
@@ -66,7 +66,8 @@ func Read(scripts []string, markup Markup, base *url.URL) *Data {
 	for _, script := range scripts {
 		d.Blocks = append(d.Blocks, reader.block(script))
 	}
-	d.roots, d.all = append(d.roots, markup.roots...), append(d.all, markup.all...)
+	d.roots = append(d.roots, markup.roots...)
+	d.all = append(d.all, markup.all...)
 	d.link()
 	return d
 }
@@ -77,15 +78,21 @@ func (it *Item) Is(types ...string) bool {
 	if len(own) == 0 && it.shared != nil {
 		own = it.shared.types
 	}
-	return slices.ContainsFunc(own, func(name string) bool {
-		return slices.ContainsFunc(types, func(ancestor string) bool { return isKindOf(name, ancestor) })
-	})
+	for _, name := range own {
+		for _, ancestor := range types {
+			if isKindOf(name, ancestor) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Values returns a property's values: the item's own or, if it has none, those given elsewhere under its id.
 func (it *Item) Values(property string) []Value {
 	property = strings.ToLower(property)
-	if own := it.properties[property]; len(own) > 0 || it.shared == nil {
+	own := it.properties[property]
+	if len(own) > 0 || it.shared == nil {
 		return own
 	}
 	return it.shared.properties[property]
@@ -119,9 +126,10 @@ func (v Value) Name() string {
 	name := v.Text
 	if v.Item != nil {
 		name = v.Item.Text("name", "legalName", "familyName", "givenName")
-	}
-	if name == "" && v.Item != nil && !isAddress(v.Text) && v.Text != v.Item.id {
-		name = v.Text
+		// An element of microdata or RDFa may be both a nameless item and a text.
+		if name == "" && v.Text != v.Item.id {
+			name = v.Text
+		}
 	}
 	if isAddress(name) {
 		return ""
@@ -134,17 +142,29 @@ func (v Value) Address() string {
 	if v.Text != "" || v.Item == nil {
 		return v.Text
 	}
-	// An id with a fragment, like a blank one, names a node of the graph and nothing to fetch.
-	if address := v.Item.Text("url", "contentUrl"); address != "" || strings.Contains(v.Item.id, "#") || strings.HasPrefix(v.Item.id, "_:") {
+	if address := v.Item.Text("url", "contentUrl"); address != "" {
 		return address
+	}
+	// An id with a fragment, like that of a blank node, names a part of the graph and nothing to fetch.
+	if strings.Contains(v.Item.id, "#") || isBlankNode(v.Item.id) {
+		return ""
 	}
 	return v.Item.id
 }
 
+// isAddress reports whether text is shaped like a URL or an item's id.
 func isAddress(text string) bool {
-	return strings.HasPrefix(text, "http://") || strings.HasPrefix(text, "https://") ||
-		strings.IndexAny(text, "/#") == 0 && !strings.Contains(text, " ") || strings.HasPrefix(text, "_:")
+	isAbsolute := strings.HasPrefix(text, "http://") || strings.HasPrefix(text, "https://")
+	return isAbsolute || isBlankNode(text) || (isRelative(text) && !strings.Contains(text, " "))
 }
+
+// isRelative reports whether an address is a path from the root, or a fragment.
+func isRelative(address string) bool {
+	return strings.HasPrefix(address, "/") || strings.HasPrefix(address, "#")
+}
+
+// isBlankNode reports whether an id is one that holds only within its page, such as "_:b0".
+func isBlankNode(id string) bool { return strings.HasPrefix(id, "_:") }
 
 // Find returns the items of these types, however deep they stand.
 func (d *Data) Find(types ...string) Subject {
@@ -157,20 +177,22 @@ func (d *Data) Find(types ...string) Subject {
 	return found
 }
 
+// add gives a property a further value, unless that is blank or the property has too many.
 func (it *Item) add(property string, value Value) {
-	if value.Text = strings.TrimSpace(value.Text); value.Item == nil && isBlank(value.Text) {
+	value.Text = strings.TrimSpace(value.Text)
+	if value.Item == nil && isBlank(value.Text) {
 		return
 	}
 	if it.properties == nil {
 		it.properties = map[string][]Value{}
 	}
 	property = strings.ToLower(property)
-	if len(it.properties[property]) < mostOwn {
+	if len(it.properties[property]) < maxOwnValues {
 		it.properties[property] = append(it.properties[property], value)
 	}
 }
 
-// isBlank also knows what templates print for a missing value.
+// isBlank reports whether text is empty, or is what a template prints for a missing value.
 func isBlank(text string) bool {
 	switch text {
 	case "", "null", "NULL", "undefined", "None", "N/A", "n/a", "Does not apply", "Does Not Apply", "-", "&nbsp;":
@@ -179,11 +201,12 @@ func isBlank(text string) bool {
 	return false
 }
 
-// mostTypes is far more than any real item has.
-const mostTypes = 16
+// maxTypes bounds the types of one item. It is far more than any real item has.
+const maxTypes = 16
 
 func (it *Item) addType(name string) {
-	if name = strings.ToLower(name); name != "" && len(it.types) < mostTypes && !slices.Contains(it.types, name) {
+	name = strings.ToLower(name)
+	if name != "" && len(it.types) < maxTypes && !slices.Contains(it.types, name) {
 		it.types = append(it.types, name)
 	}
 }

@@ -54,8 +54,18 @@ func TestRepairs(t *testing.T) {
 	} {
 		data := Read([]string{script}, Markup{}, base)
 		subject := data.About("Article", clues)
-		if data.Blocks[0] != want || want != Broken && (len(subject) == 0 || subject[0].Text("headline") != "a, ] // b;" || subject[0].Repaired != (want == Repaired)) {
-			t.Errorf("%q is %d with %d items, want %d", script, data.Blocks[0], len(subject), want)
+		if data.Blocks[0] != want {
+			t.Errorf("%q is %d, want %d", script, data.Blocks[0], want)
+		}
+		if want == Broken {
+			continue
+		}
+		if len(subject) == 0 {
+			t.Errorf("%q has no article", script)
+			continue
+		}
+		if it := subject[0]; it.Text("headline") != "a, ] // b;" || it.Repaired != (want == Repaired) {
+			t.Errorf("%q has the headline %q; repaired: %t", script, it.Text("headline"), it.Repaired)
 		}
 	}
 }
@@ -69,39 +79,86 @@ func TestThePriceOfThePagesProduct(t *testing.T) {
 		sources []string
 		want    string
 	}{
-		"beside another":    {[]string{mug, kettle(offer("20"))}, "20 EUR"},
-		"related":           {[]string{product("Kettle", `"isRelatedTo":`+mug)}, "0 "},
-		"listed by id":      {[]string{mug, `{"@type":"ItemList","itemListElement":[{"item":{"@id":"#mug"}}]}`}, "none"},
-		"only tiles":        {[]string{mug, product("Pan", `"url":"/pan"`)}, "none"},
-		"another colour":    {[]string{product("Kettle", `"url":"/kettle-red","offers":`+offer("9")), kettle(offer("20"))}, "20 EUR"},
-		"described twice":   {[]string{product("Kettle", `"sku":"1","brand":"A"`), kettle(offer("20"))}, "20 EUR"},
-		"nameless tile":     {[]string{kettle(offer("20")), `{"@type":"Product","offers":` + offer("3") + `}`}, "20 EUR"},
-		"stub and tile":     {[]string{`{"@type":"Product","url":"/kettle"}`, kettle(offer("20")), product("Mug", `"offers":`+offer("3"))}, "20 EUR"},
-		"variants by group": {[]string{product("Red", `"inProductGroupWithID":"k","offers":`+offer("20")), product("Blue", `"inProductGroupWithID":"k","offers":`+offer("18"))}, "18 EUR"},
-		"numbered graph":    {[]string{`{"@graph":{"1":` + kettle(offer("20")) + `}}`}, "20 EUR"},
-		"part of the page":  {[]string{`{"@type":"WebPage","hasPart":` + kettle(offer("20")) + `,"mentions":` + mug + `}`}, "20 EUR"},
-		"other context":     {[]string{`{"@context":"https://other.test/ns","@graph":[` + kettle(offer("20")) + `]}`}, "none"},
-		"two contexts":      {[]string{`[{"@context":"https://other.test/ns"},{"@context":["https://other.test/ns","http://schema.org"],"@graph":[` + kettle(offer("20")) + `]}]`}, "20 EUR"},
-		"tile within": {[]string{`<div itemscope itemtype=//schema.org/Product><b itemprop=name>K1</b><p itemprop=offers itemscope><b itemprop=price>20</b></p>
-			<div itemscope itemtype=//schema.org/Product><b itemprop=name>M1</b><b itemprop=sku>1</b><p itemprop=offers itemscope><b itemprop=price>3</b>`}, "20 "},
-		"main entity":       {[]string{`{"@type":"ItemPage","mainEntity":` + kettle(offer("20")) + `}`}, "20 EUR"},
-		"offer by id":       {[]string{kettle(`{"@id":"#o"}`), `{"@id":"https://example.test/kettle#o","price":20,"priceCurrency":"eur"}`}, "20 EUR"},
-		"offer first":       {[]string{`{"@type":"Offer","price":20,"itemOffered":{"@type":"Car"}}`}, "20 "},
-		"variants in graph": {[]string{`{"@graph":[{"@type":"ProductGroup","@id":"#g","name":"Kettle"},` + product("Red", `"isVariantOf":{"@id":"#g"},"offers":`+offer("18")) + `]}`}, "18 EUR"},
-		"zero and others":   {[]string{kettle(`[` + offer("0") + `,` + offer("20") + `,{"price":15,"priceCurrency":"GBP"}]`)}, "20 EUR"},
-		"within aggregate":  {[]string{kettle(`{"@type":"AggregateOffer","priceCurrency":"EUR","offers":[{"price":21},{"price":19}]}`)}, "19 EUR"},
-		"specifications": {[]string{kettle(`{"priceSpecification":[{"price":5,"priceType":"https://schema.org/ListPrice"},{"price":2,"referenceQuantity":{"value":1}},
-			{"@type":"DeliveryChargeSpecification","price":4},{"price":6,"validForMemberTier":"gold"},{"price":20,"priceCurrency":"EUR"}]}`)}, "20 EUR"},
-		"prefixed": {[]string{`{"@context":{"s":"http://schema.org/"},"@type":"s:Product","s:offers":{"s:price":{"@value":"20"}}}`}, "20 "},
-		"cycle":    {[]string{`{"@type":"Product","@id":"#a","hasVariant":{"@id":"#a"},"offers":{"@id":"#a"}}`}, "0 "},
-		"itemref": {[]string{`<div itemscope itemtype="http://schema.org/Product" itemref="o"></div>
-			<p id=o itemprop=offers itemscope><b itemprop=price> 19,90 €</b><meta itemprop=priceCurrency content=EUR>`}, "19.9 EUR"},
-		"raised cents":     {[]string{`<div itemscope itemtype="http://schema.org/Product"><p itemprop=offers itemscope><b itemprop=price>42<sup>50</sup></b>`}, "0 "},
-		"microdata list":   {[]string{`<div itemscope itemtype="http://schema.org/ItemList"><p itemscope itemtype="http://schema.org/Product">`}, "none"},
-		"other vocabulary": {[]string{`<div itemscope itemtype="http://data-vocabulary.org/Product"><p vocab="http://other.test/" typeof=Product>`}, "none"},
-		"RDFa": {[]string{`<div vocab="https://schema.org/" typeof=Product><p property=offers typeof=Offer>
-			<b property=price content=20>twenty</b><b property=priceCurrency>EUR</b>`}, "20 EUR"},
-		"RDFa with rel": {[]string{`<div typeof="schema:Product"><div rel="schema:offers"><p typeof="schema:Offer"><b property="schema:price">20</b>`}, "20 "},
+		"beside another": {[]string{mug, kettle(offer("20"))}, "20 EUR"},
+		"related":        {[]string{product("Kettle", `"isRelatedTo":`+mug)}, "0 "},
+		"listed by id":   {[]string{mug, `{"@type":"ItemList","itemListElement":[{"item":{"@id":"#mug"}}]}`}, "none"},
+		"only tiles":     {[]string{mug, product("Pan", `"url":"/pan"`)}, "none"},
+		"another colour": {[]string{
+			product("Kettle", `"url":"/kettle-red","offers":`+offer("9")),
+			kettle(offer("20")),
+		}, "20 EUR"},
+		"described twice": {[]string{product("Kettle", `"sku":"1","brand":"A"`), kettle(offer("20"))}, "20 EUR"},
+		"nameless tile":   {[]string{kettle(offer("20")), `{"@type":"Product","offers":` + offer("3") + `}`}, "20 EUR"},
+		"stub and tile": {[]string{
+			`{"@type":"Product","url":"/kettle"}`,
+			kettle(offer("20")),
+			product("Mug", `"offers":`+offer("3")),
+		}, "20 EUR"},
+		"variants by group": {[]string{
+			product("Red", `"inProductGroupWithID":"k","offers":`+offer("20")),
+			product("Blue", `"inProductGroupWithID":"k","offers":`+offer("18")),
+		}, "18 EUR"},
+		"numbered graph": {[]string{`{"@graph":{"1":` + kettle(offer("20")) + `}}`}, "20 EUR"},
+		"part of the page": {[]string{
+			`{"@type":"WebPage","hasPart":` + kettle(offer("20")) + `,"mentions":` + mug + `}`,
+		}, "20 EUR"},
+		"other context": {[]string{
+			`{"@context":"https://other.test/ns","@graph":[` + kettle(offer("20")) + `]}`,
+		}, "none"},
+		"two contexts": {[]string{
+			`[{"@context":"https://other.test/ns"},{"@context":["https://other.test/ns","http://schema.org"],
+			"@graph":[` + kettle(offer("20")) + `]}]`,
+		}, "20 EUR"},
+		"tile within": {[]string{
+			`<div itemscope itemtype=//schema.org/Product><b itemprop=name>K1</b><p itemprop=offers itemscope><b itemprop=price>20</b></p>
+			<div itemscope itemtype=//schema.org/Product><b itemprop=name>M1</b><b itemprop=sku>1</b>
+			<p itemprop=offers itemscope><b itemprop=price>3</b>`,
+		}, "20 "},
+		"main entity": {[]string{`{"@type":"ItemPage","mainEntity":` + kettle(offer("20")) + `}`}, "20 EUR"},
+		"offer by id": {[]string{
+			kettle(`{"@id":"#o"}`), `{"@id":"https://example.test/kettle#o","price":20,"priceCurrency":"eur"}`,
+		}, "20 EUR"},
+		"offer first": {[]string{`{"@type":"Offer","price":20,"itemOffered":{"@type":"Car"}}`}, "20 "},
+		"variants in graph": {[]string{
+			`{"@graph":[{"@type":"ProductGroup","@id":"#g","name":"Kettle"},` +
+				product("Red", `"isVariantOf":{"@id":"#g"},"offers":`+offer("18")) + `]}`,
+		}, "18 EUR"},
+		"zero and others": {[]string{
+			kettle(`[` + offer("0") + `,` + offer("20") + `,{"price":15,"priceCurrency":"GBP"}]`),
+		}, "20 EUR"},
+		"within aggregate": {[]string{
+			kettle(`{"@type":"AggregateOffer","priceCurrency":"EUR","offers":[{"price":21},{"price":19}]}`),
+		}, "19 EUR"},
+		"specifications": {[]string{
+			kettle(`{"priceSpecification":[{"price":5,"priceType":"https://schema.org/ListPrice"},
+			{"price":2,"referenceQuantity":{"value":1}},
+			{"@type":"DeliveryChargeSpecification","price":4},
+			{"price":6,"validForMemberTier":"gold"},{"price":20,"priceCurrency":"EUR"}]}`),
+		}, "20 EUR"},
+		"prefixed": {[]string{
+			`{"@context":{"s":"http://schema.org/"},"@type":"s:Product","s:offers":{"s:price":{"@value":"20"}}}`,
+		}, "20 "},
+		"cycle": {[]string{`{"@type":"Product","@id":"#a","hasVariant":{"@id":"#a"},"offers":{"@id":"#a"}}`}, "0 "},
+		"itemref": {[]string{
+			`<div itemscope itemtype="http://schema.org/Product" itemref="o"></div>
+			<p id=o itemprop=offers itemscope><b itemprop=price> 19,90 €</b><meta itemprop=priceCurrency content=EUR>`,
+		}, "19.9 EUR"},
+		"raised cents": {[]string{
+			`<div itemscope itemtype="http://schema.org/Product"><p itemprop=offers itemscope><b itemprop=price>42<sup>50</sup></b>`,
+		}, "0 "},
+		"microdata list": {[]string{
+			`<div itemscope itemtype="http://schema.org/ItemList"><p itemscope itemtype="http://schema.org/Product">`,
+		}, "none"},
+		"other vocabulary": {[]string{
+			`<div itemscope itemtype="http://data-vocabulary.org/Product"><p vocab="http://other.test/" typeof=Product>`,
+		}, "none"},
+		"RDFa": {[]string{
+			`<div vocab="https://schema.org/" typeof=Product><p property=offers typeof=Offer>
+			<b property=price content=20>twenty</b><b property=priceCurrency>EUR</b>`,
+		}, "20 EUR"},
+		"RDFa with rel": {[]string{
+			`<div typeof="schema:Product"><div rel="schema:offers"><p typeof="schema:Offer"><b property="schema:price">20</b>`,
+		}, "20 "},
 	} {
 		got := "none"
 		if subject := read(t, c.sources...).About("Product", clues); len(subject) > 0 {
@@ -116,8 +173,10 @@ func TestThePriceOfThePagesProduct(t *testing.T) {
 
 func TestAmount(t *testing.T) {
 	for text, want := range map[string]float64{
-		"20": 20, "1.349": 1.349, ".5": 0.5, "19,9": 19.9, "0,349": 0.349, "1,349.50": 1349.5, "1.349,50": 1349.5, "1\u00a0349,50": 1349.5,
-		"1'349.50": 1349.5, "1.349.000": 1349000, "1,34,900": 134900, "$ 19.99": 19.99, "$.99": 0.99, "Rs.599": 599, "19,- €": 19, "12 - 40": 12, "1.5e3": 1500, "&#36;19.99": 19.99,
+		"20": 20, "1.349": 1.349, ".5": 0.5, "19,9": 19.9, "0,349": 0.349, "1,349.50": 1349.5, "1.349,50": 1349.5,
+		"1\u00a0349,50": 1349.5, "1'349.50": 1349.5, "1.349.000": 1349000, "1,34,900": 134900,
+		"$ 19.99": 19.99, "$.99": 0.99, "Rs.599": 599, "19,- €": 19,
+		"12 - 40": 12, "1.5e3": 1500, "&#36;19.99": 19.99,
 		"1,349": 0, "-5": 0, "42 50": 0, "1.2.3": 0, "2 for 5": 0, "NaN": 0, "Inf": 0, "": 0,
 	} {
 		if got := Amount(text); got != want {
@@ -129,7 +188,9 @@ func TestAmount(t *testing.T) {
 func TestAmountsSurviveAnyUsualWriting(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	for range 200 {
-		thousands, units, cents := 1+random.IntN(999), random.IntN(1000), random.IntN(100)
+		thousands := 1 + random.IntN(999)
+		units := random.IntN(1000)
+		cents := random.IntN(100)
 		want := float64(thousands*100_000+units*100+cents) / 100
 		for _, format := range []string{"%d%03d.%02d", "%d,%03d.%02d", "%d.%03d,%02d €", "%d %03d,%02d", "CHF %d'%03d.%02d"} {
 			if text := fmt.Sprintf(format, thousands, units, cents); Amount(text) != want {
@@ -144,30 +205,52 @@ func TestLiterals(t *testing.T) {
 		valid     func(string) bool
 		good, bad []string
 	}{
-		"date": {IsDate, []string{"2026-05-08", "2026-05", "20260508T0930Z", "2026-05-08T09:30:00.123+0200", "2026-05-08T09:30-05:00", "2026-05-08T09:30&#x2B;02:00"},
-			[]string{"2026-02-30", "2026-05-08 09:30", "08/05/2026", "1778232600", "2026-05-08T25:00", "2026T09"}},
-		"GTIN":         {IsGTIN, []string{"4006381333931", "036000291452", "96385074", "978-0-306-40615-7"}, []string{"4006381333932", "0000000000000", "17", "x96385074"}},
-		"availability": {IsAvailability, []string{"http://schema.org/InStock", "Out of stock", "schema:PreOrder"}, []string{"https://schema.org/", "soon"}},
-		"rating":       {IsRating, []string{"4.6", "4,667", "4/5"}, []string{"0", "0.0", "good"}},
+		"date": {
+			valid: IsDate,
+			good: []string{
+				"2026-05-08", "2026-05", "20260508T0930Z",
+				"2026-05-08T09:30:00.123+0200", "2026-05-08T09:30-05:00", "2026-05-08T09:30&#x2B;02:00",
+			},
+			bad: []string{"2026-02-30", "2026-05-08 09:30", "08/05/2026", "1778232600", "2026-05-08T25:00", "2026T09"},
+		},
+		"GTIN": {
+			valid: IsGTIN,
+			good:  []string{"4006381333931", "036000291452", "96385074", "978-0-306-40615-7"},
+			bad:   []string{"4006381333932", "0000000000000", "17", "x96385074"},
+		},
+		"availability": {
+			valid: IsAvailability,
+			good:  []string{"http://schema.org/InStock", "Out of stock", "schema:PreOrder"},
+			bad:   []string{"https://schema.org/", "soon"},
+		},
+		"rating": {valid: IsRating, good: []string{"4.6", "4,667", "4/5"}, bad: []string{"0", "0.0", "good"}},
 	} {
-		for i, text := range append(c.good, c.bad...) {
-			if got := c.valid(text); got != (i < len(c.good)) {
-				t.Errorf("%q is a %s: %v", text, name, got)
+		for _, text := range c.good {
+			if !c.valid(text) {
+				t.Errorf("%q was refused as a %s", text, name)
+			}
+		}
+		for _, text := range c.bad {
+			if c.valid(text) {
+				t.Errorf("%q was taken for a %s", text, name)
 			}
 		}
 	}
 }
 
 func FuzzRead(f *testing.F) {
-	f.Add(`{"@context":{"s":"http://schema.org/"},"@graph":[{"@type":["s:Product"],"@id":"#a","url":"/kettle","hasVariant":"#a","offers":{"price":"1.349,50"}}]}`)
-	f.Add("//<![CDATA[\n" + `{"@type":"Article","author":[{"@id":"#p"},],"publisher":{"@type":"Organization"},"datePublished":"2026-05-08T09:30Z"};`)
+	f.Add(`{"@context":{"s":"http://schema.org/"},` +
+		`"@graph":[{"@type":["s:Product"],"@id":"#a","url":"/kettle","hasVariant":"#a","offers":{"price":"1.349,50"}}]}`)
+	f.Add("//<![CDATA[\n" + `{"@type":"Article","author":[{"@id":"#p"},],` +
+		`"publisher":{"@type":"Organization"},"datePublished":"2026-05-08T09:30Z"};`)
 	f.Add(`{"@type":"Offer","priceSpecification":{"price":1e3},"itemOffered":{"@type":"Product","isRelatedTo":{"item":{"@id":"/"}}}}`)
 	f.Fuzz(func(t *testing.T, script string) {
 		data := Read([]string{script}, Markup{}, base)
-		if strict := data.Blocks[0] == Strict; strict != json.Valid([]byte(script)) {
+		strict := data.Blocks[0] == Strict
+		if strict != json.Valid([]byte(script)) {
 			t.Errorf("strict is %v", strict)
 		}
-		if data.Blocks[0] == Strict && !json.Valid([]byte(repair(script))) {
+		if strict && !json.Valid([]byte(repair(script))) {
 			t.Errorf("repair broke it: %q", repair(script))
 		}
 		for _, term := range data.Terms {
@@ -178,7 +261,8 @@ func FuzzRead(f *testing.F) {
 		}
 		data.Owners()
 		IsDate(script)
-		for _, amount := range []float64{Amount(script), data.About("Product", clues).WithVariants().Offers().LowestPrice().Amount} {
+		lowest := data.About("Product", clues).WithVariants().Offers().LowestPrice()
+		for _, amount := range []float64{Amount(script), lowest.Amount} {
 			if amount < 0 || math.IsNaN(amount) || math.IsInf(amount, 0) {
 				t.Errorf("the amount is %v", amount)
 			}

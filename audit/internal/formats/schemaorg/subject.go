@@ -1,7 +1,6 @@
 package schemaorg
 
 import (
-	"cmp"
 	"html"
 	"maps"
 	"net/url"
@@ -11,10 +10,11 @@ import (
 )
 
 // Subject is the thing that a page is about, as the items that describe it, the best first.
-// A theme and its plug-ins often give one each. It is empty when there is no such thing.
+// There may be several, since a theme and its plug-ins often give one each.
+// It is empty when there is no such thing.
 type Subject []*Item
 
-// Clues are what tells the page's subject from the other items of its type.
+// Clues help to tell the page's subject from the other items of its type.
 type Clues struct {
 	Addresses []*url.URL // the page's own and its canonical
 	Titles    []string   // its title and h1
@@ -24,7 +24,7 @@ type Clues struct {
 func (s Subject) Values(property string) []Value {
 	var values []Value
 	for _, it := range s {
-		if len(values) < mostItems {
+		if len(values) < maxItems {
 			values = append(values, it.Values(property)...)
 		}
 	}
@@ -42,13 +42,23 @@ func (s Subject) Items(property string) Subject {
 	return items
 }
 
+// titleMatch is how well an item's name agrees with the page's titles.
+type titleMatch int
+
+const (
+	noTitleMatch      titleMatch = iota
+	partialTitleMatch            // one holds the other
+	exactTitleMatch
+)
+
 // candidate is an item with the evidence that the page is about it.
 type candidate struct {
 	*Item
-	name            string
-	here, elsewhere bool // by its addresses
-	titled          int  // 2 when its name is a title, 1 when one holds the other
-	nested          bool
+	name      string // folded
+	title     titleMatch
+	here      bool // it gives this page's address as its own
+	elsewhere bool // it gives another page's address, and not this one's
+	nested    bool // it stands within another item
 }
 
 // About returns the page's subject of a type, such as Article or Product.
@@ -57,17 +67,22 @@ func (d *Data) About(kind string, clues Clues) Subject {
 	if len(candidates) == 0 {
 		return nil
 	}
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return b.rank() - a.rank() })
+	slices.SortStableFunc(candidates, compareCandidates)
 	best := candidates[0]
+
+	// A teaser describes another page. An article in JSON-LD is never taken for one.
+	mayBeTeaser := best.elsewhere && best.title == noTitleMatch && (best.Syntax != JSONLD || best.Is("Product"))
+
 	subject := Subject{best.Item}
-	teasers := best.elsewhere && best.titled == 0
 	for _, other := range candidates[1:] {
 		switch {
 		case other.describes(best):
 			subject = append(subject, other.Item)
-			best.name = cmp.Or(best.name, other.name)
-		case teasers && other.name != best.name && (best.Syntax != JSONLD || best.Is("Product")):
-			return nil // several tiles that lead to other pages, and nothing else
+			if best.name == "" {
+				best.name = other.name
+			}
+		case mayBeTeaser && other.name != best.name:
+			return nil // the page has several teasers, and no item of its own
 		}
 	}
 	return subject
@@ -76,126 +91,175 @@ func (d *Data) About(kind string, clues Clues) Subject {
 // describes reports whether the candidate is a second description, or a variant, of the best one.
 func (c candidate) describes(best candidate) bool {
 	group := c.Text("inProductGroupWithID")
-	switch {
-	case c.here, group != "" && group == best.Text("inProductGroupWithID", "productGroupID"):
+	inSameGroup := group != "" && group == best.Text("inProductGroupWithID", "productGroupID")
+	if c.here || inSameGroup {
 		return true
-	case c.name == "" || best.name == "":
-		// A review app's stub adds to the product. A tile has an offer of its own.
-		return !c.elsewhere && (len(c.Values("offers")) == 0 || len(best.Values("offers")) == 0 || c.Syntax != best.Syntax && !c.inner)
-	case c.elsewhere && !best.elsewhere && c.Syntax == best.Syntax && c.Is("Product"):
-		return false // a namesake is the same product in another colour, on a page of its own
 	}
-	return c.name == best.name
+
+	if c.name == "" || best.name == "" {
+		// A review app adds a nameless item to describe the product further. Another product's tile has its own offer.
+		bothHaveOffers := len(c.Values("offers")) > 0 && len(best.Values("offers")) > 0
+		isOtherRendering := c.Syntax != best.Syntax && !c.inner
+		return !c.elsewhere && (!bothHaveOffers || isOtherRendering)
+	}
+
+	// A product of the same name on a page of its own is another colour, with its own price.
+	isOtherColour := c.elsewhere && !best.elsewhere && c.Syntax == best.Syntax && c.Is("Product")
+	return c.name == best.name && !isOtherColour
 }
 
-func (c candidate) rank() int {
-	rank := 4 * c.titled
+// compareCandidates puts first the candidate with the higher score or, in a tie, with more properties.
+func compareCandidates(a, b candidate) int {
+	if difference := b.score() - a.score(); difference != 0 {
+		return difference
+	}
+	const enoughProperties = 63
+	return min(len(b.properties), enoughProperties) - min(len(a.properties), enoughProperties)
+}
+
+// score weighs the evidence that the page is about the candidate. Its address counts most, and then its name.
+func (c candidate) score() int {
+	score := 4 * int(c.title)
 	switch {
 	case c.here:
-		rank += 16
+		score += 16
 	case c.elsewhere:
-		rank -= 3
+		score -= 3
 	}
 	if c.name != "" {
-		rank += 2
+		score += 2
 	}
 	if c.nested {
-		rank--
+		score--
 	}
-	return 64*rank + min(len(c.properties), 63)
+	return score
 }
 
-// leads are the properties that go from a wrapper to what the page is about.
-var leads = []string{"mainEntity", "mainEntityOfPage", "mainContentOfPage", "blogPost", "offers", "itemOffered", "itemReviewed", "object"}
-
-// leadsOf follows any property of the page itself or of an untyped wrapper, since templates make up their own.
-func leadsOf(it *Item) []string {
-	if it.Is("WebPage") && !it.Is("CollectionPage", "SearchResultsPage") || len(it.types) == 0 && it.shared == nil {
-		return append(slices.Sorted(maps.Keys(it.properties)), leads...)
-	}
-	return leads
+// subjectLinks are the properties that lead from a wrapper to what the page is about.
+var subjectLinks = []string{
+	"mainEntity", "mainEntityOfPage", "mainContentOfPage", "blogPost", "offers", "itemOffered", "itemReviewed", "object",
 }
 
+// subjectLinksOf returns the properties to follow from an item. For the page itself and for
+// an untyped wrapper that is all of them, since templates make up their own.
+func subjectLinksOf(it *Item) []string {
+	isSinglePage := it.Is("WebPage") && !it.Is("CollectionPage", "SearchResultsPage")
+	isUntyped := len(it.types) == 0 && it.shared == nil
+	if isSinglePage || isUntyped {
+		return append(slices.Sorted(maps.Keys(it.properties)), subjectLinks...)
+	}
+	return subjectLinks
+}
+
+// candidates searches breadth first from the roots for the items of a type that the page may be about.
 func (d *Data) candidates(kind string, clues Clues) []candidate {
 	titles := make([]string, len(clues.Titles))
 	for i, title := range clues.Titles {
 		titles[i] = folded(title)
 	}
+
 	var found []candidate
-	queue := slices.Clone(d.roots)
 	seen := map[*Item]bool{}
-	for i := 0; i < len(queue) && i < mostValues; i++ {
+	queue := slices.Clone(d.roots)
+	for i := 0; i < len(queue) && i < maxValues; i++ {
 		it := queue[i]
-		if seen[it] {
+		if seen[it] || it.aside {
 			continue
 		}
 		seen[it] = true
-		if it.Is(kind) {
-			c := d.weigh(it, clues.Addresses, titles)
-			c.nested = i >= len(d.roots) || it.inner
-			if listed := it.aside || it.shared != nil && it.shared.aside; !listed || !it.aside && c.here {
-				found = append(found, c)
+
+		if !it.Is(kind) {
+			for _, property := range subjectLinksOf(it) {
+				if len(queue) < maxValues {
+					queue = append(queue, it.Items(property)...)
+				}
 			}
 			continue
 		}
-		for _, lead := range leadsOf(it) {
-			if !it.aside && len(queue) < mostValues {
-				queue = append(queue, it.Items(lead)...)
-			}
+
+		c := candidate{Item: it, name: folded(it.Text("headline", "name")), nested: i >= len(d.roots) || it.inner}
+		c.title = matchTitles(c.name, titles)
+		c.here, c.elsewhere = d.locate(it, clues.Addresses)
+		// An item that some list refers to by its id is the subject only if it gives this page's address.
+		isListed := it.shared != nil && it.shared.aside
+		if c.here || !isListed {
+			found = append(found, c)
 		}
 	}
 	return found
 }
 
-func (d *Data) weigh(it *Item, addresses []*url.URL, titles []string) candidate {
-	c := candidate{Item: it, name: folded(it.Text("headline", "name"))}
+// matchTitles returns the best match of a name with any title. All are folded.
+func matchTitles(name string, titles []string) titleMatch {
+	match := noTitleMatch
 	for _, title := range titles {
-		switch {
-		case c.name == "" || title == "":
-		case c.name == title:
-			c.titled = 2
-		case strings.Contains(title, c.name) || strings.Contains(c.name, title):
-			c.titled = max(c.titled, 1)
+		if name == "" || title == "" {
+			continue
+		}
+		if name == title {
+			return exactTitleMatch
+		}
+		if strings.Contains(title, name) || strings.Contains(name, title) {
+			match = partialTitleMatch
 		}
 	}
-	claims := []string{it.Text("url")}
-	if pages := it.Values("mainEntityOfPage"); len(pages) > 0 {
-		claims = append(claims, pages[0].Address())
-		if pages[0].Item != nil {
-			claims = append(claims, pages[0].Item.id)
-		}
-	}
-	if offers := it.Values("offers"); len(offers) > 0 && offers[0].Item != nil {
-		claims = append(claims, offers[0].Item.Text("url"))
-	}
-	if isAddress(it.id) {
-		claims = append(claims, it.id)
-	}
-	for _, claim := range claims {
+	return match
+}
+
+// locate reports whether an item gives one of the page's addresses as its own or, if not, another page's.
+// The home page's address counts as no other page's.
+func (d *Data) locate(it *Item, addresses []*url.URL) (here, elsewhere bool) {
+	for _, claim := range claimedAddresses(it) {
 		if claim == "" || claim[0] == '#' {
 			continue
 		}
-		if address, err := d.base.Parse(claim); err == nil {
-			here := slices.ContainsFunc(addresses, func(own *url.URL) bool { return samePage(own, address) })
-			c.here, c.elsewhere = c.here || here, c.elsewhere || !here && len(address.Path) > 1
+		claimed, err := d.base.Parse(claim)
+		if err != nil {
+			continue
+		}
+		if slices.ContainsFunc(addresses, func(own *url.URL) bool { return samePage(own, claimed) }) {
+			return true, false
+		}
+		if len(claimed.Path) > 1 {
+			elsewhere = true
 		}
 	}
-	c.elsewhere = c.elsewhere && !c.here
-	return c
+	return false, elsewhere
 }
 
-// samePage lets a claim add a query, as a variant's address does.
+// claimedAddresses returns what an item gives as its own address, as written. Those that it does not give are "".
+func claimedAddresses(it *Item) [5]string {
+	var page, pageID, offer, id string
+	if pages := it.Values("mainEntityOfPage"); len(pages) > 0 {
+		page = pages[0].Address()
+		if pages[0].Item != nil {
+			pageID = pages[0].Item.id
+		}
+	}
+	if offers := it.Values("offers"); len(offers) > 0 && offers[0].Item != nil {
+		offer = offers[0].Item.Text("url")
+	}
+	if isAddress(it.id) {
+		id = it.id
+	}
+	return [...]string{it.Text("url"), page, pageID, offer, id}
+}
+
+// samePage reports whether a claimed address has the page's path and query. It may add parameters, as a variant's does.
 func samePage(own, claimed *url.URL) bool {
-	return strings.TrimSuffix(own.Path, "/") == strings.TrimSuffix(claimed.Path, "/") &&
-		(own.RawQuery == "" || own.RawQuery == claimed.RawQuery || strings.HasPrefix(claimed.RawQuery, own.RawQuery+"&"))
+	if strings.TrimSuffix(own.Path, "/") != strings.TrimSuffix(claimed.Path, "/") {
+		return false
+	}
+	return own.RawQuery == "" || own.RawQuery == claimed.RawQuery || strings.HasPrefix(claimed.RawQuery, own.RawQuery+"&")
 }
 
 // folded keeps only a name's letters and digits, since markup and page differ in quotes and spacing.
 func folded(name string) string {
+	name = html.UnescapeString(name[:min(len(name), longestText)])
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return unicode.ToLower(r)
 		}
 		return -1
-	}, html.UnescapeString(name[:min(len(name), longestText)]))
+	}, name)
 }

@@ -7,6 +7,8 @@ import (
 	"sync"
 )
 
+// termsFile lists schema.org's vocabulary. A line gives a kind of term, its name and, for a type, its parents.
+//
 //go:embed terms.txt
 var termsFile string
 
@@ -23,11 +25,13 @@ var terms = sync.OnceValue(func() vocabulary {
 		if fields[0] == "#" {
 			continue
 		}
-		v.terms[fields[1]] = true
+		name := fields[1]
+		v.terms[name] = true
 		if fields[0] == "type" {
-			parents[fields[1]] = fields[2:]
+			parents[name] = fields[2:]
 		}
 	}
+
 	for name := range parents {
 		lineage := []string{name}
 		for i := 0; i < len(lineage); i++ {
@@ -49,10 +53,18 @@ type Term struct {
 
 // Known reports whether schema.org has the term, in this very spelling.
 func (t Term) Known() bool {
-	return terms().terms[t.Name] && t.IsType == (t.Name[0] < 'a')
+	if !terms().terms[t.Name] {
+		return false
+	}
+	speltAsType := t.Name[0] < 'a' // a property starts with a small letter, and a type with a capital or a digit
+	return t.IsType == speltAsType
 }
 
-var namespaces = []string{"https://schema.org/", "http://schema.org/", "https://www.schema.org/", "http://www.schema.org/", "//schema.org/", "schema.org/", "schema:"}
+// namespaces are the ways in which pages write schema.org's namespace.
+var namespaces = []string{
+	"https://schema.org/", "http://schema.org/", "https://www.schema.org/", "http://www.schema.org/",
+	"//schema.org/", "schema.org/", "schema:",
+}
 
 // localName strips schema.org's namespace from a name. That of another vocabulary stays, and so matches nothing.
 func localName(name string) string {
@@ -68,4 +80,5 @@ func localName(name string) string {
 	return name
 }
 
+// isNamespace reports whether an IRI is schema.org's namespace, with or without its final slash.
 func isNamespace(iri string) bool { return localName(strings.TrimSuffix(iri, "/")+"/Thing") == "Thing" }

@@ -15,10 +15,10 @@ const MaxSize = 2 << 20
 // ConventionalPaths are where a sitemap may stand undeclared, the main one first.
 var ConventionalPaths = []string{"/sitemap.xml", "/sitemap_index.xml", "/sitemap-index.xml", "/wp-sitemap.xml"}
 
-// How we may learn of a sitemap, as a fetch's topic. That of an index's child is the index's URL.
+// The topics of a sitemap's fetch, which say how we learnt of it. A sitemap that an index lists has the index's URL as its topic.
 const (
-	Declared     = "declared" // in robots.txt
-	Conventional = "conventional"
+	Declared     = "declared"     // in robots.txt
+	Conventional = "conventional" // at one of ConventionalPaths
 )
 
 // Form is a kind of sitemap, in words that fit a sentence.
@@ -43,8 +43,8 @@ type Sitemap struct {
 // Entry is one address that a sitemap lists.
 type Entry struct {
 	Loc     string // as written, so perhaps no URL at all
-	Lastmod bool
-	News    bool // it is marked as a news article
+	Lastmod bool   // it has a date
+	News    bool   // it is marked as a news article
 }
 
 // Pages returns the entries that are pages.
@@ -63,7 +63,7 @@ func (s *Sitemap) Children() []Entry {
 	return s.Entries
 }
 
-// Read parses a reply, once.
+// Read parses a reply. Later calls with the same reply return the same Sitemap.
 func Read(r *reply.Reply) *Sitemap {
 	return reply.Once(r, func(r *reply.Reply) *Sitemap {
 		if r.IsHTML() {
@@ -80,9 +80,11 @@ func Parse(body []byte, cut bool) *Sitemap {
 	scanner := xmlscan.New(text, s.Cut)
 	switch {
 	case scanner.Root == "urlset":
-		s.Form, s.Entries = URLSet, entries(scanner, "url")
+		s.Form = URLSet
+		s.Entries = entries(scanner, "url")
 	case scanner.Root == "sitemapindex":
-		s.Form, s.Entries = Index, entries(scanner, "sitemap")
+		s.Form = Index
+		s.Entries = entries(scanner, "sitemap")
 	case feed.IsRoot(scanner.Root):
 		s.Form = Feed
 		for _, item := range feed.Items(scanner) {
@@ -101,9 +103,11 @@ func entries(scanner *xmlscan.Scanner, name string) []Entry {
 	var found []Entry
 	var current Entry
 	for element := range scanner.Elements() {
-		switch local := xmlscan.Local(element.Name); {
+		local := xmlscan.Local(element.Name)
+		switch {
 		case local == name:
-			found, current = append(found, current), Entry{}
+			found = append(found, current)
+			current = Entry{}
 		case local == "loc" && current.Loc == "" && xmlscan.Local(element.Parent) == name:
 			current.Loc = element.Text
 		case local == "lastmod":
@@ -118,20 +122,30 @@ func entries(scanner *xmlscan.Scanner, name string) []Entry {
 // readLines takes the text for a sitemap if most of its lines are addresses.
 func (s *Sitemap) readLines(text string) {
 	if s.Cut {
-		text = text[:strings.LastIndexAny(text, "\r\n")+1]
+		text = text[:strings.LastIndexAny(text, "\r\n")+1] // the last line may be half an address
 	}
+
 	var lines []Entry
 	addresses := 0
 	for line := range strings.FieldsFuncSeq(text, func(c rune) bool { return c == '\n' || c == '\r' }) {
-		if line = strings.TrimSpace(line); line == "" {
+		line = strings.TrimSpace(line)
+		if line == "" {
 			continue
 		}
 		lines = append(lines, Entry{Loc: line})
-		if (strings.HasPrefix(line, "https://") || strings.HasPrefix(line, "http://")) && !strings.ContainsAny(line, " <") {
+		if isLoneAddress(line) {
 			addresses++
 		}
 	}
+
 	if 2*addresses > len(lines) {
-		s.Form, s.Entries = Text, lines
+		s.Form = Text
+		s.Entries = lines
 	}
+}
+
+// isLoneAddress reports whether a line is a web address and nothing more.
+func isLoneAddress(line string) bool {
+	hasScheme := strings.HasPrefix(line, "https://") || strings.HasPrefix(line, "http://")
+	return hasScheme && !strings.ContainsAny(line, " <")
 }

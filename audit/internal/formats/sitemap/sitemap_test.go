@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -17,7 +18,8 @@ const whole = `<?xml version="1.0" encoding="UTF-8"?><?xml-stylesheet href="a.xs
 <urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9" xmlns:n='n>'>
 <url><image:image><image:loc>https://a.test/é.jpg</image:loc></image:image><loc>
   <![CDATA[ https://a.test/é?a&b ]]> </loc><lastmod>2026-05-08</lastmod></url>
-<url><xhtml:link href="https://a.test/?a&amp;b" /><loc>https://a.test/?a=1&amp;b=&#x32;</loc><lastmod/><n:news><n:title>A</n:title></n:news></url>
+<url><xhtml:link href="https://a.test/?a&amp;b" /><loc>https://a.test/?a=1&amp;b=&#x32;</loc>
+<lastmod/><n:news><n:title>A</n:title></n:news></url>
 </urlset>`
 
 var wholeEntries = []Entry{{Loc: "https://a.test/é?a&b", Lastmod: true}, {Loc: "https://a.test/?a=1&b=2", News: true}}
@@ -42,16 +44,35 @@ func TestParse(t *testing.T) {
 		"<rss><channel><item><link>https://a.test/é</link></item></channel></rss>":                {Form: Feed, Entries: page},
 		"\r\nhttps://a.test/é \r\n": {Form: Text, Entries: page},
 
-		"\n" + whole:                                {Form: URLSet, Entries: wholeEntries, Fault: "an XML declaration that is not at its very start"},
-		"Warning: no cache\n" + set:                 {Form: URLSet, Entries: page, Fault: "text outside its root element"},
-		"<urlset>" + one + "<url><loc>http":         {Form: URLSet, Entries: page, Fault: "an end before its last tag"},
-		"<urlset a=b>" + one + "</urlset>":          {Form: URLSet, Entries: page, Fault: "a broken attribute"},
-		"<urlset>" + one + "</url></urlset>":        {Form: URLSet, Entries: page, Fault: "tags that do not match"},
-		strings.Replace(set, "</loc>", "", 1):       {Form: URLSet, Entries: page, Fault: "tags that do not match"},
-		strings.Replace(set, "é", "?a&region=b", 1): {Form: URLSet, Entries: []Entry{{Loc: "https://a.test/?a&region=b"}}, Fault: "an unescaped &"},
-		latin1: {Form: URLSet, Entries: []Entry{{Loc: "https://a.test/\xe9"}}, Fault: "bytes that are not in its encoding"},
+		"\n" + whole: {
+			Form: URLSet, Entries: wholeEntries, Fault: "an XML declaration that is not at its very start",
+		},
+		"Warning: no cache\n" + set: {
+			Form: URLSet, Entries: page, Fault: "text outside its root element",
+		},
+		"<urlset>" + one + "<url><loc>http": {
+			Form: URLSet, Entries: page, Fault: "an end before its last tag",
+		},
+		"<urlset a=b>" + one + "</urlset>": {
+			Form: URLSet, Entries: page, Fault: "a broken attribute",
+		},
+		"<urlset>" + one + "</url></urlset>": {
+			Form: URLSet, Entries: page, Fault: "tags that do not match",
+		},
+		strings.Replace(set, "</loc>", "", 1): {
+			Form: URLSet, Entries: page, Fault: "tags that do not match",
+		},
+		strings.Replace(set, "é", "?a&region=b", 1): {
+			Form: URLSet, Entries: []Entry{{Loc: "https://a.test/?a&region=b"}}, Fault: "an unescaped &",
+		},
+		latin1: {
+			Form: URLSet, Entries: []Entry{{Loc: "https://a.test/\xe9"}}, Fault: "bytes that are not in its encoding",
+		},
 
-		"": {}, "<Error><Code>NoSuchKey</Code></Error>": {}, `{"error": "https://a.test/"}`: {}, "User-agent: *\nSitemap: https://a.test/": {},
+		"":                                      {},
+		"<Error><Code>NoSuchKey</Code></Error>": {},
+		`{"error": "https://a.test/"}`:          {},
+		"User-agent: *\nSitemap: https://a.test/": {},
 	} {
 		if diff := cmp.Diff(&want, Parse([]byte(body), false)); diff != "" {
 			t.Errorf("%q: %s", body, diff)
@@ -61,12 +82,16 @@ func TestParse(t *testing.T) {
 
 func TestACutFileIsNotMalformedAndListsNoHalfAddress(t *testing.T) {
 	for body, entries := range map[string][]Entry{
-		whole: wholeEntries, "https://a.test/one\nhttps://a.test/two\n": {{Loc: "https://a.test/one"}, {Loc: "https://a.test/two"}},
+		whole: wholeEntries,
+		"https://a.test/one\nhttps://a.test/two\n": {{Loc: "https://a.test/one"}, {Loc: "https://a.test/two"}},
 	} {
-		for length := range len(body) {
+		for length := range len(body) + 1 {
 			got := Parse([]byte(body[:length]), true)
-			if got.Fault != "" || len(got.Entries) > 0 && !cmp.Equal(got.Entries, entries[:len(got.Entries)]) {
+			if got.Fault != "" || !slices.Equal(got.Entries, entries[:len(got.Entries)]) {
 				t.Errorf("cut to %q: %+v", body[:length], got)
+			}
+			if length == len(body) && len(got.Entries) != len(entries) {
+				t.Errorf("cut after its last byte, %q lost entries: %+v", body, got)
 			}
 		}
 	}
@@ -74,8 +99,8 @@ func TestACutFileIsNotMalformedAndListsNoHalfAddress(t *testing.T) {
 
 func TestSubjectOf(t *testing.T) {
 	for want, names := range map[Subject]string{
-		Products: `/sitemap_products_1.xml?from=1 /wp-sitemap-posts-product-1.xml /xmlsitemap.php?type=products&page=1 /sitemaps/products/1.xml.gz
-			/store-products-sitemap.xml /sitemap_0-product.xml /productsitemap.xml`,
+		Products: `/sitemap_products_1.xml?from=1 /wp-sitemap-posts-product-1.xml /xmlsitemap.php?type=products&page=1
+			/sitemaps/products/1.xml.gz /store-products-sitemap.xml /sitemap_0-product.xml /productsitemap.xml`,
 		Articles: `/post-sitemap2.xml /wp-sitemap-posts-post-1.xml /sitemap-news.xml /sitemap_blogs_1.xml`,
 		Sections: `/product_cat-sitemap.xml /post_tag-sitemap.xml /wp-sitemap-users-1.xml /sitemap_collections_1.xml`,
 		Pages:    `/wp-sitemap-posts-page-1.xml /sitemap_pages_1.xml`,
@@ -83,14 +108,19 @@ func TestSubjectOf(t *testing.T) {
 		Unnamed:  `/sitemap.xml?page=2 /blog/sitemap.xml /sitemap-2026-05.xml`,
 	} {
 		for name := range strings.FieldsSeq(names) {
-			if u, _ := url.Parse(name); SubjectOf(u) != want {
-				t.Errorf("%s lists %q, want %q", name, SubjectOf(u), want)
+			u, err := url.Parse(name)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got := SubjectOf(u); got != want {
+				t.Errorf("%s lists %q, want %q", name, got, want)
 			}
 		}
 	}
 }
 
-// FuzzParse holds the strict reading to encoding/xml's, which is the laxer about what stands outside the root.
+// FuzzParse checks that encoding/xml accepts any file in which we find no fault.
+// The reverse need not hold, since encoding/xml is laxer about what stands outside the root.
 func FuzzParse(f *testing.F) {
 	f.Add(whole)
 	f.Add("<!DOCTYPE a [<!ELEMENT a ANY>]><sitemapindex><sitemap><loc>a&#10;b</loc></sitemap></sitemapindex>")
@@ -104,10 +134,13 @@ func FuzzParse(f *testing.F) {
 		if got.Form == "" || got.Form == Text || got.Fault != "" || !plain {
 			return
 		}
-		for decoder := xml.NewDecoder(strings.NewReader(body)); ; {
-			if _, err := decoder.Token(); errors.Is(err, io.EOF) {
+		decoder := xml.NewDecoder(strings.NewReader(body))
+		for {
+			_, err := decoder.Token()
+			if errors.Is(err, io.EOF) {
 				return
-			} else if err != nil {
+			}
+			if err != nil {
 				t.Fatalf("we found no fault, but encoding/xml says: %v", err)
 			}
 		}
@@ -115,9 +148,11 @@ func FuzzParse(f *testing.F) {
 }
 
 func BenchmarkParse(b *testing.B) {
+	const entry = "  <url>\n    <loc>https://a.test/2026/05/08/report-on-the-harbour-%d</loc>\n" +
+		"    <lastmod>2026-05-08T09:30:00Z</lastmod>\n  </url>\n"
 	body := []byte("<urlset>\n")
 	for i := 0; len(body) < MaxSize; i++ {
-		body = fmt.Appendf(body, "  <url>\n    <loc>https://a.test/2026/05/08/report-on-the-harbour-%d</loc>\n    <lastmod>2026-05-08T09:30:00Z</lastmod>\n  </url>\n", i)
+		body = fmt.Appendf(body, entry, i)
 	}
 	b.SetBytes(int64(len(body)))
 	for b.Loop() {

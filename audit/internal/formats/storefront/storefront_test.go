@@ -107,6 +107,7 @@ func TestPolicyPlacesAreRankedAndBounded(t *testing.T) {
 
 func TestReadPolicy(t *testing.T) {
 	store := storeWith(paragraph + link("/info/7", "Returns"))
+	onlyMenu := "<nav>" + paragraph + "</nav><main>Loading</main>"
 	catchAll := store
 	catchAll.MadeUp = pageAt("/made-up", "Shop", "<main>We have no made-up."+paragraph)
 	for name, c := range map[string]struct {
@@ -119,7 +120,7 @@ func TestReadPolicy(t *testing.T) {
 		"a redirect home":          {store, "/returns", pageAt("/en/", "Shop", "<main>Hello"+paragraph), StandIn},
 		"a redirect elsewhere":     {store, "/returns", pageAt("/sale", "Sale", "<main>Sale"+paragraph), StandIn},
 		"an error page":            {store, "/info/7", pageAt("/info/7", "Seite nicht gefunden", paragraph), StandIn},
-		"a menu around nothing":    {store, "/info/7", pageAt("/info/7", "Returns", "<nav>"+paragraph+"</nav><main>Loading</main>"), Unreadable},
+		"a menu around nothing":    {store, "/info/7", pageAt("/info/7", "Returns", onlyMenu), Unreadable},
 		"an echo of the path":      {catchAll, "/info/7", pageAt("/info/7", "Shop", "<main>We have no info/7."+paragraph), StandIn},
 		"a guess, among any path":  {catchAll, "/returns", pageAt("/returns", "Shop", "<main><h1>Try these</h1>"+paragraph), StandIn},
 		"a guess that is so named": {catchAll, "/returns", pageAt("/returns", "Returns | Shop", "<main>"+paragraph), Found},

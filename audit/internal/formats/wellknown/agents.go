@@ -20,13 +20,17 @@ func CountA2ASkills(body []byte) (int, error) {
 	if err := decode(body, &card, "skills", "supportedInterfaces", "defaultInputModes", "protocolVersion"); err != nil {
 		return 0, err
 	}
+
+	// A gRPC interface has an address that is no URL, so any text will do.
+	hasAddress := card.URL != "" || slices.ContainsFunc(card.SupportedInterfaces, func(e endpoint) bool { return e.URL != "" })
 	err := required{
-		"name": card.Name != "", "description": card.Description != "", "version": card.Version != "",
+		"name":               card.Name != "",
+		"description":        card.Description != "",
+		"version":            card.Version != "",
 		"capabilities":       card.Capabilities != nil,
 		"defaultInputModes":  card.DefaultInputModes != nil,
 		"defaultOutputModes": card.DefaultOutputModes != nil,
-		// A gRPC interface has an address that is no URL.
-		"url": card.URL != "" || slices.ContainsFunc(card.SupportedInterfaces, func(e endpoint) bool { return e.URL != "" }),
+		"url":                hasAddress,
 	}.check()
 	if err != nil {
 		return 0, err

@@ -18,25 +18,33 @@ func ReadOAuth(body []byte) (OAuth, error) {
 		ResponseTypes    []string `json:"response_types_supported"`
 		GrantTypes       []string `json:"grant_types_supported"`
 	}
-	if err := decode(body, &metadata, "issuer", "authorization_endpoint", "token_endpoint", "resource", "authorization_servers"); err != nil {
+	err := decode(body, &metadata, "issuer", "authorization_endpoint", "token_endpoint", "resource", "authorization_servers")
+	if err != nil {
 		return OAuth{}, err
 	}
-	if metadata.Issuer == "" && (metadata.Resource != "" || metadata.Servers != nil) {
-		return OAuth{Subject: metadata.Resource, Resource: true}, required{"resource": isWebURL(metadata.Resource)}.check()
+
+	isResource := metadata.Issuer == "" && (metadata.Resource != "" || metadata.Servers != nil)
+	if isResource {
+		fields := required{"resource": isWebURL(metadata.Resource)}
+		return OAuth{Subject: metadata.Resource, Resource: true}, fields.check()
 	}
+
 	grants := metadata.GrantTypes
 	if len(grants) == 0 {
 		grants = []string{"authorization_code", "implicit"} // the default of RFC 8414
 	}
+	// Only a grant that involves the user needs an authorization endpoint, and all but the implicit one need a token endpoint.
 	interactive := slices.Contains(grants, "authorization_code") || slices.Contains(grants, "implicit")
-	implicitOnly := slices.Equal(grants, []string{"implicit"}) ||
-		len(metadata.GrantTypes) == 0 && len(metadata.ResponseTypes) > 0 && !slices.Contains(metadata.ResponseTypes, "code")
-	return OAuth{Subject: metadata.Issuer}, required{
+	issuesNoCode := len(metadata.ResponseTypes) > 0 && !slices.Contains(metadata.ResponseTypes, "code")
+	implicitOnly := slices.Equal(grants, []string{"implicit"}) || (len(metadata.GrantTypes) == 0 && issuesNoCode)
+
+	fields := required{
 		"issuer":                   isWebURL(metadata.Issuer),
 		"response_types_supported": len(metadata.ResponseTypes) > 0 || !interactive,
 		"authorization_endpoint":   isWebURL(metadata.Authorization) || !interactive,
 		"token_endpoint":           isWebURL(metadata.Token) || implicitOnly,
-	}.check()
+	}
+	return OAuth{Subject: metadata.Issuer}, fields.check()
 }
 
 // CountSigningKeys reads a Web Bot Auth directory, which is a JWK Set.

@@ -19,11 +19,12 @@ const (
 // UCP is a business's profile.
 type UCP struct {
 	Version     string // a date
-	Checkout    bool
+	Checkout    bool   // it offers the checkout capability
 	MCPEndpoint string // as written; empty when it offers no MCP transport
 }
 
-// ReadUCP reads a profile by its shape, since published examples label one shape with another's version.
+// ReadUCP reads a profile of any version. It goes by the fields' shapes and not by the declared version,
+// since published examples mix the two up.
 func ReadUCP(body []byte) (UCP, error) {
 	var document struct {
 		UCP struct {
@@ -36,12 +37,16 @@ func ReadUCP(body []byte) (UCP, error) {
 		return UCP{}, err
 	}
 	profile := document.UCP
-	if err := (required{"ucp.version": isDate(profile.Version), "ucp.services": profile.Services != nil}).check(); err != nil {
+	fields := required{"ucp.version": isDate(profile.Version), "ucp.services": profile.Services != nil}
+	if err := fields.check(); err != nil {
 		return UCP{}, err
 	}
+
 	found := UCP{Version: profile.Version, Checkout: offersCheckout(profile.Capabilities)}
-	for _, name := range append([]string{ucpShopping}, slices.Sorted(maps.Keys(profile.Services))...) {
-		if found.MCPEndpoint = mcpEndpoint(profile.Services[name]); found.MCPEndpoint != "" {
+	shoppingFirst := append([]string{ucpShopping}, slices.Sorted(maps.Keys(profile.Services))...)
+	for _, name := range shoppingFirst {
+		found.MCPEndpoint = mcpEndpoint(profile.Services[name])
+		if found.MCPEndpoint != "" {
 			break
 		}
 	}
@@ -51,9 +56,11 @@ func ReadUCP(body []byte) (UCP, error) {
 // offersCheckout reads capabilities as a list of named ones or, since 2026-01-23, as versions by name.
 func offersCheckout(capabilities json.RawMessage) bool {
 	type capability struct{ Name string }
+	if slices.Contains(as[[]capability](capabilities), capability{Name: ucpCheckout}) {
+		return true
+	}
 	versions := as[object](capabilities)[ucpCheckout]
-	return slices.Contains(as[[]capability](capabilities), capability{ucpCheckout}) ||
-		len(as[[]object](versions)) > 0 || len(as[object](versions)) > 0
+	return len(as[[]object](versions)) > 0 || len(as[object](versions)) > 0
 }
 
 // mcpEndpoint reads a service as an object with a key for each transport or, since 2026-01-23, as a list of bindings.
@@ -64,12 +71,13 @@ func mcpEndpoint(service json.RawMessage) string {
 			return b.Endpoint
 		}
 	}
-	return as[struct{ MCP binding }](service).MCP.Endpoint
+	type byTransport struct{ MCP binding }
+	return as[byTransport](service).MCP.Endpoint
 }
 
 // ACP is a seller's Agentic Commerce Protocol discovery document.
 type ACP struct {
-	Checkout bool
+	Checkout bool // it offers the checkout service
 }
 
 // ReadACP reads the document. Unrelated protocols share its acronym, and theirs are [ErrOther].
@@ -90,14 +98,16 @@ func ReadACP(body []byte) (ACP, error) {
 	if !named && document.BaseURL == "" {
 		return ACP{}, ErrOther
 	}
-	return ACP{Checkout: slices.Contains(document.Capabilities.Services, "checkout")}, required{
+
+	fields := required{
 		"protocol.name":               named,
 		"protocol.version":            document.Protocol.Version != "",
 		"protocol.supported_versions": len(document.Protocol.Supported) > 0,
 		"api_base_url":                isWebURL(document.BaseURL),
 		"transports":                  len(document.Transports) > 0,
 		"capabilities.services":       len(document.Capabilities.Services) > 0,
-	}.check()
+	}
+	return ACP{Checkout: slices.Contains(document.Capabilities.Services, "checkout")}, fields.check()
 }
 
 func isDate(text string) bool {

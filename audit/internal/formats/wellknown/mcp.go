@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"maps"
 	"slices"
 	"strings"
 )
 
-// ErrNoMCPEntry is the error for a sound catalog of other things than MCP servers.
+// ErrNoMCPEntry is the error for a valid catalog that lists no MCP server.
 var ErrNoMCPEntry = errors.New("the catalog lists no MCP server")
 
 // MCPForm is the generation of document that announces an MCP server.
@@ -39,6 +38,11 @@ type catalogEntry struct {
 	Data                 object
 }
 
+// mcpKeys show that a document is meant to announce an MCP server, even if it fails to.
+var mcpKeys = []string{
+	"entries", "servers", "mcpServers", "serverInfo", "remotes", "transport", "protocolVersion", "capabilities", "tools",
+}
+
 // ReadMCP reads a server card or a catalog of any generation.
 func ReadMCP(body []byte) (MCPForm, error) {
 	var document struct {
@@ -57,38 +61,53 @@ func ReadMCP(body []byte) (MCPForm, error) {
 		return MCPLegacyCard, nil
 	case document.Entries != nil:
 		return readCatalog(document.Entries)
-	case strings.Contains(document.Schema, "modelcontextprotocol"),
-		as[object](body).hasAny("entries", "servers", "mcpServers", "serverInfo", "remotes", "transport", "protocolVersion", "capabilities", "tools"):
+	case strings.Contains(document.Schema, "modelcontextprotocol"), as[object](body).hasAny(mcpKeys...):
 		return "", errors.New("it does not give a server's name and endpoint")
 	}
 	return "", ErrOther
 }
 
-// isCurrent holds for a card of SEP-2127, which need not name a remote.
+// isCurrent reports whether the card follows SEP-2127, which need not name a remote.
 func (c serverCard) isCurrent() bool {
 	return strings.Contains(c.Schema, "server-card") && strings.Contains(c.Name, "/") && c.Version != "" && c.Description != ""
 }
 
+// isLegacy reports whether the card has a name and an endpoint, in any earlier spelling.
 func (c serverCard) isLegacy() bool {
 	return strings.TrimSpace(cmp.Or(c.ServerInfo.Name, c.Name)) != "" && c.hasEndpoint()
 }
 
 func (c serverCard) hasEndpoint() bool {
-	reachable := func(t transport) bool { return t.Endpoint != "" || t.URL != "" || t.Type == "stdio" }
-	return c.Endpoint != "" || c.ServerURL != "" || isWebURL(c.URL) || reachable(c.Transport) ||
-		slices.ContainsFunc(c.Remotes, reachable) || slices.ContainsFunc(c.Transports, reachable)
+	if c.Endpoint != "" || c.ServerURL != "" || isWebURL(c.URL) {
+		return true
+	}
+	return c.Transport.isUsable() ||
+		slices.ContainsFunc(c.Remotes, transport.isUsable) ||
+		slices.ContainsFunc(c.Transports, transport.isUsable)
 }
+
+// isUsable reports whether a transport has an address, or needs none.
+func (t transport) isUsable() bool { return t.Endpoint != "" || t.URL != "" || t.Type == "stdio" }
 
 // listsServer reads servers as clients' configuration files give them: in a list, or by name.
 func listsServer(servers json.RawMessage) bool {
-	return slices.ContainsFunc(as[[]serverCard](servers), serverCard.isLegacy) ||
-		slices.ContainsFunc(slices.Collect(maps.Values(as[map[string]serverCard](servers))), serverCard.hasEndpoint)
+	if slices.ContainsFunc(as[[]serverCard](servers), serverCard.isLegacy) {
+		return true
+	}
+	for _, card := range as[map[string]serverCard](servers) {
+		if card.hasEndpoint() {
+			return true
+		}
+	}
+	return false
 }
 
+// readCatalog looks for an MCP server's entry that links to its card or holds it.
 func readCatalog(entries []catalogEntry) (MCPForm, error) {
 	problem := ErrNoMCPEntry
 	for _, entry := range entries {
-		if !strings.HasPrefix(strings.ToLower(cmp.Or(entry.Type, entry.MediaType)), "application/mcp-server") {
+		mediaType := strings.ToLower(cmp.Or(entry.Type, entry.MediaType))
+		if !strings.HasPrefix(mediaType, "application/mcp-server") {
 			continue
 		}
 		if entry.URL != "" || len(entry.Data) > 0 {

@@ -12,7 +12,9 @@ func CountTDMRules(body []byte) (int, error) {
 		Location    string
 		Reservation scalar `json:"tdm-reservation"`
 	}
-	if body = bytes.TrimSpace(body); !bytes.HasPrefix(body, []byte("[")) {
+
+	body = bytes.TrimSpace(body)
+	if !bytes.HasPrefix(body, []byte("[")) {
 		if err := decode(body, &rule{}, "tdm-reservation"); err != nil {
 			return 0, err
 		}

@@ -1,6 +1,8 @@
 // Package wellknown reads the documents through which a site announces its
 // servers, APIs, keys and terms to agents. Each reader tells the document from
 // a broken one and from some other reply, such as a JSON error sent with 200.
+//
+// Readers take UTF-8 text. None of their errors quotes the site.
 package wellknown
 
 import (
@@ -13,7 +15,7 @@ import (
 	"strings"
 )
 
-// Readers take UTF-8 text. Any other error from a reader means that the document is malformed. No error quotes the site.
+// The errors for a document that is absent or empty. Other errors mean that it is malformed, unless their comments say otherwise.
 var (
 	ErrOther = errors.New("the reply is not that document")
 	ErrEmpty = errors.New("the document lists nothing")
@@ -36,36 +38,49 @@ func (o object) hasAny(keys ...string) bool {
 
 // isError reports whether the object is an API's way of saying "not found".
 func (o object) isError() bool {
-	return o.hasAny("error", "errors") || o.hasAny("message", "detail") && o.hasAny("code", "status", "statusCode")
+	hasMessageAndCode := o.hasAny("message", "detail") && o.hasAny("code", "status", "statusCode")
+	return hasMessageAndCode || o.hasAny("error", "errors")
 }
 
-// decode fills a document from a JSON object that has at least one of its telltale keys.
-// A value of the wrong type is left out, and so is missed only if it was required.
-func decode(body []byte, document any, telltales ...string) error {
+// decode fills a document from a JSON object that has at least one of the keys that identify it.
+// A value of the wrong type is left out, which is a fault only if the field is required.
+func decode(body []byte, document any, identifyingKeys ...string) error {
 	body = bytes.TrimSpace(body)
 	if !bytes.HasPrefix(body, []byte("{")) {
 		return ErrOther
 	}
 	var fields object
-	if json.Unmarshal(body, &fields) != nil {
+	if err := json.Unmarshal(body, &fields); err != nil {
 		return errSyntax
 	}
-	if !fields.hasAny(telltales...) || fields.isError() {
+	if !fields.hasAny(identifyingKeys...) || fields.isError() {
 		return ErrOther
 	}
 	_ = json.Unmarshal(body, document)
 	return nil
 }
 
-// as decodes what fits of a value that comes in several shapes.
+// as decodes a value that comes in several shapes. What does not fit T is left zero.
 func as[T any](raw json.RawMessage) (value T) {
 	_ = json.Unmarshal(raw, &value)
 	return value
 }
 
+// scalar is text that may have been written as a number, as versions often are.
+type scalar string
+
+func (s *scalar) UnmarshalJSON(value []byte) error {
+	*s = scalar(as[string](value))
+	if *s == "" {
+		*s = scalar(as[json.Number](value))
+	}
+	return nil
+}
+
 // required maps each field that a document must have to whether it is usable.
 type required map[string]bool
 
+// check returns an error that names the unusable fields, if there are any.
 func (r required) check() error {
 	var lacking []string
 	for name, usable := range r {
@@ -85,7 +100,9 @@ func countUsable[T any](name string, list []T, check func(T) error) (int, error)
 	if list == nil {
 		return 0, fmt.Errorf("it lacks a list of %s", name)
 	}
-	usable, problem := 0, ErrEmpty
+
+	usable := 0
+	problem := ErrEmpty
 	for _, entry := range list {
 		if err := check(entry); err != nil {
 			problem = fmt.Errorf("none of its %s is whole; of the last, %w", name, err)

@@ -3,6 +3,7 @@ package wellknown
 import (
 	"errors"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -27,7 +28,8 @@ func outcome(err error) string {
 }
 
 const (
-	agentCard = `"name":"Desk","description":"Answers","version":"1","capabilities":{},"defaultInputModes":["text"],"defaultOutputModes":["text"]`
+	agentCard = `"name":"Desk","description":"Answers","version":"1","capabilities":{},` +
+		`"defaultInputModes":["text"],"defaultOutputModes":["text"]`
 	oneSkill  = `"skills":[{"id":"a","name":"Ask","description":"Asks","tags":[]}]`
 	acpFields = `"api_base_url":"https://a.test/acp","transports":["rest"],"capabilities":{"services":["checkout"]}`
 )
@@ -39,13 +41,15 @@ var readers = map[string]struct {
 }{
 	"mcp": {errorOf(ReadMCP), map[string][]string{
 		"valid": {
-			`{"$schema":"https://static.modelcontextprotocol.io/schemas/v1/server-card.schema.json","name":"test.a/desk","version":"1.0.0","description":"A desk"}`,
+			`{"$schema":"https://static.modelcontextprotocol.io/schemas/v1/server-card.schema.json",` +
+				`"name":"test.a/desk","version":"1.0.0","description":"A desk"}`,
 			`{"serverInfo":{"name":"desk"},"transport":{"type":"streamable-http","endpoint":"/mcp"},"capabilities":["tools"]}`,
 			`{"name":"desk","transport":"http","serverUrl":"https://a.test/mcp"}`,
 			`{"name":"test.a/desk","version":1,"remotes":[{"type":"sse","url":"https://{region}.a.test/sse"}]}`,
 			`{"mcpServers":{"desk":{"url":"https://a.test/mcp"}}}`,
 			`{"servers":[{"name":"desk","endpoint":"https://a.test/mcp"}]}`,
-			`{"entries":[{"type":"text/markdown","url":"/a.md"},{"identifier":"urn:a","type":"application/mcp-server-card+json","data":{"name":"test.a/desk"}}]}`,
+			`{"entries":[{"type":"text/markdown","url":"/a.md"},{"identifier":"urn:a",` +
+				`"type":"application/mcp-server-card+json","data":{"name":"test.a/desk"}}]}`,
 		},
 		"empty":     {`{"entries":[]}`, `{"entries":[{"identifier":"urn:a","type":"application/a2a-agent-card+json","url":"/card"}]}`},
 		"malformed": {`{"serverInfo":{"name":"desk"}}`, `{"entries":[{"type":"application/mcp-server-card+json"}]}`, `{"entries":3}`},
@@ -53,8 +57,10 @@ var readers = map[string]struct {
 	}},
 	"oauth": {errorOf(ReadOAuth), map[string][]string{
 		"valid": {
-			`{"issuer":"https://a.test","authorization_endpoint":"https://a.test/a","token_endpoint":"https://a.test/t","response_types_supported":["code"]}`,
-			`{"issuer":"https://a.test","token_endpoint":"https://a.test/t","grant_types_supported":["client_credentials"],"response_types_supported":[]}`,
+			`{"issuer":"https://a.test","authorization_endpoint":"https://a.test/a",` +
+				`"token_endpoint":"https://a.test/t","response_types_supported":["code"]}`,
+			`{"issuer":"https://a.test","token_endpoint":"https://a.test/t",` +
+				`"grant_types_supported":["client_credentials"],"response_types_supported":[]}`,
 			`{"issuer":"https://a.test","authorization_endpoint":"https://a.test/a","response_types_supported":["id_token"]}`,
 			`{"resource":"https://a.test/mcp"}`,
 		},
@@ -66,7 +72,10 @@ var readers = map[string]struct {
 		"malformed": {`{"keys":[{"kty":"OKP"}]}`, `{"keys":"none"}`},
 	}},
 	"catalog": {errorOf(ReadAPICatalog), map[string][]string{
-		"valid":     {`{"linkset":[{"anchor":"https://a.test/api","service-desc":[{"href":"/spec"}]}]}`, `{"linkset":[{"item":[{"href":"/api"}]}]}`},
+		"valid": {
+			`{"linkset":[{"anchor":"https://a.test/api","service-desc":[{"href":"/spec"}]}]}`,
+			`{"linkset":[{"item":[{"href":"/api"}]}]}`,
+		},
 		"empty":     {`{"linkset":[]}`},
 		"malformed": {`{"linkset":[{"anchor":"https://a.test/api"}]}`, `{"linkset":{}}`},
 	}},
@@ -76,18 +85,26 @@ var readers = map[string]struct {
 			`{"openapi":"3.1.0","info":{"title":"A","version":"1"},"webhooks":{"sold":{}}}`,
 			"# ours\r\nswagger: 2.0\r\ninfo:\r\n  title: A\r\n  version: 1.0\r\npaths:\r\n  /a: {}\r\n",
 		},
-		"empty":     {`{"openapi":"3.1.0","info":{"title":"A","version":"1"},"paths":{}}`},
-		"malformed": {`{"openapi":"3.0.3","info":{"title":"A","version":"1"},"components":{"schemas":{}}}`, "openapi: 3.1.0\ninfo: [", "openapi: 3.1.0\n"},
-		"other":     {"asyncapi: 3.0.0\n", "type Query { a: Int }"},
+		"empty": {`{"openapi":"3.1.0","info":{"title":"A","version":"1"},"paths":{}}`},
+		"malformed": {
+			`{"openapi":"3.0.3","info":{"title":"A","version":"1"},"components":{"schemas":{}}}`,
+			"openapi: 3.1.0\ninfo: [",
+			"openapi: 3.1.0\n",
+		},
+		"other": {"asyncapi: 3.0.0\n", "type Query { a: Int }"},
 	}},
 	"a2a": {errorOf(CountA2ASkills), map[string][]string{
-		"valid":     {`{` + agentCard + `,"url":"https://a.test/a2a",` + oneSkill + `}`, `{` + agentCard + `,"supportedInterfaces":[{"url":"a.test:443"}],` + oneSkill + `}`},
+		"valid": {
+			`{` + agentCard + `,"url":"https://a.test/a2a",` + oneSkill + `}`,
+			`{` + agentCard + `,"supportedInterfaces":[{"url":"a.test:443"}],` + oneSkill + `}`,
+		},
 		"empty":     {`{` + agentCard + `,"url":"https://a.test/a2a","skills":[]}`},
 		"malformed": {`{` + agentCard + `,` + oneSkill + `}`, `{` + oneSkill + `}`},
 	}},
 	"skills": {errorOf(CountAgentSkills), map[string][]string{
 		"valid": {
-			`{"skills":[{"name":"find-a-kettle","type":"skill-md","description":"Finds","url":"a/SKILL.md","digest":"sha256:` + strings.Repeat("0a", 32) + `"}]}`,
+			`{"skills":[{"name":"find-a-kettle","type":"skill-md","description":"Finds","url":"a/SKILL.md",` +
+				`"digest":"sha256:` + strings.Repeat("0a", 32) + `"}]}`,
 			`{"skills":[{"name":"find","description":"Finds","files":["SKILL.md"]}]}`,
 		},
 		"empty":     {`{"skills":[]}`},
@@ -155,14 +172,34 @@ func TestTheStartOfADocumentIsMalformed(t *testing.T) {
 
 func TestUCPIsReadByShape(t *testing.T) {
 	const endpoint = "https://a.test/mcp"
-	for body, want := range map[string]UCP{
-		`"services":{"dev.ucp.shopping":{"rest":{"endpoint":"https://a.test/rest"},"mcp":{"endpoint":"https://a.test/mcp"}}},"capabilities":[{"name":"dev.ucp.shopping.checkout"}]`:     {Checkout: true, MCPEndpoint: endpoint},
-		`"services":{"dev.ucp.shopping":[{"transport":"embedded"},{"transport":"mcp","endpoint":"https://a.test/mcp"}]},"capabilities":{"dev.ucp.shopping.checkout":[{"version":"x"}]}`: {Checkout: true, MCPEndpoint: endpoint},
-		`"services":{"dev.ucp.shopping":[{"transport":"rest","endpoint":"https://a.test/rest"}]},"capabilities":{"dev.ucp.shopping.checkout":[]}`:                                       {},
-		`"services":{},"capabilities":[{"name":"dev.ucp.shopping.discount","extends":"dev.ucp.shopping.checkout"}]`:                                                                     {},
+	for _, c := range []struct {
+		services, capabilities string
+		want                   UCP
+	}{
+		{
+			services:     `{"dev.ucp.shopping":{"rest":{"endpoint":"https://a.test/rest"},"mcp":{"endpoint":"https://a.test/mcp"}}}`,
+			capabilities: `[{"name":"dev.ucp.shopping.checkout"}]`,
+			want:         UCP{Checkout: true, MCPEndpoint: endpoint},
+		},
+		{
+			services:     `{"dev.ucp.shopping":[{"transport":"embedded"},{"transport":"mcp","endpoint":"https://a.test/mcp"}]}`,
+			capabilities: `{"dev.ucp.shopping.checkout":[{"version":"x"}]}`,
+			want:         UCP{Checkout: true, MCPEndpoint: endpoint},
+		},
+		{
+			services:     `{"dev.ucp.shopping":[{"transport":"rest","endpoint":"https://a.test/rest"}]}`,
+			capabilities: `{"dev.ucp.shopping.checkout":[]}`,
+		},
+		{
+			services:     `{}`,
+			capabilities: `[{"name":"dev.ucp.shopping.discount","extends":"dev.ucp.shopping.checkout"}]`,
+		},
 	} {
+		body := `{"ucp":{"version":"2026-01-11","services":` + c.services + `,"capabilities":` + c.capabilities + `}}`
+		want := c.want
 		want.Version = "2026-01-11"
-		if got, err := ReadUCP([]byte(`{"ucp":{"version":"2026-01-11",` + body + `}}`)); err != nil || got != want {
+		got, err := ReadUCP([]byte(body))
+		if err != nil || got != want {
 			t.Errorf("%s: got %+v, %v; want %+v", body, got, err, want)
 		}
 	}
@@ -178,7 +215,9 @@ func FuzzReaders(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, body []byte) {
 		for name, reader := range readers {
-			if plain, padded := outcome(reader.read(body)), outcome(reader.read(append(body[:len(body):len(body)], '\n'))); plain != padded {
+			plain := outcome(reader.read(body))
+			padded := outcome(reader.read(append(slices.Clip(body), '\n')))
+			if plain != padded {
 				t.Errorf("%s: %s, but %s with a final newline", name, plain, padded)
 			}
 		}

@@ -10,28 +10,27 @@ const space = " \t\r\n"
 
 // step reads one run of text or one piece of markup.
 func (s *Scanner) step() {
-	switch rest := s.rest; {
+	rest := s.rest
+	switch {
 	case rest[0] != '<':
 		s.characters()
 	case strings.HasPrefix(rest, "</"):
 		s.endTag()
-	case len(rest) > 1 && nameLength(rest[1:2]) > 0:
+	case len(rest) > 1 && startsName(rest[1]):
 		s.startTag()
 	case strings.HasPrefix(rest, "<![CDATA["):
-		s.addText(s.through("]]>")[len("<![CDATA["):])
+		s.rest = rest[len("<![CDATA["):]
+		s.addText(s.skipPast("]]>"))
 	case strings.HasPrefix(rest, "<!--"):
 		s.rest = rest[len("<!--"):]
-		s.through("-->")
+		s.skipPast("-->")
 	case strings.HasPrefix(rest, "<?"):
 		if isDeclaration(rest) {
 			s.fault("an XML declaration that is not at its very start")
 		}
-		s.through("?>")
+		s.skipPast("?>")
 	case strings.HasPrefix(rest, "<!") && s.Root == "":
-		if doctype := s.through(">"); strings.Contains(doctype, "[") && !strings.Contains(doctype, "]") {
-			s.through("]")
-			s.through(">")
-		}
+		s.doctype()
 	default:
 		s.fault("a bare <")
 		s.addText("<")
@@ -39,58 +38,69 @@ func (s *Scanner) step() {
 	}
 }
 
-// through consumes the text up to and with an end mark, and returns what came before the mark.
-func (s *Scanner) through(mark string) string {
+// skipPast consumes the text up to and including an end mark, and returns what came before the mark.
+func (s *Scanner) skipPast(mark string) string {
 	before, after, found := strings.Cut(s.rest, mark)
-	if s.rest = after; !found {
+	s.rest = after
+	if !found {
 		s.endedEarly()
 	}
 	return before
 }
 
+// doctype passes over a document type declaration, whose internal subset in brackets may hold further ">".
+func (s *Scanner) doctype() {
+	start := s.skipPast(">")
+	if inSubset := strings.Contains(start, "[") && !strings.Contains(start, "]"); inSubset {
+		s.skipPast("]")
+		s.skipPast(">")
+	}
+}
+
+// characters reads the text up to the next "<".
 func (s *Scanner) characters() {
-	end, blank, escaped := 0, true, false
-	for rest := s.rest; end < len(rest) && rest[end] != '<'; end++ {
-		switch c := rest[end]; {
+	rest := s.rest
+	blank := true
+	hasAmpersand := false
+	end := 0
+	for ; end < len(rest) && rest[end] != '<'; end++ {
+		c := rest[end]
+		switch {
 		case c > ' ':
-			blank, escaped = false, escaped || c == '&'
+			blank = false
+			hasAmpersand = hasAmpersand || c == '&'
 		case c != ' ' && c != '\n' && c != '\t' && c != '\r':
 			s.fault("a control character")
 		}
 	}
-	text, ok := s.rest[:end], true
-	s.rest = s.rest[end:]
-	if escaped {
-		text, ok = unescape(text)
-	}
-	switch {
-	case !blank && len(s.open) == 0:
+	text := rest[:end]
+	s.rest = rest[end:]
+
+	if !blank && len(s.open) == 0 {
 		s.fault("text outside its root element")
-	case !ok:
-		s.fault("an unescaped &")
+	}
+	if hasAmpersand {
+		var ok bool
+		text, ok = unescape(text)
+		if !ok {
+			s.fault("an unescaped &")
+		}
 	}
 	s.addText(text)
 }
 
+// startTag opens an element.
 func (s *Scanner) startTag() {
 	s.rest = s.rest[len("<"):]
 	element := Element{Name: s.name()}
-	element.attributes = s.rest
-	for {
-		_, value, after, ok := cutAttribute(s.rest)
-		if !ok {
-			break
-		}
-		if _, ok := unescape(value); !ok {
-			s.fault("an unescaped &")
-		}
-		s.rest = after
-	}
-	element.attributes = element.attributes[:len(element.attributes)-len(s.rest)]
-	tail, empty := strings.CutSuffix(s.restOfTag(), "/")
-	if tail != "" && (s.rest != "" || !s.cut) {
+	element.attributes = s.attributes()
+
+	leftover, selfClosing := strings.CutSuffix(s.restOfTag(), "/")
+	endsAtCut := s.cut && s.rest == ""
+	if leftover != "" && !endsAtCut {
 		s.fault("a broken attribute")
 	}
+
 	switch {
 	case len(s.open) == maxDepth:
 		s.fault("elements nested too deeply")
@@ -102,10 +112,26 @@ func (s *Scanner) startTag() {
 	default:
 		s.fault("a second root element")
 	}
-	s.piece, s.text = "", s.text[:0]
+
+	s.clearText()
 	s.open = append(s.open, element)
-	if empty {
+	if selfClosing {
 		s.ended = 1
+	}
+}
+
+// attributes consumes a tag's well-formed attributes, and returns them as written.
+func (s *Scanner) attributes() string {
+	start := s.rest
+	for {
+		_, value, after, ok := cutAttribute(s.rest)
+		if !ok {
+			return start[:len(start)-len(s.rest)]
+		}
+		if _, ok := unescape(value); !ok {
+			s.fault("an unescaped &")
+		}
+		s.rest = after
 	}
 }
 
@@ -113,9 +139,12 @@ func (s *Scanner) startTag() {
 func (s *Scanner) endTag() {
 	s.rest = s.rest[len("</"):]
 	name := s.name()
-	if s.restOfTag() != "" || len(s.open) == 0 || s.open[len(s.open)-1].Name != name {
+	leftover := s.restOfTag()
+	closesInnermost := len(s.open) > 0 && s.open[len(s.open)-1].Name == name
+	if leftover != "" || !closesInnermost {
 		s.fault("tags that do not match")
 	}
+
 	for i := len(s.open) - 1; i >= 0; i-- {
 		if s.open[i].Name == name {
 			s.ended = len(s.open) - i
@@ -124,6 +153,7 @@ func (s *Scanner) endTag() {
 	}
 }
 
+// name consumes an XML name.
 func (s *Scanner) name() string {
 	name := s.rest[:nameLength(s.rest)]
 	s.rest = s.rest[len(name):]
@@ -136,24 +166,34 @@ func (s *Scanner) restOfTag() string {
 		s.rest = rest
 		return ""
 	}
-	return strings.TrimLeft(s.through(">"), space)
+	return strings.TrimLeft(s.skipPast(">"), space)
 }
 
+// isDeclaration reports whether text starts with an XML declaration, and not with an instruction such as <?xml-stylesheet.
 func isDeclaration(text string) bool {
-	return len(text) > 5 && text[:5] == "<?xml" && strings.IndexByte(space, text[5]) >= 0
+	rest, found := strings.CutPrefix(text, "<?xml")
+	return found && rest != "" && strings.IndexByte(space, rest[0]) >= 0
 }
 
-// nameLength measures the XML name that text starts with.
+// nameLength measures the XML name that text starts with. It allows any character beyond ASCII.
 func nameLength(text string) int {
-	for i := range len(text) {
-		switch c := text[i]; {
-		case 'a' <= c && c <= 'z', 'A' <= c && c <= 'Z', c == '_', c == ':', c >= utf8.RuneSelf:
-		case i > 0 && ('0' <= c && c <= '9' || c == '-' || c == '.'):
-		default:
-			return i
-		}
+	if text == "" || !startsName(text[0]) {
+		return 0
 	}
-	return len(text)
+	length := 1
+	for length < len(text) && continuesName(text[length]) {
+		length++
+	}
+	return length
+}
+
+func startsName(c byte) bool {
+	isLetter := ('a' <= c && c <= 'z') || ('A' <= c && c <= 'Z')
+	return isLetter || c == '_' || c == ':' || c >= utf8.RuneSelf
+}
+
+func continuesName(c byte) bool {
+	return startsName(c) || ('0' <= c && c <= '9') || c == '-' || c == '.'
 }
 
 // cutAttribute takes ` key="value"` from the start of text.
@@ -163,53 +203,72 @@ func cutAttribute(text string) (key, value, rest string, ok bool) {
 	}
 	rest = strings.TrimLeft(text, space)
 	key = rest[:nameLength(rest)]
-	rest, ok = strings.CutPrefix(strings.TrimLeft(rest[len(key):], space), "=")
-	rest = strings.TrimLeft(rest, space)
-	if !ok || key == "" || rest == "" || rest[0] != '"' && rest[0] != '\'' {
+
+	rest = strings.TrimLeft(rest[len(key):], space)
+	rest, ok = strings.CutPrefix(rest, "=")
+	if !ok || key == "" {
 		return "", "", "", false
 	}
-	end := 1 + strings.IndexAny(rest[1:], rest[:1]+"<")
-	if end == 0 || rest[end] == '<' {
-		return "", "", "", false
-	}
-	return key, rest[1:end], rest[end+1:], true
+
+	value, rest, ok = cutQuoted(strings.TrimLeft(rest, space))
+	return key, value, rest, ok
 }
 
-// unescape resolves XML's references and leaves any other "&" as it stands. HTML's
-// rules would not do: they read the "&reg" of "?a=1&region=2" as a character.
+// cutQuoted takes a value in single or double quotes from the start of text. The value may not hold a "<".
+func cutQuoted(text string) (value, rest string, ok bool) {
+	if text == "" || (text[0] != '"' && text[0] != '\'') {
+		return "", "", false
+	}
+	quote := text[:1]
+	inner := text[1:]
+	end := strings.IndexAny(inner, quote+"<")
+	if end < 0 || inner[end] == '<' {
+		return "", "", false
+	}
+	return inner[:end], inner[end+1:], true
+}
+
+// unescape resolves XML's references and leaves any other "&" as it stands, in which case ok is false.
+// HTML's rules would not do: they read the "&reg" of "?a=1&region=2" as a character.
 func unescape(raw string) (text string, ok bool) {
 	before, rest, found := strings.Cut(raw, "&")
 	if !found {
 		return raw, true
 	}
+
+	const longestReference = 16
 	var out strings.Builder
-	for ok = true; found; before, rest, found = strings.Cut(rest, "&") {
+	ok = true
+	for found {
 		out.WriteString(before)
-		name, _, ended := strings.Cut(rest[:min(len(rest), 16)], ";")
-		if c := referent(name); ended && c != 0 {
+		name, _, ended := strings.Cut(rest[:min(len(rest), longestReference)], ";")
+		if c := referencedCharacter(name); ended && c != 0 {
 			out.WriteRune(c)
 			rest = rest[len(name)+len(";"):]
 		} else {
 			out.WriteByte('&')
 			ok = false
 		}
+		before, rest, found = strings.Cut(rest, "&")
 	}
 	return out.String() + before, ok
 }
 
 var entities = map[string]rune{"amp": '&', "lt": '<', "gt": '>', "quot": '"', "apos": '\''}
 
-// referent gives the character that a reference names, or 0.
-func referent(name string) rune {
+// referencedCharacter gives the character that a reference names, or 0.
+func referencedCharacter(name string) rune {
 	digits, numeric := strings.CutPrefix(name, "#")
 	if !numeric {
 		return entities[name]
 	}
 	base := 10
 	if hex, ok := strings.CutPrefix(digits, "x"); ok {
-		digits, base = hex, 16
+		digits = hex
+		base = 16
 	}
-	code, err := strconv.ParseUint(digits, base, 21)
+	const codePointBits = 21
+	code, err := strconv.ParseUint(digits, base, codePointBits)
 	if err != nil || !utf8.ValidRune(rune(code)) {
 		return 0
 	}

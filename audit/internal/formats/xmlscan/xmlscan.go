@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// No sitemap or feed nests this deeply; the limit bounds the search for an end tag's start.
+// maxDepth bounds the search for the start tag that an end tag closes. No sitemap or feed nests this deeply.
 const maxDepth = 64
 
 // Scanner reads one document, once.
@@ -22,21 +22,23 @@ type Scanner struct {
 	Root  string // the first element's name, by [Local]; empty when there is none
 	Fault string // the first breach of well-formedness met so far, in our words
 
-	rest  string
-	cut   bool
-	open  []Element
-	ended int    // how many of the innermost open elements have ended
-	piece string // the text since the last tag, up to the first comment or CDATA boundary
-	text  []byte // the rest of it
+	rest  string    // what is not yet read
+	cut   bool      // the document is only the start of a file
+	open  []Element // the outermost first
+	ended int       // how many of the innermost open elements have ended, and are yet to be yielded
+
+	// The text since the last tag is firstText and then laterText. Most is in one piece, which is never copied.
+	firstText string
+	laterText []byte
 }
 
 // Element is an element that has ended.
 type Element struct {
 	Name   string // as written, with any prefix
-	Parent string
+	Parent string // its parent's Name
 	Text   string // what follows its last child, unescaped and trimmed
 
-	attributes string
+	attributes string // as written in the start tag
 }
 
 var declaredEncoding = regexp.MustCompile(`^\s*<\?xml\s[^>]*?encoding\s*=\s*["']([^"']+)`)
@@ -46,7 +48,8 @@ func Decode(body []byte) string {
 	var decoder transform.Transformer = transform.Nop
 	if match := declaredEncoding.FindSubmatch(body[:min(len(body), 256)]); match != nil {
 		// A declaration that reads as ASCII is not in UTF-16, whatever it says.
-		if encoding, name := charset.Lookup(string(match[1])); encoding != nil && !strings.HasPrefix(name, "utf-") {
+		encoding, name := charset.Lookup(string(match[1]))
+		if encoding != nil && !strings.HasPrefix(name, "utf-") {
 			decoder = encoding.NewDecoder()
 		}
 	}
@@ -54,7 +57,7 @@ func Decode(body []byte) string {
 	return string(body)
 }
 
-// New starts on a document. When it was cut, to end early is no fault.
+// New reads a document up to its root's start tag. Cut says that it is only the start of a file, so an early end is no fault.
 func New(text string, cut bool) *Scanner {
 	if cut {
 		text = text[:strings.LastIndexByte(text, '>')+1]
@@ -64,7 +67,7 @@ func New(text string, cut bool) *Scanner {
 		s.fault("bytes that are not in its encoding")
 	}
 	if isDeclaration(text) {
-		s.through("?>")
+		s.skipPast("?>")
 	}
 	for s.Root == "" && s.rest != "" {
 		s.step()
@@ -85,8 +88,10 @@ func (s *Scanner) Elements() iter.Seq[Element] {
 				s.step()
 				continue
 			}
-			element := s.open[len(s.open)-1]
-			s.open, s.ended = s.open[:len(s.open)-1], s.ended-1
+			innermost := len(s.open) - 1
+			element := s.open[innermost]
+			s.open = s.open[:innermost]
+			s.ended--
 			element.Text = s.takeText()
 			if !yield(element) {
 				return
@@ -113,6 +118,7 @@ func (e Element) Attribute(name string) string {
 	}
 }
 
+// fault records a breach of well-formedness, unless there was one before.
 func (s *Scanner) fault(what string) {
 	if s.Fault == "" {
 		s.Fault = what
@@ -126,18 +132,24 @@ func (s *Scanner) endedEarly() {
 }
 
 func (s *Scanner) addText(piece string) {
-	if s.piece == "" {
-		s.piece = piece
+	if s.firstText == "" {
+		s.firstText = piece
 		return
 	}
-	s.text = append(s.text, piece...)
+	s.laterText = append(s.laterText, piece...)
 }
 
+// takeText returns the text since the last tag, and forgets it.
 func (s *Scanner) takeText() string {
-	text := s.piece
-	if len(s.text) > 0 {
-		text += string(s.text)
+	text := s.firstText
+	if len(s.laterText) > 0 {
+		text += string(s.laterText)
 	}
-	s.piece, s.text = "", s.text[:0]
+	s.clearText()
 	return strings.TrimSpace(text)
+}
+
+func (s *Scanner) clearText() {
+	s.firstText = ""
+	s.laterText = s.laterText[:0]
 }
