@@ -89,7 +89,6 @@ linters:
           list-mode: lax
           allow:
             - github.com/sitewave-project/sitewave/internal
-            - github.com/sitewave-project/sitewave/audit/finding
             - github.com/sitewave-project/sitewave/waves
             - github.com/sitewave-project/sitewave/audit/
           deny: *module
@@ -98,7 +97,6 @@ linters:
           list-mode: lax
           allow:
             - github.com/sitewave-project/sitewave/internal
-            - github.com/sitewave-project/sitewave/audit/finding
             - github.com/sitewave-project/sitewave/waves
             - github.com/sitewave-project/sitewave/rubrics
             - github.com/sitewave-project/sitewave/audit/
