@@ -37,37 +37,49 @@ func TestAReleasedDatasetCanBeScored(t *testing.T) {
 
 // However this version words its texts, it must still prove every number in those of a released dataset.
 func TestEveryNumberInAReleasedTextIsProved(t *testing.T) {
-	digits := regexp.MustCompile(`\d+`)
 	d := open(t, "testdata/format-1-corrected")
 	texts, err := d.texts(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
 
-	forgeries := 0
+	total := 0
 	for _, expected := range texts {
 		published, err := d.readText(expected.name)
 		if err != nil {
 			t.Fatal(err)
 		}
-		for line := range strings.Lines(published) {
-			for _, span := range digits.FindAllStringIndex(line, maxNumbersPerLine) {
-				forgeries++
-				forgedLine := line[:span[0]] + "7" + line[span[0]:]
-				forged := strings.Replace(published, line, forgedLine, 1)
+		for nth := 0; ; nth++ {
+			forged, forgedLines := forgeNumbers(published, nth)
+			if forgedLines == 0 {
+				break
+			}
+			total += forgedLines
 
-				v := newVerifier(d)
-				v.compareProse(expected.name, "", forged, expected.content)
-				if v.result.Total == 0 {
-					t.Errorf("%s passes with the line %q", expected.name, forgedLine)
-				}
+			v := newVerifier(d)
+			v.compareProse(expected.name, "", forged, expected.content)
+			if v.result.Total != forgedLines {
+				t.Errorf("%s: number %d of %d lines was forged, and %d lines differ", expected.name, nth+1, forgedLines, v.result.Total)
 			}
 		}
 	}
-	if forgeries < 200 {
-		t.Errorf("only %d numbers were forged", forgeries)
+	if total < 200 {
+		t.Errorf("only %d numbers were forged", total)
 	}
 }
 
-// maxNumbersPerLine keeps the test quick, where a hash has dozens of runs of digits.
-const maxNumbersPerLine = 12
+var digitsPattern = regexp.MustCompile(`\d+`)
+
+// forgeNumbers puts a 7 before the nth run of digits of each line, counting from 0. It also returns how many lines had one.
+func forgeNumbers(text string, nth int) (forged string, forgedLines int) {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		numbers := digitsPattern.FindAllStringIndex(line, -1)
+		if nth < len(numbers) {
+			start := numbers[nth][0]
+			lines[i] = line[:start] + "7" + line[start:]
+			forgedLines++
+		}
+	}
+	return strings.Join(lines, "\n"), forgedLines
+}

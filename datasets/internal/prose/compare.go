@@ -181,9 +181,10 @@ func (c comparer) compareReworded(stated, original line) outcome {
 		}
 
 		i := slices.IndexFunc(unstated, func(other figure) bool { return other.value == f.value })
+		movedFromAnotherLine := c.figures[f] && !slices.Contains(original.figures, f)
 		if i >= 0 {
 			unstated = slices.Delete(unstated, i, i+1)
-		} else if !c.figures[f] { // otherwise it has moved here, with its words, from another line
+		} else if !movedFromAnotherLine {
 			added = append(added, f)
 		}
 	}

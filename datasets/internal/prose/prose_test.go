@@ -64,6 +64,7 @@ func TestForgedFiguresAreWrong(t *testing.T) {
 		{"number in a reworded line", "20 scored", "with a score for 99"},
 		{"another line's number in a reworded line", "20 scored", "with a score for 58"},
 		{"the same line's number in a reworded line", "20 scored", "with a score for 22"},
+		{"a later number of the same line in a reworded line", counts, "Among 2 listed sites, 22 were audited: 20 scored and 2 excluded."},
 		{"numbers swapped", "58.0 to 57.0", "57.0 to 58.0"},
 		{"numbers swapped in a reworded line", movement,
 			"With sari@v0.2 the median moves from 53.0 to 57.0, and the mean moves from 58.0 to 51.4."},
