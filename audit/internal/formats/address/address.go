@@ -9,9 +9,6 @@ import (
 	"github.com/sitewave-project/sitewave/internal/host"
 )
 
-// SameSite is [host.SameSite].
-func SameSite(a, b string) bool { return host.SameSite(a, b) } // SHIM
-
 // Resolve makes a reference absolute and drops its fragment. It returns nil unless the result is an
 // http or https URL without credentials. With a nil base, the reference must itself be absolute.
 func Resolve(base *url.URL, reference string) *url.URL {
