@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"strings"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -9,7 +10,7 @@ import (
 )
 
 // serveDemoWeb is the script command "demoweb". It serves the invented sites until the script ends,
-// writes their manifests as publishers.yaml and stores.yaml, and sets $PROXY and $SSL_CERT_FILE:
+// writes their manifests as publishers.yaml and stores.yaml, and sets $PROXY, $PROXY_ADDRESS and $SSL_CERT_FILE:
 //
 //	demoweb
 //	status 0 crawl publishers.yaml --out run --proxy $PROXY --allow-private --delay 0s
@@ -23,5 +24,6 @@ func serveDemoWeb(ts *testscript.TestScript, _ bool, _ []string) {
 	ts.Check(os.WriteFile(ts.MkAbs("authority.pem"), web.AuthorityPEM(), 0o644))
 
 	ts.Setenv("PROXY", web.Proxy)
+	ts.Setenv("PROXY_ADDRESS", strings.TrimPrefix(web.Proxy, "http://"))
 	ts.Setenv("SSL_CERT_FILE", ts.MkAbs("authority.pem"))
 }
