@@ -42,7 +42,7 @@ func newRig(t *testing.T) *rig {
 
 	r.testNetwork, err = startTestNetwork(strings.TrimPrefix(web.Proxy, "http://"))
 	r.must(err)
-	t.Cleanup(r.testNetwork.close)
+	t.Cleanup(r.close)
 
 	r.wave = r.path("wave.yaml")
 	r.must(os.WriteFile(r.wave, demoweb.Publishers(), 0o644))
