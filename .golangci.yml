@@ -142,6 +142,7 @@ linters:
             - github.com/sitewave-project/sitewave/rubrics
             - github.com/sitewave-project/sitewave/analysis
             - github.com/sitewave-project/sitewave/waves
+            - github.com/sitewave-project/sitewave/datasets/internal
           deny: *module
         offline:
           files: ["${base-path}/rubrics/**", "${base-path}/analysis/**", "${base-path}/datasets/**", "${base-path}/internal/**", "!$test"]
