@@ -136,7 +136,7 @@ func (view *visitView) showsSitesTreatment(fetched fetchView) bool {
 	if fetched.URL.Host != store.Origin.Host {
 		return false
 	}
-	return fetched.obstacle != finding.Refused || store.Links(fetched.fetch.URL)
+	return fetched.obstacle != finding.Refused || store.LinksTo(fetched.fetch.URL)
 }
 
 func judgeBrowser(view *visitView) verdict {

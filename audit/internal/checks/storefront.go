@@ -107,7 +107,7 @@ func (view *visitView) judgeStorePages(places []*evidence.Fetch, judge func(fetc
 			best = v
 		case best.isMissing() && !v.isMissing():
 			// A broken page says more than a missing one. So does an obstacle, unless the address was only our guess.
-			if v.status == finding.Fail || storeOf(view).Links(fetch.URL) {
+			if v.status == finding.Fail || storeOf(view).LinksTo(fetch.URL) {
 				best = v
 			}
 		}

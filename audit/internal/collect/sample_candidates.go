@@ -60,7 +60,7 @@ func (s *sampler) isOwnHost(name string) bool {
 	if name == s.origin.Host {
 		return true
 	}
-	return host.SameSite(name, s.origin.Host) && !address.IsAnnex(name)
+	return host.SameSite(name, s.origin.Host) && !address.IsAuxiliaryHost(name)
 }
 
 // candidateAt makes a candidate of an address, given the subject of the sitemap or feed that lists it.

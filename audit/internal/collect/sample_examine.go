@@ -80,7 +80,7 @@ func (s *sampler) afterRedirects(c candidate, end *url.URL) (candidate, finding.
 	}
 
 	// A page that has only moved keeps some of the fit of its first address.
-	if !address.IsTerse(end) || keepsName(c.url, end) {
+	if !address.HasShortName(end) || keepsName(c.url, end) {
 		fit = max(fit, min(c.fit, address.Likely))
 	}
 	return candidate{url: end, kind: kind, fit: fit, order: c.order}, ""
@@ -104,7 +104,7 @@ func whyNoArticle(c candidate, view *genre.View) finding.Reason {
 	if c.kind.AsArticle() != address.Certain && view.IsSection() {
 		return finding.Listing
 	}
-	if c.fit != address.Certain && address.IsTerse(c.url) && view.IsRunOfHeadlines() {
+	if c.fit != address.Certain && address.HasShortName(c.url) && view.IsHeadlineList() {
 		return finding.Listing
 	}
 	if c.fit == address.Possible && !view.IsArticle() {
@@ -124,21 +124,21 @@ func whyNoProduct(c candidate, view *genre.View) finding.Reason {
 	if c.fit == address.Unfit {
 		return finding.Listing
 	}
-	if c.fit == address.Certain && !address.IsTerse(c.url) {
+	if c.fit == address.Certain && !address.HasShortName(c.url) {
 		return ""
 	}
 
-	wares := view.Wares()
+	offering := view.Offering()
 	switch {
-	case wares == genre.OneProduct:
+	case offering == genre.OneProduct:
 		return ""
-	case wares == genre.Listing:
+	case offering == genre.Listing:
 		return finding.Listing
-	case c.fit == address.Possible && wares == genre.OtherProducts:
+	case c.fit == address.Possible && offering == genre.OtherProducts:
 		return finding.Listing
 	case c.fit == address.Possible:
 		return finding.OtherKind
-	case c.fit == address.Likely && wares == genre.NoneSeen && view.IsArticle():
+	case c.fit == address.Likely && offering == genre.NoneSeen && view.IsArticle():
 		return finding.OtherKind
 	}
 	return ""

@@ -102,14 +102,14 @@ func KindOf(u *url.URL) Kind {
 	return kind
 }
 
-// IsTerse reports whether an address ends in a word or two and no number, as a section's does.
-func IsTerse(u *url.URL) bool {
+// HasShortName reports whether an address ends in a word or two and no number, as a section's does.
+func HasShortName(u *url.URL) bool {
 	last := routeOf(u).last()
 	return u.RawQuery == "" && countWords(last) <= 2 && countDigits(last) == 0
 }
 
-// IsAnnex reports whether a host's name is that of a site's help desk, job board or the like.
-func IsAnnex(host string) bool {
+// IsAuxiliaryHost reports whether a host's name is that of a site's help desk, job board or the like.
+func IsAuxiliaryHost(host string) bool {
 	label, _, _ := strings.Cut(strings.ToLower(host), ".")
 	return auxiliaryHosts[label]
 }

@@ -98,16 +98,16 @@ func nameOf(visible *page.Visible) string {
 // titleBreak matches what separates the parts of a title, as in "Kettle | Example".
 var titleBreak = regexp.MustCompile(`\s+[-–—·»/:]+\s+|\s*[|｜]\s*`)
 
-// IsRunOfHeadlines reports whether the page has several linked headlines and little prose.
+// IsHeadlineList reports whether the page has several linked headlines and little prose.
 // That holds for a section's page, but also for an article behind a paywall.
-func (v *View) IsRunOfHeadlines() bool {
+func (v *View) IsHeadlineList() bool {
 	const fewestHeadlines = 3
 	prose, headlines := v.measureProse()
 	return prose < proseLength && headlines >= fewestHeadlines
 }
 
 // IsSection reports whether the page is a run of headlines under a short name.
-func (v *View) IsSection() bool { return len(v.name) <= nameLength && v.IsRunOfHeadlines() }
+func (v *View) IsSection() bool { return len(v.name) <= nameLength && v.IsHeadlineList() }
 
 // IsArticle reports whether the page has a date and a long run of prose.
 func (v *View) IsArticle() bool {

@@ -31,7 +31,7 @@ func times(n int, format string) (text string) {
 	return text
 }
 
-func TestWares(t *testing.T) {
+func TestOffering(t *testing.T) {
 	const buy = "<button>Add to cart</button>"
 	tiles := times(4, `<div><a href="/mug-%d">Mug %[1]d</a></div><div>4 stars</div><div>€%[1]d.50</div>`)
 	priceInProse := "<p>" + strings.Repeat("It cost us €24.50 to find out. ", 5) + "</p>"
@@ -39,7 +39,7 @@ func TestWares(t *testing.T) {
 		`<p><a href="?buy=%[1]d">Add to cart</a></li>`)
 	for _, test := range []struct {
 		why, name, body string
-		want            Wares
+		want            Offering
 	}{
 		{"a price of its own", "Kettle", "<p>From €24.50 incl. VAT</p>" + tiles, OneProduct},
 		{"a button but no price", "Kettle", buy + withButtons, OneProduct},
@@ -56,7 +56,7 @@ func TestWares(t *testing.T) {
 		{"a way to sort", "All that a good kitchen needs", "<p>Sortieren nach</p>" + tiles, Listing},
 		{"a post that names a price", "How we test", priceInProse + essay, NoneSeen},
 	} {
-		if got := viewOf(t, test.name, test.body).Wares(); got != test.want {
+		if got := viewOf(t, test.name, test.body).Offering(); got != test.want {
 			t.Errorf("%s: got %d, want %d", test.why, got, test.want)
 		}
 	}

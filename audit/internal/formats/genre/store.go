@@ -7,20 +7,20 @@ import (
 	"github.com/sitewave-project/sitewave/audit/internal/formats/page"
 )
 
-// Wares is what a store's page offers.
-type Wares int
+// Offering is what a store's page offers.
+type Offering int
 
 // What a page may offer. A tile is a link to a product with its price beside it, as in a listing's grid.
 const (
-	NoneSeen Wares = iota
+	NoneSeen Offering = iota
 	OneProduct
 	OtherProducts // tiles only: a listing, or a product whose own price needs JavaScript
 	Listing       // certainly a listing: it can be sorted, or has tiles under a name as short as a category's
 )
 
-// Wares says what the page offers, reading down from its name. A product's own price or buy button
+// Offering says what the page offers, reading down from its name. A product's own price or buy button
 // comes before the tiles of other products; a listing has tiles, or a way to sort them, first.
-func (v *View) Wares() Wares {
+func (v *View) Offering() Offering {
 	const (
 		enoughTiles   = 3               // after which the rest of the page cannot change the answer
 		categoryWords = 3               // the most words in a category's name
@@ -77,7 +77,7 @@ func (v *View) sortsPricesAt(i int) bool {
 }
 
 // IsForSale reports whether the page offers one product, with a button to buy it.
-func (v *View) IsForSale() bool { return v.countBuyButtons() > 0 && v.Wares() == OneProduct }
+func (v *View) IsForSale() bool { return v.countBuyButtons() > 0 && v.Offering() == OneProduct }
 
 // Tiles returns the hrefs, as written and sorted, of the links that have a price beside them.
 func (v *View) Tiles() []string {

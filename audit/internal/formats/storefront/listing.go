@@ -97,14 +97,14 @@ func (s Store) isAboveProduct(target *url.URL) bool {
 // Links in menus and footers do not count: a listing that needs JavaScript has those too.
 func (s Store) ReadListing(r *reply.Reply) (outcome Outcome, products int) {
 	if !r.IsHTML() {
-		return StandIn, 0
+		return Soft404, 0
 	}
 	p, err := r.Page()
 	switch {
 	case err != nil:
 		return TooLarge, 0
 	case s.isSoft404(r, p):
-		return StandIn, 0
+		return Soft404, 0
 	}
 
 	products = s.countProductLinks(p, r.URL)

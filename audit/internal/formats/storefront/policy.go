@@ -143,14 +143,14 @@ func (s Store) ReadPolicy(policy Policy, requested string, r *reply.Reply) (outc
 			return TooLarge, 0
 		}
 		if s.isSoft404(r, p) {
-			return StandIn, 0
+			return Soft404, 0
 		}
 		if s.mustNameItself(policy, requested, r) && !namesItself(policy, p) {
-			return StandIn, 0
+			return Soft404, 0
 		}
 		text = p.MainText
 	case s.MadeUp != nil && !s.MadeUp.IsHTML(): // the store answers any path with something that is not HTML
-		return StandIn, 0
+		return Soft404, 0
 	case r.MediaType() == "text/plain", r.MediaType() == "text/markdown":
 		text = string(r.Text())
 	}
@@ -167,7 +167,7 @@ func (s Store) ReadPolicy(policy Policy, requested string, r *reply.Reply) (outc
 func (s Store) mustNameItself(policy Policy, requested string, r *reply.Reply) bool {
 	redirectedAway := r.URL.String() != requested && readLabel(path.Base(r.URL.Path)).fit(policy) == noFit
 	answersAnyPath := s.MadeUp != nil
-	return (answersAnyPath || redirectedAway) && !s.Links(requested)
+	return (answersAnyPath || redirectedAway) && !s.LinksTo(requested)
 }
 
 // namesItself reports whether a page's title or main heading mentions the policy.

@@ -28,7 +28,7 @@ type Outcome int
 // The outcomes.
 const (
 	Found      Outcome = iota + 1
-	StandIn            // a soft 404: the home page, or a page for any unknown address
+	Soft404            // a soft 404: the home page, or a page for any unknown address
 	Unreadable         // the right page, perhaps, but with nothing on it for an agent without JavaScript
 	TooLarge           // beyond the parser's limits
 )
@@ -106,8 +106,8 @@ func (s Store) isSoft404(r *reply.Reply, p *page.Page) bool {
 	return false
 }
 
-// Links reports whether the store links to an address. One that it does not link to was our own guess.
-func (s Store) Links(place string) bool {
+// LinksTo reports whether the store links to an address. One that it does not link to was our own guess.
+func (s Store) LinksTo(place string) bool {
 	for _, p := range s.linkSources() {
 		for _, anchor := range p.Anchors {
 			if target := p.Resolve(anchor.Href); target != nil && target.String() == place {

@@ -117,12 +117,12 @@ func TestReadPolicy(t *testing.T) {
 		want      Outcome
 	}{
 		"a page":                   {store, "/returns", pageAt("/returns", "Shop", "<main><h1>Our promise</h1>"+paragraph), Found},
-		"a redirect home":          {store, "/returns", pageAt("/en/", "Shop", "<main>Hello"+paragraph), StandIn},
-		"a redirect elsewhere":     {store, "/returns", pageAt("/sale", "Sale", "<main>Sale"+paragraph), StandIn},
-		"an error page":            {store, "/info/7", pageAt("/info/7", "Seite nicht gefunden", paragraph), StandIn},
+		"a redirect home":          {store, "/returns", pageAt("/en/", "Shop", "<main>Hello"+paragraph), Soft404},
+		"a redirect elsewhere":     {store, "/returns", pageAt("/sale", "Sale", "<main>Sale"+paragraph), Soft404},
+		"an error page":            {store, "/info/7", pageAt("/info/7", "Seite nicht gefunden", paragraph), Soft404},
 		"a menu around nothing":    {store, "/info/7", pageAt("/info/7", "Returns", onlyMenu), Unreadable},
-		"an echo of the path":      {catchAll, "/info/7", pageAt("/info/7", "Shop", "<main>We have no info/7."+paragraph), StandIn},
-		"a guess, among any path":  {catchAll, "/returns", pageAt("/returns", "Shop", "<main><h1>Try these</h1>"+paragraph), StandIn},
+		"an echo of the path":      {catchAll, "/info/7", pageAt("/info/7", "Shop", "<main>We have no info/7."+paragraph), Soft404},
+		"a guess, among any path":  {catchAll, "/returns", pageAt("/returns", "Shop", "<main><h1>Try these</h1>"+paragraph), Soft404},
 		"a guess that is so named": {catchAll, "/returns", pageAt("/returns", "Returns | Shop", "<main>"+paragraph), Found},
 		"a link, among any path":   {catchAll, "/info/7", pageAt("/info/7", "Shop", "<main><h1>Our promise</h1>"+paragraph), Found},
 	} {
