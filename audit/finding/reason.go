@@ -13,6 +13,8 @@ type Reason string
 // Why we could not look. A skip has one of these.
 const (
 	Challenged      Reason = "challenged"       // a bot manager challenged or blocked us
+	Gated           Reason = "gated"            // a consent, password or sign-in page stood in place of the site
+	Placeholder     Reason = "placeholder"      // a parked, for-sale, coming-soon or default server page stood in place of the site
 	Refused         Reason = "refused"          // the site refused us (401, 403 or 451)
 	PaymentRequired Reason = "payment_required" // the site asked for payment (402)
 	RateLimited     Reason = "rate_limited"     // the site limited our rate (429 or 430) (transient)

@@ -2,4 +2,4 @@
 package version
 
 // Engine is stored with every finding set and score, and is part of the crawler's User-Agent.
-const Engine = "1.0.0"
+const Engine = "1.1.0"

@@ -15,7 +15,7 @@ var accessChecks = []check{
 	{
 		Check: finding.Check{
 			ID:         "access.no_challenge",
-			Revision:   1,
+			Revision:   2,
 			Class:      finding.Heuristic,
 			Collector:  finding.Core,
 			Scope:      finding.OncePerSite,
@@ -31,7 +31,7 @@ var accessChecks = []check{
 	{
 		Check: finding.Check{
 			ID:         "access.browser",
-			Revision:   1,
+			Revision:   2,
 			Class:      finding.Heuristic,
 			Collector:  finding.Access,
 			Scope:      finding.OncePerSite,
@@ -47,7 +47,7 @@ var accessChecks = []check{
 	{
 		Check: finding.Check{
 			ID:        "access.shopping_agents",
-			Revision:  1,
+			Revision:  2,
 			Class:     finding.Heuristic,
 			Collector: finding.Access,
 			Scope:     finding.OncePerSite,
@@ -65,7 +65,7 @@ var accessChecks = []check{
 	{
 		Check: finding.Check{
 			ID:         "access.crawlers",
-			Revision:   1,
+			Revision:   2,
 			Class:      finding.Heuristic,
 			Collector:  finding.Access,
 			Scope:      finding.OncePerSite,

@@ -11,7 +11,7 @@ var articleChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "article.schema",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Deterministic,
 			Collector:   finding.Core,
 			Scope:       finding.SampledPage,
@@ -27,7 +27,7 @@ var articleChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "article.headline",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Deterministic,
 			Collector:   finding.Core,
 			Scope:       finding.SampledPage,
@@ -43,7 +43,7 @@ var articleChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "article.date_published",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Deterministic,
 			Collector:   finding.Core,
 			Scope:       finding.SampledPage,
@@ -59,7 +59,7 @@ var articleChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "article.date_modified",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Deterministic,
 			Collector:   finding.Core,
 			Scope:       finding.SampledPage,
@@ -75,7 +75,7 @@ var articleChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "article.author",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Deterministic,
 			Collector:   finding.Core,
 			Scope:       finding.SampledPage,
@@ -91,7 +91,7 @@ var articleChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "article.publisher",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Deterministic,
 			Collector:   finding.Core,
 			Scope:       finding.SampledPage,
@@ -107,7 +107,7 @@ var articleChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "article.author_profile",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Deterministic,
 			Collector:   finding.Core,
 			Scope:       finding.SampledPage,

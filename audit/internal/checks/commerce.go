@@ -18,7 +18,7 @@ var (
 var commerceChecks = []check{
 	documentCheck(finding.Check{
 		ID:         "ucp.profile",
-		Revision:   1,
+		Revision:   2,
 		Class:      finding.Deterministic,
 		Collector:  finding.Commerce,
 		Scope:      finding.OncePerSite,
@@ -32,7 +32,7 @@ var commerceChecks = []check{
 
 	documentCheck(finding.Check{
 		ID:          "ucp.checkout",
-		Revision:    1,
+		Revision:    2,
 		Class:       finding.Deterministic,
 		Collector:   finding.Commerce,
 		Scope:       finding.OncePerSite,
@@ -45,7 +45,7 @@ var commerceChecks = []check{
 
 	documentCheck(finding.Check{
 		ID:          "ucp.mcp",
-		Revision:    1,
+		Revision:    2,
 		Class:       finding.Deterministic,
 		Collector:   finding.Commerce,
 		Scope:       finding.OncePerSite,
@@ -60,7 +60,7 @@ var commerceChecks = []check{
 	{
 		Check: finding.Check{
 			ID:         "mcp.storefront",
-			Revision:   1,
+			Revision:   2,
 			Class:      finding.Deterministic,
 			Collector:  finding.Commerce,
 			Scope:      finding.OncePerSite,
@@ -77,7 +77,7 @@ var commerceChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "acp.supported",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Deterministic,
 			Collector:   finding.Commerce,
 			Scope:       finding.OncePerSite,

@@ -17,7 +17,7 @@ var tdmrepPaths = []evidence.Document{{Path: "/.well-known/tdmrep.json", Accept:
 var discoveryChecks = []check{
 	linkedDocumentCheck(finding.Check{
 		ID:         "mcp.discovery",
-		Revision:   1,
+		Revision:   2,
 		Class:      finding.Deterministic,
 		Collector:  finding.Core,
 		Scope:      finding.OncePerSite,
@@ -39,7 +39,7 @@ var discoveryChecks = []check{
 
 	documentCheck(finding.Check{
 		ID:          "oauth.metadata",
-		Revision:    1,
+		Revision:    2,
 		Class:       finding.Deterministic,
 		Collector:   finding.WellKnown,
 		Scope:       finding.OncePerSite,
@@ -56,7 +56,7 @@ var discoveryChecks = []check{
 
 	documentCheck(finding.Check{
 		ID:         "webbotauth.directory",
-		Revision:   1,
+		Revision:   2,
 		Class:      finding.Deterministic,
 		Collector:  finding.WellKnown,
 		Scope:      finding.OncePerSite,
@@ -75,7 +75,7 @@ var discoveryChecks = []check{
 
 	documentCheck(finding.Check{
 		ID:          "api.catalog",
-		Revision:    1,
+		Revision:    2,
 		Class:       finding.Deterministic,
 		Collector:   finding.WellKnown,
 		Scope:       finding.OncePerSite,
@@ -90,7 +90,7 @@ var discoveryChecks = []check{
 
 	linkedDocumentCheck(finding.Check{
 		ID:         "api.openapi",
-		Revision:   1,
+		Revision:   2,
 		Class:      finding.Deterministic,
 		Collector:  finding.WellKnown,
 		Scope:      finding.OncePerSite,
@@ -107,7 +107,7 @@ var discoveryChecks = []check{
 
 	documentCheck(finding.Check{
 		ID:          "a2a.card",
-		Revision:    1,
+		Revision:    2,
 		Class:       finding.Deterministic,
 		Collector:   finding.WellKnown,
 		Scope:       finding.OncePerSite,
@@ -123,7 +123,7 @@ var discoveryChecks = []check{
 
 	documentCheck(finding.Check{
 		ID:         "skills.index",
-		Revision:   1,
+		Revision:   2,
 		Class:      finding.Deterministic,
 		Collector:  finding.WellKnown,
 		Scope:      finding.OncePerSite,
@@ -140,7 +140,7 @@ var discoveryChecks = []check{
 
 	documentCheck(finding.Check{
 		ID:          "agents.md",
-		Revision:    1,
+		Revision:    2,
 		Class:       finding.Deterministic,
 		Collector:   finding.WellKnown,
 		Scope:       finding.OncePerSite,
@@ -155,7 +155,7 @@ var discoveryChecks = []check{
 	{
 		Check: finding.Check{
 			ID:         "licence.declared",
-			Revision:   1,
+			Revision:   2,
 			Class:      finding.Deterministic,
 			Collector:  finding.WellKnown,
 			Scope:      finding.OncePerSite,

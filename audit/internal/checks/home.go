@@ -13,7 +13,7 @@ var homeChecks = []check{
 	{
 		Check: finding.Check{
 			ID:         "http.link_header",
-			Revision:   1,
+			Revision:   2,
 			Class:      finding.Deterministic,
 			Collector:  finding.Core,
 			Scope:      finding.OncePerSite,
@@ -29,7 +29,7 @@ var homeChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "feed.present",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Deterministic,
 			Collector:   finding.Core,
 			Scope:       finding.OncePerSite,
@@ -44,7 +44,7 @@ var homeChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "merchant.identity",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Heuristic,
 			Collector:   finding.Core,
 			Scope:       finding.OncePerSite,
@@ -59,7 +59,7 @@ var homeChecks = []check{
 	{
 		Check: finding.Check{
 			ID:        "merchant.contact",
-			Revision:  1,
+			Revision:  2,
 			Class:     finding.Heuristic,
 			Collector: finding.Core,
 			Scope:     finding.OncePerSite,
@@ -75,7 +75,7 @@ var homeChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "pricing.reachable",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Heuristic,
 			Collector:   finding.Core,
 			Scope:       finding.OncePerSite,
@@ -90,7 +90,7 @@ var homeChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "cta.link",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Heuristic,
 			Collector:   finding.Core,
 			Scope:       finding.OncePerSite,
@@ -105,7 +105,7 @@ var homeChecks = []check{
 	{
 		Check: finding.Check{
 			ID:         "webmcp.tools",
-			Revision:   1,
+			Revision:   2,
 			Class:      finding.Deterministic,
 			Collector:  finding.Core,
 			Scope:      finding.OncePerSite,

@@ -13,7 +13,7 @@ var jsonldChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "jsonld.present",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Deterministic,
 			Collector:   finding.Core,
 			Scope:       finding.EveryPage,
@@ -28,7 +28,7 @@ var jsonldChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "jsonld.valid",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Deterministic,
 			Collector:   finding.Core,
 			Scope:       finding.EveryPage,
@@ -43,7 +43,7 @@ var jsonldChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "jsonld.vocabulary",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Deterministic,
 			Collector:   finding.Core,
 			Scope:       finding.EveryPage,
@@ -58,7 +58,7 @@ var jsonldChecks = []check{
 	{
 		Check: finding.Check{
 			ID:        "jsonld.page_kind",
-			Revision:  1,
+			Revision:  2,
 			Class:     finding.Heuristic,
 			Collector: finding.Core,
 			Scope:     finding.EveryPage,

@@ -16,7 +16,7 @@ var llmsPath = []evidence.Document{{Path: "/llms.txt"}}
 var llmsChecks = []check{
 	documentCheck(finding.Check{
 		ID:          "llms.present",
-		Revision:    1,
+		Revision:    2,
 		Class:       finding.Deterministic,
 		Collector:   finding.Core,
 		Scope:       finding.OncePerSite,
@@ -30,7 +30,7 @@ var llmsChecks = []check{
 
 	documentCheck(finding.Check{
 		ID:          "llms.valid",
-		Revision:    1,
+		Revision:    2,
 		Class:       finding.Deterministic,
 		Collector:   finding.Core,
 		Scope:       finding.OncePerSite,
@@ -43,7 +43,7 @@ var llmsChecks = []check{
 
 	documentCheck(finding.Check{
 		ID:          "llms.full",
-		Revision:    1,
+		Revision:    2,
 		Class:       finding.Deterministic,
 		Collector:   finding.Core,
 		Scope:       finding.OncePerSite,
@@ -57,7 +57,7 @@ var llmsChecks = []check{
 
 	documentCheck(finding.Check{
 		ID:          "llms.key_links",
-		Revision:    1,
+		Revision:    2,
 		Class:       finding.Heuristic,
 		Collector:   finding.Core,
 		Scope:       finding.OncePerSite,

@@ -12,7 +12,7 @@ var pageChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "page.title",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Deterministic,
 			Collector:   finding.Core,
 			Scope:       finding.EveryPage,
@@ -27,7 +27,7 @@ var pageChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "page.description",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Deterministic,
 			Collector:   finding.Core,
 			Scope:       finding.EveryPage,
@@ -42,7 +42,7 @@ var pageChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "page.lang",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Deterministic,
 			Collector:   finding.Core,
 			Scope:       finding.EveryPage,
@@ -57,7 +57,7 @@ var pageChecks = []check{
 	{
 		Check: finding.Check{
 			ID:        "page.canonical",
-			Revision:  1,
+			Revision:  2,
 			Class:     finding.Deterministic,
 			Collector: finding.Core,
 			Scope:     finding.EveryPage,
@@ -73,7 +73,7 @@ var pageChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "page.headings",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Deterministic,
 			Collector:   finding.Core,
 			Scope:       finding.EveryPage,
@@ -88,7 +88,7 @@ var pageChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "page.heading_anchors",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Heuristic,
 			Collector:   finding.Core,
 			Scope:       finding.EveryPage,
@@ -103,7 +103,7 @@ var pageChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "page.main_block",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Deterministic,
 			Collector:   finding.Core,
 			Scope:       finding.EveryPage,
@@ -118,7 +118,7 @@ var pageChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "page.indexable",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Deterministic,
 			Collector:   finding.Core,
 			Scope:       finding.EveryPage,
@@ -133,7 +133,7 @@ var pageChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "page.open_graph",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Deterministic,
 			Collector:   finding.Core,
 			Scope:       finding.EveryPage,
@@ -148,7 +148,7 @@ var pageChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "page.server_rendered",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Heuristic,
 			Collector:   finding.Core,
 			Scope:       finding.EveryPage,

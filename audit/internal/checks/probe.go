@@ -13,7 +13,7 @@ var probeChecks = []check{
 	{
 		Check: finding.Check{
 			ID:        "journey.primary_probe",
-			Revision:  1,
+			Revision:  2,
 			Class:     finding.ModelAssisted,
 			Collector: finding.Probe,
 			Scope:     finding.OncePerSite,

@@ -12,7 +12,7 @@ var productChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "product.schema",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Deterministic,
 			Collector:   finding.Core,
 			Scope:       finding.SampledPage,
@@ -28,7 +28,7 @@ var productChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "product.price",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Deterministic,
 			Collector:   finding.Core,
 			Scope:       finding.SampledPage,
@@ -45,7 +45,7 @@ var productChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "product.availability",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Deterministic,
 			Collector:   finding.Core,
 			Scope:       finding.SampledPage,
@@ -61,7 +61,7 @@ var productChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "product.image",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Deterministic,
 			Collector:   finding.Core,
 			Scope:       finding.SampledPage,
@@ -77,7 +77,7 @@ var productChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "product.brand",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Deterministic,
 			Collector:   finding.Core,
 			Scope:       finding.SampledPage,
@@ -93,7 +93,7 @@ var productChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "product.rating",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Deterministic,
 			Collector:   finding.Core,
 			Scope:       finding.SampledPage,
@@ -109,7 +109,7 @@ var productChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "product.reviews",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Deterministic,
 			Collector:   finding.Core,
 			Scope:       finding.SampledPage,
@@ -125,7 +125,7 @@ var productChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "product.identifier",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Deterministic,
 			Collector:   finding.Core,
 			Scope:       finding.SampledPage,
@@ -141,7 +141,7 @@ var productChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "product.price_visible",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Heuristic,
 			Collector:   finding.Core,
 			Scope:       finding.SampledPage,

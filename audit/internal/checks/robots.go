@@ -16,7 +16,7 @@ var robotsChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "robots.present",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Deterministic,
 			Collector:   finding.Core,
 			Scope:       finding.OncePerSite,
@@ -31,7 +31,7 @@ var robotsChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "robots.ai_directives",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Deterministic,
 			Collector:   finding.Core,
 			Scope:       finding.OncePerSite,
@@ -47,7 +47,7 @@ var robotsChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "robots.training_named",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Deterministic,
 			Collector:   finding.Core,
 			Scope:       finding.OncePerSite,
@@ -63,7 +63,7 @@ var robotsChecks = []check{
 	{
 		Check: finding.Check{
 			ID:         "robots.citation_named",
-			Revision:   1,
+			Revision:   2,
 			Class:      finding.Deterministic,
 			Collector:  finding.Core,
 			Scope:      finding.OncePerSite,
@@ -80,7 +80,7 @@ var robotsChecks = []check{
 	{
 		Check: finding.Check{
 			ID:        "robots.differentiated",
-			Revision:  1,
+			Revision:  2,
 			Class:     finding.Deterministic,
 			Collector: finding.Core,
 			Scope:     finding.OncePerSite,
@@ -96,7 +96,7 @@ var robotsChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "robots.citation_only",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Deterministic,
 			Collector:   finding.Core,
 			Scope:       finding.OncePerSite,
@@ -111,7 +111,7 @@ var robotsChecks = []check{
 	{
 		Check: finding.Check{
 			ID:         "robots.agents_allowed",
-			Revision:   1,
+			Revision:   2,
 			Class:      finding.Deterministic,
 			Collector:  finding.Core,
 			Scope:      finding.OncePerSite,
@@ -128,7 +128,7 @@ var robotsChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "robots.no_inherited_block",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Deterministic,
 			Collector:   finding.Core,
 			Scope:       finding.OncePerSite,
@@ -143,7 +143,7 @@ var robotsChecks = []check{
 	{
 		Check: finding.Check{
 			ID:         "robots.content_signals",
-			Revision:   1,
+			Revision:   2,
 			Class:      finding.Deterministic,
 			Collector:  finding.Core,
 			Scope:      finding.OncePerSite,
@@ -159,7 +159,7 @@ var robotsChecks = []check{
 	{
 		Check: finding.Check{
 			ID:        "robots.portable",
-			Revision:  1,
+			Revision:  2,
 			Class:     finding.Heuristic,
 			Collector: finding.Core,
 			Scope:     finding.OncePerSite,

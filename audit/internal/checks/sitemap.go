@@ -17,7 +17,7 @@ var sitemapChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "sitemap.present",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Deterministic,
 			Collector:   finding.Core,
 			Scope:       finding.OncePerSite,
@@ -32,7 +32,7 @@ var sitemapChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "sitemap.valid",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Deterministic,
 			Collector:   finding.Core,
 			Scope:       finding.OncePerSite,
@@ -48,7 +48,7 @@ var sitemapChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "sitemap.lastmod",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Heuristic,
 			Collector:   finding.Core,
 			Scope:       finding.OncePerSite,
@@ -64,7 +64,7 @@ var sitemapChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "sitemap.products",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Heuristic,
 			Collector:   finding.Core,
 			Scope:       finding.OncePerSite,

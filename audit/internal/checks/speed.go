@@ -11,7 +11,7 @@ var speedChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "page.js_parity",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Heuristic,
 			Collector:   finding.Render,
 			Scope:       finding.OncePerSite,
@@ -27,7 +27,7 @@ var speedChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "perf.ttfb",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Heuristic,
 			Collector:   finding.Core,
 			Scope:       finding.OncePerSite,
@@ -43,7 +43,7 @@ var speedChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "perf.render",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Heuristic,
 			Collector:   finding.Render,
 			Scope:       finding.OncePerSite,
@@ -59,7 +59,7 @@ var speedChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "perf.weight",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Heuristic,
 			Collector:   finding.Render,
 			Scope:       finding.OncePerSite,

@@ -13,7 +13,7 @@ var storefrontChecks = []check{
 	{
 		Check: finding.Check{
 			ID:          "listing.reachable",
-			Revision:    1,
+			Revision:    2,
 			Class:       finding.Heuristic,
 			Collector:   finding.Commerce,
 			Scope:       finding.OncePerSite,
@@ -36,7 +36,7 @@ func policyCheck(policy storefront.Policy, title string, severity finding.Severi
 	return check{
 		Check: finding.Check{
 			ID:         "policy." + string(policy),
-			Revision:   1,
+			Revision:   2,
 			Class:      finding.Heuristic,
 			Collector:  finding.Commerce,
 			Scope:      finding.OncePerSite,

@@ -14,7 +14,7 @@ var transportChecks = []check{
 	{
 		Check: finding.Check{
 			ID:         "http.not_found",
-			Revision:   1,
+			Revision:   2,
 			Class:      finding.Deterministic,
 			Collector:  finding.Core,
 			Scope:      finding.OncePerSite,
@@ -30,7 +30,7 @@ var transportChecks = []check{
 	{
 		Check: finding.Check{
 			ID:         "markdown.negotiation",
-			Revision:   1,
+			Revision:   2,
 			Class:      finding.Deterministic,
 			Collector:  finding.WellKnown,
 			Scope:      finding.OncePerSite,
@@ -46,7 +46,7 @@ var transportChecks = []check{
 	{
 		Check: finding.Check{
 			ID:            "https.enforced",
-			Revision:      1,
+			Revision:      2,
 			Class:         finding.Deterministic,
 			Collector:     finding.WellKnown,
 			AlsoCollector: finding.Commerce,

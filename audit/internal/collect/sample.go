@@ -13,7 +13,7 @@ import (
 
 // SamplerRevision is stored with each visit, so that waves whose samples were drawn differently are not
 // compared in silence. Raise it whenever the same site and seed could give another sample.
-const SamplerRevision = 1
+const SamplerRevision = 2
 
 const (
 	// reservedRequests is the part of the site's budget that is left to the collectors that follow.
