@@ -2,14 +2,16 @@ package columns
 
 import "github.com/sitewave-project/sitewave/internal/document"
 
-// List returns the table as a command prints it, with every figure exact.
+// List returns the table as a command prints it, with every figure exact. The list is not safe for concurrent use.
 func (t Table[Row]) List() document.List[Row] {
+	current := new(Row) // the columns need a pointer, and one to each row would cost an allocation
 	return document.List[Row]{
 		Columns: t.Names(),
 		Row: func(row Row) []document.Cell {
+			*current = row
 			cells := make([]document.Cell, len(t.Columns))
 			for i := range t.Columns {
-				cells[i] = t.Columns[i].Cell(&row)
+				cells[i] = t.Columns[i].cell(current)
 			}
 			return cells
 		},
@@ -17,7 +19,10 @@ func (t Table[Row]) List() document.List[Row] {
 }
 
 // Cell returns the field as a cell of a printed table.
-func (c Column[Row]) Cell(row *Row) document.Cell {
+func (c Column[Row]) Cell(row *Row) document.Cell { return c.cell(row) }
+
+// cell is [Column.Cell] without a copy of the column.
+func (c *Column[Row]) cell(row *Row) document.Cell {
 	if c.Type != TypeInteger && c.Type != TypeNumber && c.Type != TypeBoolean {
 		return document.Text(c.format(row))
 	}
