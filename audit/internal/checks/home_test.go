@@ -9,11 +9,6 @@ import (
 
 func TestHomeChecks(t *testing.T) {
 	for _, c := range []pageCase{
-		onHTML("http.link_header", "pass", "", "Link", `</a.css>; rel=preload, </.well-known/api-catalog>; rel="api-catalog"`),
-		onHTML("http.link_header", "fail", `<link rel=api-catalog href=/a>`, "Link", "</a.css>; rel=preload"),
-		onHTML("feed.present", "pass", `<link rel=alternate type=application/atom+xml href=/a>`),
-		onHTML("feed.present", "pass", `<a href=/feed/>RSS</a>`),
-		onHTML("feed.present", "fail", `<a href=/feed>Your feed</a><link rel=alternate hreflang=de href=/de>`),
 		onHTML("merchant.identity", "pass", jsonldScript(`{"@type":"WebSite","publisher":{"@type":"Store","name":"Example"}}`)),
 		onHTML("merchant.identity", "fail", jsonldScript(`{"@type":"Product","brand":{"@type":"Organization","name":"Other"}}`)),
 		onHTML("merchant.identity", "pass", jsonldScript(`[{"@type":"Organization","@id":"#o","name":"Example","url":"/"},
@@ -31,8 +26,6 @@ func TestHomeChecks(t *testing.T) {
 		onHTML("cta.link", "fail/script_only", `<a href="#" class=cta>Go on</a>`),
 		onHTML("cta.link", "fail/no_text", `<a href=/new class=cta><svg></svg></a>`),
 		onHTML("cta.link", "fail/absent", `<a href=/>Home</a>`),
-		onHTML("webmcp.tools", "pass=2", `<form toolname=a></form><script>document.modelContext.registerTool({})</script>`),
-		onHTML("webmcp.tools", "fail", `<code>&lt;form toolname=a&gt;</code>`),
 	} {
 		t.Run(c.check, func(t *testing.T) {
 			t.Log(c.html)

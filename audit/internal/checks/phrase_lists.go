@@ -1,8 +1,5 @@
 package checks
 
-// feedPhrases name a feed.
-var feedPhrases = phrasesOf("rss, atom")
-
 // pricingPhrases lead to a page of prices.
 var pricingPhrases = phrasesOf(`
 	pricing, =prices, our prices, see prices, price list, =plans, see plans, view plans, compare plans,

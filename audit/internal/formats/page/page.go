@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"net/url"
 	"runtime"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -201,30 +200,6 @@ var withoutBreaks = strings.NewReplacer("\t", "", "\n", "", "\r", "")
 // Resolve returns the http or https address, less its fragment, that an href leads to, or nil.
 func (p *Page) Resolve(href string) *url.URL {
 	return address.Resolve(p.base, withoutBreaks.Replace(href))
-}
-
-// Feeds returns the addresses of the RSS and Atom feeds that the link tags announce.
-func (p *Page) Feeds() []*url.URL {
-	var feeds []*url.URL
-	for _, link := range p.Links {
-		if !link.IsFeed() {
-			continue
-		}
-		if feed := p.Resolve(link.Href); feed != nil {
-			feeds = append(feeds, feed)
-		}
-	}
-	return feeds
-}
-
-var feedTypes = []string{"application/rss+xml", "application/atom+xml"}
-
-// IsFeed reports whether the link announces an RSS or Atom feed.
-func (l Link) IsFeed() bool {
-	if l.Href == "" || !slices.Contains(feedTypes, l.Type) {
-		return false
-	}
-	return l.Is("alternate") || l.Is("feed") || l.Rel == ""
 }
 
 func hasToken(list, token string) bool {
