@@ -10,11 +10,23 @@ import (
 	"github.com/sitewave-project/sitewave/audit/internal/formats/page"
 )
 
-// Wall is a page that a bot manager serves in place of the site. The zero value is no wall.
+// Wall is a page that is served in place of the site. The zero value is no wall.
 type Wall struct {
-	Vendor string
-	Final  bool // it is a block, which no browser could pass, and not a challenge
+	Kind   Kind
+	Vendor string // empty when the wall is known only by what it says
 }
+
+// Kind is what a wall asks of a visitor.
+type Kind uint8
+
+// The kinds of wall.
+const (
+	None        Kind = iota
+	Challenge        // a test that a browser might pass
+	Block            // a notice of refusal, which no browser could pass
+	Gate             // a consent, password or sign-in page
+	Placeholder      // a parked, for-sale, coming-soon or default server page
+)
 
 // InHeader returns the wall that a reply's header announces.
 func InHeader(status int, header http.Header) Wall {
@@ -24,17 +36,17 @@ func InHeader(status int, header http.Header) Wall {
 
 	switch {
 	case says("Cf-Mitigated", "challenge"):
-		return Wall{Vendor: "Cloudflare"}
+		return Wall{Kind: Challenge, Vendor: "Cloudflare"}
 	case says("X-Amzn-Waf-Action", "challenge"), says("X-Amzn-Waf-Action", "captcha"):
-		return Wall{Vendor: "AWS WAF"}
+		return Wall{Kind: Challenge, Vendor: "AWS WAF"}
 	case says("X-Vercel-Mitigated", "challenge"):
-		return Wall{Vendor: "Vercel"}
+		return Wall{Kind: Challenge, Vendor: "Vercel"}
 	case says("X-Vercel-Mitigated", "deny"):
-		return Wall{Vendor: "Vercel", Final: true}
+		return Wall{Kind: Block, Vendor: "Vercel"}
 	case Denies(status) && header.Get("X-Dd-B") != "":
-		return Wall{Vendor: "DataDome"}
+		return Wall{Kind: Challenge, Vendor: "DataDome"}
 	case status == http.StatusTooManyRequests && header.Get("X-Kpsdk-Ct") != "":
-		return Wall{Vendor: "Kasada"}
+		return Wall{Kind: Challenge, Vendor: "Kasada"}
 	}
 	return Wall{}
 }
@@ -62,7 +74,7 @@ func InBody(status int, body []byte, parse func() (*page.Page, error)) Wall {
 		}
 		p, err := parse()
 		if err == nil && s.matches(status, p) {
-			return Wall{Vendor: s.vendor, Final: s.final}
+			return s.wall()
 		}
 	}
 	return Wall{}

@@ -16,7 +16,7 @@ const (
 // signature describes one vendor's wall. An empty string sets no condition.
 type signature struct {
 	vendor      string
-	final       bool       // see [Wall]
+	final       bool       // it is a block, and not a challenge
 	marker      string     // must be in the body's bytes
 	kind        markerKind // what else must hold of the marker
 	alsoInBody  string     // must be in the body's bytes too
@@ -39,6 +39,13 @@ const (
 	// loneScript is a script that ordinary pages load too, so the page must have nothing else.
 	loneScript
 )
+
+func (s signature) wall() Wall {
+	if s.final {
+		return Wall{Kind: Block, Vendor: s.vendor}
+	}
+	return Wall{Kind: Challenge, Vendor: s.vendor}
+}
 
 // matches reports whether a page whose bytes hold the signature's markers is that wall.
 func (s signature) matches(status int, p *page.Page) bool {

@@ -36,9 +36,16 @@ func (r *Reply) Absent() bool { return isNotFound(r.Status) && r.Obstacle() == "
 // Obstacle returns the skip reason that keeps the reply from showing what was asked for.
 // It returns "" when the reply shows that, or plainly says that it is not there.
 func (r *Reply) Obstacle() finding.Reason {
-	switch {
-	case r.Wall().Vendor != "":
+	switch r.Wall().Kind {
+	case challenge.Challenge, challenge.Block:
 		return finding.Challenged
+	case challenge.Gate:
+		return finding.Gated
+	case challenge.Placeholder:
+		return finding.Placeholder
+	}
+
+	switch {
 	case isNotFound(r.Status):
 		return ""
 	case r.Status == http.StatusPaymentRequired:
@@ -68,14 +75,14 @@ const (
 	Shell     Class = "shell"     // a page that is empty without JavaScript
 )
 
-// Class returns the reply's class. Any refusal is a Block, whoever made it. Other errors are
-// Content here, and [Reply.Obstacle] tells them apart.
+// Class returns the reply's class. Any refusal is a Block, whoever made it. Other errors, gates
+// and placeholders are Content here, and [Reply.Obstacle] tells them apart.
 func (r *Reply) Class() Class {
-	wall := r.Wall()
+	wall := r.Wall().Kind
 	switch {
-	case wall.Vendor != "" && !wall.Final:
+	case wall == challenge.Challenge:
 		return Challenge
-	case wall.Final, isRefusal(r.Status):
+	case wall == challenge.Block, isRefusal(r.Status):
 		return Block
 	case r.isShell():
 		return Shell
@@ -99,17 +106,20 @@ const (
 	largestNotFound = 16 << 10
 )
 
-// Wall returns the bot manager's page that the reply is, or the zero Wall.
+// Wall returns the wall that the reply is, or the zero Wall.
 func (r *Reply) Wall() challenge.Wall {
 	if r.wall == nil {
 		wall := challenge.InHeader(r.Status, r.Header)
-		if wall.Vendor == "" && r.mayBeWall() {
+		if wall.Kind == challenge.None && r.mayBeWall() {
 			wall = challenge.InBody(r.Status, r.Body(), r.Page)
 		}
 		r.wall = &wall
 	}
 	return *r.wall
 }
+
+// IsWall reports whether the reply is a challenge, a block notice, a gate or a placeholder.
+func (r *Reply) IsWall() bool { return r.Wall().Kind != challenge.None }
 
 // mayBeWall reports whether the body is worth searching for a wall's markers.
 func (r *Reply) mayBeWall() bool {
