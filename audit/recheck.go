@@ -32,13 +32,9 @@ type RecheckOptions struct {
 // Recheck runs today's checks over the saved evidence of each site's latest attempt, on all cores and with no network.
 // The findings are added as a new finding set, which becomes the default only once it is complete and scored.
 func Recheck(ctx context.Context, dir string, options RecheckOptions) (*Rechecked, error) {
-	if options.Logger == nil {
-		options.Logger = slog.New(slog.DiscardHandler)
-	}
 	var result *Rechecked
 	err := store.Update(ctx, dir, "a recheck", func(run *store.Writer) (err error) {
-		r := &rechecker{run: run, catalogue: checks.Builtin(), options: options}
-		result, err = r.recheck(ctx)
+		result, err = newRechecker(run, checks.Builtin(), options).recheck(ctx)
 		return err
 	})
 	if err != nil {
@@ -53,6 +49,13 @@ type rechecker struct {
 	catalogue checks.Set
 	options   RecheckOptions // with a Logger
 	done      atomic.Int64   // of the listed sites
+}
+
+func newRechecker(run *store.Writer, catalogue checks.Set, options RecheckOptions) *rechecker {
+	if options.Logger == nil {
+		options.Logger = slog.New(slog.DiscardHandler)
+	}
+	return &rechecker{run: run, catalogue: catalogue, options: options}
 }
 
 func (r *rechecker) recheck(ctx context.Context) (*Rechecked, error) {

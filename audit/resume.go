@@ -27,7 +27,7 @@ func (s crawlSetup) openForCrawl(ctx context.Context, dir string, planned crawl.
 	}
 
 	if resuming {
-		err = s.requireResumable(ctx, run.DB, planned)
+		err = s.prepareToResume(ctx, run, planned)
 	} else {
 		err = writeLockFile(ctx, run.DB)
 	}
@@ -37,8 +37,40 @@ func (s crawlSetup) openForCrawl(ctx context.Context, dir string, planned crawl.
 	return run, nil
 }
 
-// requireResumable refuses a run of another wave, and one whose findings other checks made, since adding to it would mix two methods.
-func (s crawlSetup) requireResumable(ctx context.Context, run *store.DB, planned crawl.Listing) error {
+// prepareToResume makes sure that what the crawl adds to a run will be of one kind with what the run holds.
+func (s crawlSetup) prepareToResume(ctx context.Context, run *store.Writer, planned crawl.Listing) error {
+	if err := requireSameWave(ctx, run.DB, planned); err != nil {
+		return err
+	}
+	stored := methodOf(run.Wave())
+	current := currentMethod(s.catalogue)
+	difference := stored.differenceFrom(current)
+	if difference == "" {
+		return nil
+	}
+	// Rechecking would bring back faults that a later release has corrected, so that takes a command of its own.
+	if stored.isLaterThan(current) {
+		return badinput.Errorf(`the run's findings were made by a later Sitewave, %s; go on with that, or run "sitewave recheck" on it first`,
+			run.Wave().Provenance.Engine)
+	}
+	return s.recheckBeforeResuming(ctx, run, difference)
+}
+
+// recheckBeforeResuming gives a run that an earlier release judged a finding set of today's checks, for the crawl to add to.
+func (s crawlSetup) recheckBeforeResuming(ctx context.Context, run *store.Writer, difference string) error {
+	s.options.warn(fmt.Sprintf("the run's findings were made by other checks than this release has (%s), "+
+		"so its saved evidence is rechecked before the crawl goes on", difference))
+	rechecked, err := newRechecker(run, s.catalogue, RecheckOptions{Logger: s.options.Logger}).recheck(ctx)
+	if err != nil {
+		return err
+	}
+	s.options.warn(fmt.Sprintf("the recheck changed %d of %d findings and made finding set %d; --finding-set %d reads the earlier ones",
+		rechecked.Changed, rechecked.Findings, rechecked.FindingSet, rechecked.PreviousSet))
+	return nil
+}
+
+// requireSameWave refuses a run that is not a crawl of the planned wave.
+func requireSameWave(ctx context.Context, run *store.DB, planned crawl.Listing) error {
 	if run.Wave().Imported() {
 		return badinput.Errorf("%s holds an imported table, not a crawl; choose another --out", run.Dir())
 	}
@@ -49,10 +81,6 @@ func (s crawlSetup) requireResumable(ctx context.Context, run *store.DB, planned
 	if difference != "" {
 		return badinput.Errorf("the wave is not the one that %s began with: %s. Undo the change to resume, or choose another --out",
 			run.Dir(), difference)
-	}
-	if difference := methodOf(run.Wave()).differenceFrom(currentMethod(s.catalogue)); difference != "" {
-		return badinput.Errorf(`the run's findings were made by other checks than this release has (%s); `+
-			`run "sitewave recheck" on it first`, difference)
 	}
 	return nil
 }
