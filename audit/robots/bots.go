@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"encoding/json"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -18,6 +19,8 @@ type Bot struct {
 	// UserAgent is empty for a control token, and where the whole string is not known.
 	UserAgent string `json:"user_agent,omitempty"`
 	Probe     Probe  `json:"probe,omitempty"` // empty when no request is made under its name
+	// Fallback is the token whose groups the bot follows when none names it, before those for "*".
+	Fallback string `json:"fallback,omitempty"`
 }
 
 // Class is what a bot fetches pages for.
@@ -62,4 +65,15 @@ var embeddedBots = sync.OnceValue(func() botList {
 		panic("robots: the embedded bot list is broken: " + err.Error())
 	}
 	return list
+})
+
+// fallbacks maps a bot's token to its [Bot.Fallback], both in lower case.
+var fallbacks = sync.OnceValue(func() map[string]string {
+	byToken := map[string]string{}
+	for _, bot := range embeddedBots().Bots {
+		if bot.Fallback != "" {
+			byToken[strings.ToLower(bot.Token)] = strings.ToLower(bot.Fallback)
+		}
+	}
+	return byToken
 })

@@ -8,7 +8,7 @@ import (
 // Verdict says whether a bot may fetch a path, and why.
 type Verdict struct {
 	Allowed bool
-	Named   bool   // a group names the bot; otherwise the "*" groups decided
+	Named   bool   // a group names the bot; otherwise the groups of its [Bot.Fallback], or of "*", decided
 	Line    int    // the deciding line's number, from 1; 0 when no rule matched
 	Rule    string // the deciding rule, such as "Disallow: /private"
 }
@@ -18,11 +18,8 @@ type Verdict struct {
 // A token has only letters, "-" and "_": no group names one with other characters.
 func (f *File) Check(token, pathAndQuery string) Verdict {
 	token = strings.ToLower(token)
-	groups := f.groups[token]
-	verdict := Verdict{Allowed: true, Named: groups != nil && token != "*"}
-	if groups == nil {
-		groups = f.groups["*"]
-	}
+	groups := f.groups[f.governingToken(token)]
+	verdict := Verdict{Allowed: true, Named: f.groups[token] != nil && token != "*"}
 
 	if !strings.HasPrefix(pathAndQuery, "/") {
 		pathAndQuery = "/" + pathAndQuery
@@ -47,6 +44,17 @@ func (f *File) Check(token, pathAndQuery string) Verdict {
 		verdict.Rule = best.String()
 	}
 	return verdict
+}
+
+// governingToken returns the token whose groups a bot obeys. Both are in lower case.
+func (f *File) governingToken(token string) string {
+	if f.groups[token] != nil {
+		return token
+	}
+	if fallback := fallbacks()[token]; f.groups[fallback] != nil {
+		return fallback
+	}
+	return "*"
 }
 
 // rule is one Allow or Disallow line.

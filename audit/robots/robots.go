@@ -36,6 +36,7 @@ type group struct {
 }
 
 // Parse reads every line that it can; there is no such thing as an invalid file.
+// Of a body that is HTML it reads the text, provided that this has a User-agent line.
 func Parse(body []byte) *File {
 	file := &File{groups: map[string][]*group{}, delays: map[string]time.Duration{}}
 	if len(body) > MaxSize {
@@ -51,13 +52,22 @@ func Parse(body []byte) *File {
 		text = text[:strings.LastIndexByte(text, '\n')+1]
 	}
 
-	p := parser{file: file}
-	for line := range strings.SplitSeq(text, "\n") {
-		p.line++
-		p.readRecord(splitRecord(line))
+	p := parser{file: file, line: 1}
+	if !isMarkup(text) {
+		p.readText(text)
+		return file
+	}
+
+	// Many sites serve some page at every path, and its "Sitemap" or "License" is no record.
+	p.readMarkup(text)
+	if !file.HasGroups() {
+		return &File{}
 	}
 	return file
 }
+
+// HasGroups reports whether any User-agent line names a bot, or "*".
+func (f *File) HasGroups() bool { return len(f.groups) > 0 }
 
 // parser fills a File line by line.
 type parser struct {
@@ -66,6 +76,16 @@ type parser struct {
 	group        *group   // nil before the first User-agent line
 	groupHasRule bool     // if so, the next User-agent line starts another group
 	withoutDelay []string // the group's tokens that were named since its last Crawl-delay
+}
+
+// readText reads each line as a record. The first is a part of the current line.
+func (p *parser) readText(text string) {
+	for line := range strings.Lines(text) {
+		p.readRecord(splitRecord(line))
+		if strings.HasSuffix(line, "\n") {
+			p.line++
+		}
+	}
 }
 
 func (p *parser) readRecord(key, value string) {
@@ -158,9 +178,5 @@ func appendUnlessEmpty(values []string, value string) []string {
 // CrawlDelay returns the pause that the file asks of a bot between requests, or zero.
 // A Crawl-delay line applies to the agents named above it in its group, and the longest counts.
 func (f *File) CrawlDelay(token string) time.Duration {
-	token = strings.ToLower(token)
-	if f.groups[token] != nil {
-		return f.delays[token]
-	}
-	return f.delays["*"]
+	return f.delays[f.governingToken(strings.ToLower(token))]
 }

@@ -177,6 +177,33 @@ func TestBotList(t *testing.T) {
 	}
 }
 
+func TestEveryListedBotCanBeNamed(t *testing.T) {
+	for _, bot := range robots.Bots() {
+		file := robots.Parse([]byte("User-agent: " + bot.Token))
+		if !file.Check(bot.Token, "/").Named {
+			t.Errorf("%s is no product token", bot.Token)
+		}
+	}
+}
+
+func TestApplebotFollowsGooglebotUnlessItIsNamed(t *testing.T) {
+	const others = "User-agent: *\nAllow: /\nUser-agent: Googlebot\nDisallow: /\n"
+	for _, c := range []struct {
+		body, token string
+		want        robots.Verdict
+	}{
+		{others, "applebot", robots.Verdict{Line: 4, Rule: "Disallow: /"}},
+		{others, "Applebot-Extended", robots.Verdict{Allowed: true, Line: 2, Rule: "Allow: /"}},
+		{others + "User-agent: Applebot\nDisallow:", "Applebot", robots.Verdict{Allowed: true, Named: true}},
+		{"User-agent: *\nDisallow: /", "Applebot", robots.Verdict{Line: 2, Rule: "Disallow: /"}},
+	} {
+		got := robots.Parse([]byte(c.body)).Check(c.token, "/")
+		if got != c.want {
+			t.Errorf("%s under %q: got %+v, want %+v", c.token, c.body, got, c.want)
+		}
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	f.Add("User-agent: *\nDisallow: /a*b$\nAllow: /%7Ea\nCrawl-delay: 2", "/axb")
 	f.Add("\ufeffuser-agent A\rdisallow /ツ # no\nContent-Usage: /p train-ai=n", "/%E3%83%84?q=%")

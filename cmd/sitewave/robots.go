@@ -49,7 +49,8 @@ func (a *app) robotsCommand() *cobra.Command {
 		Long: `Read a saved robots.txt file, or standard input for "-", as RFC 9309 lays down, and give
 each AI bot's verdict with the line that decided it. Nothing is fetched.
 
-"named" says that a group names the bot; otherwise the * group decided. With no line, no rule matched.
+"named" says that a group names the bot; otherwise the * group decided, or for Applebot
+the Googlebot group if there is one. With no line, no rule matched.
 With both --agent and --url, the JSON is one object.`,
 		Example: `  sitewave robots robots.txt
   sitewave robots robots.txt --agent GPTBot --url /2026/a-story --format json`,

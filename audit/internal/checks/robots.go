@@ -175,7 +175,11 @@ var robotsChecks = []check{
 }
 
 func judgeRobotsPresent(view *visitView) verdict {
-	return view.judgeDocument(robotsOf(view).fetched, func(_ *visitView, fetched fetchView) verdict {
+	file := robotsOf(view)
+	if file.isHTML() && file.HasGroups() {
+		return fail(finding.Malformed, "its rules are wrapped in HTML, where some parsers miss them").withEvidence(file.fetched)
+	}
+	return view.judgeDocument(file.fetched, func(_ *visitView, fetched fetchView) verdict {
 		if isErrorMessage(fetched.Body()) {
 			return fail(finding.Soft404, "an error message stands in its place")
 		}

@@ -9,7 +9,7 @@ import (
 	"github.com/sitewave-project/sitewave/audit/robots"
 )
 
-// robotsFile is the robots.txt of the site's origin. A missing file, or HTML in its place, reads as an empty one.
+// robotsFile is the robots.txt of the site's origin. A missing file, or a page with no rules in its place, reads as an empty one.
 type robotsFile struct {
 	*robots.File
 	fetched fetchView
@@ -19,10 +19,14 @@ type robotsFile struct {
 
 var robotsOf = perVisit(func(view *visitView) robotsFile {
 	file := robotsFile{fetched: view.read(view.Find(evidence.ForRobots, view.Origin))}
-	if file.fetched.ok() && !file.fetched.IsHTML() {
+	if file.fetched.ok() {
 		file.body = file.fetched.Body()
 	}
 	file.File = robots.Parse(file.body)
+	if file.isHTML() && !file.HasGroups() {
+		file.body = nil
+		file.File = &robots.File{}
+	}
 
 	for _, bot := range robots.Bots() {
 		if bot.Counted {
@@ -31,6 +35,8 @@ var robotsOf = perVisit(func(view *visitView) robotsFile {
 	}
 	return file
 })
+
+func (f robotsFile) isHTML() bool { return f.fetched.ok() && f.fetched.IsHTML() }
 
 // onRobots makes a site's judge of a function that reads robots.txt. A file that is longer than
 // the parser reads is treated as a cut body is.

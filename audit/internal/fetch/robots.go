@@ -43,9 +43,9 @@ func ReadRobots(fetch *evidence.Fetch, replies *reply.Cache) Robots {
 	switch {
 	case final.Status >= http.StatusInternalServerError, reply.IsRateLimit(final.Status):
 		return unreadable
-	case final.Status/100 != 2, final.IsHTML():
+	case final.Status/100 != 2:
 		return unrestricted
-	case !final.OK(): // rules that we could not unpack may forbid anything
+	case final.Obstacle() == finding.ServerError: // rules that we could not unpack may forbid anything
 		return unreadable
 	}
 	return Robots{Fetch: fetch, File: robots.Parse(final.Body())}
