@@ -10,6 +10,7 @@ func TestKindOf(t *testing.T) {
 		Article: `/2026/05/08/river /2026/05/flood.html /world/2026/may/08/flood /news/2026-05-08-flood /20260508/flood /?p=123
 			/blogs/news/how-we-test /blog/five-autumn-walks /news/council-votes-on-tram-line /news/world-12345678
 			/index.php?article_id=7 /why-rivers-rise-in-spring/2026/05 /новости/река-вышла-из-берегов-ночью
+			/opinion/contributors/2026/05/08/flood/1234 /about/news/flood-closes-the-office
 			/category/news/2026/05/council-votes-on-new-tram-line /legal/2026/05/08/ruling`,
 		Post:  `/blog/recipes /news/flood /articles/c7x2k`,
 		Piece: `/article/3834 /artikel/kessel /index.php?option=com_content&view=article&id=12`,
@@ -23,19 +24,21 @@ func TestKindOf(t *testing.T) {
 		Slug: `/enamel-camping-kettle /contact-lens-solution /shipping/tanker-rates-fall-again-in-may /legal/court-rules-on-the-tram-line
 			/autoren/a-writer/what-the-river-taught-us /川の水位が上昇しています /privacy-is-not-dead-yet
 			/2026/a-story /2026/flood.html /browse/kitchen/623679 /landingPage/018b2f6a3c4d7e8f9a0b1c2d3e4f5a6b`,
-		Plain: `/kettle.html /arts-and-culture /3-kitchen /videos/river-levels-rise-after-storms`,
-		Home:  `/ /index.html /de/ /en-us/index.php /?utm_source=x`,
+		Plain: `/tv /ai /my-tv /topics/birds/best-heron-hides /forum/flood /kettle.html /arts-and-culture /3-kitchen /videos/river-levels-rise-after-storms`,
+		Home:  `/ /index.html /de/ /en-us/index.php /zh_hans /ch/fr /us-en/ /?utm_source=x`,
 		Listing: `/collections/all /products /products/category/kitchen /product-category/kitchen/ /shop/
-			/kitchen-c-12.html /?id_category=3`,
+			/product/manufacturer /?route=product/special /produkte/marken /kitchen-c-12.html /?id_category=3`,
 		Section: `/tag/weather /tag/article /category/local-news /author/a-staff-writer /page/2 /news/page/2/ /2026/05/ /2026/05/08
 			/blog /blogs/news /blogs/news/tagged/tea /blog/2026/05 /news /news/local-news /blog/archive /?cat=3
 			/?paged=2 /kitchen.html?p=2`,
+		Thread: `/threads/best-boots.4057/ /t/best-boots/4057 /viewtopic.php?t=7 /forums/topic/best-boots /index.php?threads/boots.40571/`,
 		Search: `/search /?s=river /catalogsearch/result/?q=a`,
 		Policy: `/privacy-policy /terms-of-service /policies/refund-policy /de/impressum /shipping-and-returns
 			/content/3-terms-and-conditions`,
 		About: `/about /pages/our-long-story /contact-us.html /about-the-estuary-post /write-for-us /code-of-ethics
 			/frequently-asked-questions /newsletter-sign-up /qui-sommes-nous`,
-		Service: `/cart /account/login /feed/ /products/kettle?add-to-cart=4 /2026/05/flood/feed /index.php?route=checkout/cart`,
+		Service: `/wiki.php?id=start&do=register /cart
+			/account/login /feed/ /products/kettle?add-to-cart=4 /2026/05/flood/feed /index.php?route=checkout/cart`,
 		File:    `/files/report.pdf /products/kettle.JPG /2026/05/photo.webp /products/kettle.json`,
 	} {
 		for path := range strings.FieldsSeq(paths) {
@@ -62,6 +65,22 @@ func TestSamePage(t *testing.T) {
 		"/é":                                              false,
 	} {
 		if SamePage(page, Resolve(nil, other)) != want {
+			t.Errorf("%s: want %t", other, want)
+		}
+	}
+}
+
+func TestTranslationsShareAnIdentity(t *testing.T) {
+	page := IdentityInAnyLanguage(Resolve(nil, "https://www.a.test/flood?id=1"))
+	for other, want := range map[string]bool{
+		"https://a.test/es/flood/?id=1":     true,
+		"https://a.test/ch/FR/flood?id=1":   true,
+		"https://pt-br.a.test/flood?id=1":   true,
+		"https://a.test/flood?lang=de&id=1": true,
+		"https://a.test/tv/flood?id=1":      false,
+		"https://a.test/es/flood?id=2":      false,
+	} {
+		if same := IdentityInAnyLanguage(Resolve(nil, other)) == page; same != want {
 			t.Errorf("%s: want %t", other, want)
 		}
 	}

@@ -23,6 +23,7 @@ const (
 	Home    Kind = "home"
 	Listing Kind = "listing" // a store's collection or category
 	Section Kind = "section" // a tag, author, archive or further page of a list
+	Thread  Kind = "thread"  // in a forum platform's shape
 	Search  Kind = "search"
 	Policy  Kind = "policy"
 	About   Kind = "about"   // the site on itself: contact, help, careers
@@ -83,6 +84,9 @@ func KindOf(u *url.URL) Kind {
 	}
 	if r.endsInPageNumber() {
 		return Section
+	}
+	if r.isThread() {
+		return Thread
 	}
 
 	// The leftmost segment that announces a kind decides: /products/cart is a product, and /tag/article a tag.

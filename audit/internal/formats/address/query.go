@@ -38,8 +38,9 @@ func (r *route) readQuery(query url.Values) Kind {
 		}
 	}
 
+	isAccountAction := serviceSegments[values.first(verbKeys)] // ?id=front&do=login
 	switch {
-	case values.hasAny(actionKeys), slices.ContainsFunc(r.segments, serviceSegments.has):
+	case isAccountAction, values.hasAny(actionKeys), slices.ContainsFunc(r.segments, serviceSegments.has):
 		return Service
 	case values.hasAny(productKeys) && (values["pid"] == "" || r.kindByShape() != Slug): // pid is also a tracking parameter
 		return Product

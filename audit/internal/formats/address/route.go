@@ -68,6 +68,38 @@ func (r route) endsInPageNumber() bool {
 	return pagingWords[r.parent()] && isNumber(r.last())
 }
 
+// isThread reports whether the path is one that forum software gives to a thread.
+func (r route) isThread() bool {
+	for i, segment := range r.segments {
+		rest := r.segments[i+1:]
+		switch {
+		case threadScripts[segment]:
+			return true
+		case len(rest) == 0:
+			return false
+		case threadFolders[segment] && countDigits(strings.Join(rest, "")) > 0 && r.kindByShape() != Plain:
+			return true
+		case segment == "t" && len(rest) >= 2 && slices.ContainsFunc(rest, isNumber): // Discourse's /t/slug/123
+			return true
+		case forumFolders[segment] && slices.ContainsFunc(rest, topicFolders.has):
+			return true
+		}
+	}
+	return false
+}
+
+// hasDatedName reports whether the path has a full date with a name after it.
+func (r route) hasDatedName() bool {
+	for i := range r.segments {
+		length := dateLength(r.segments[i:])
+		isFull := length == 3 || (length == 1 && !isYear(r.segments[i]))
+		if isFull && i+length < len(r.segments) && !r.endsInPageNumber() {
+			return true
+		}
+	}
+	return false
+}
+
 func (r route) endsInHeadline() bool { return isHeadline(r.last()) }
 
 func isHeadline(segment string) bool { return countWords(segment) >= headlineWords }
@@ -116,8 +148,18 @@ func (r route) kindByKeyword(kind Kind, keyword string, rest []string) Kind {
 		if len(rest) >= 2 && (r.endsInHeadline() || slices.ContainsFunc(rest[:len(rest)-1], isRecordKeyword)) {
 			return ""
 		}
+		if kind == Section && r.hasDatedName() { // /contributors/2026/05/08/flood
+			return ""
+		}
+		// Some publishers file their articles by topic, as /topics/wildlife/best-otter-hides. Only the page can tell.
+		if kind == Section && len(rest) >= 2 && (countWords(r.last()) >= 3 || r.kindByShape() == Numbered) {
+			return Plain
+		}
 	case About:
 		if keyword == "pages" && r.kindByShape() == Numbered {
+			return ""
+		}
+		if len(rest) >= 2 && slices.ContainsFunc(rest, isArticleFolder) { // /about/news/flood-closes-the-office
 			return ""
 		}
 	}
@@ -165,7 +207,8 @@ func (r route) namesIndex(kind Kind, keyword string, rest []string) bool {
 	case rest[0] == "all", keywordKinds[r.last()] == Section: // /products/all, /blog/authors
 		return true
 	case kind == Product: // /products/sale
-		return len(rest) == 1 && productIndexes[rest[0]]
+		name, _, _ := strings.Cut(rest[0], ".") // OpenCart's product/manufacturer.info
+		return len(rest) == 1 && (productIndexes[name] || isListKeyword(name))
 	}
 	return kind != Item && keyword != "" && isDate(rest) // /blog/2026/05
 }
@@ -251,6 +294,8 @@ func isNeutralWord(word string, position int, segment string) bool {
 }
 
 func isKeyword(segment string) bool { return keywordKinds[segment] != "" }
+
+func isArticleFolder(segment string) bool { return keywordKinds[segment] == Article || newsFolders[segment] }
 
 // isListKeyword reports whether a segment announces a list of pages.
 func isListKeyword(segment string) bool {

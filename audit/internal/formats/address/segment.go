@@ -94,13 +94,6 @@ func hasCode(segment, letter string) bool {
 	return digits >= 5 && strings.HasSuffix(name, "-"+letter)
 }
 
-// isLocale reports whether a segment is shaped like "de", "en-gb" or "zh_cn".
-func isLocale(segment string) bool {
-	isLanguage := len(segment) == len("de")
-	hasRegion := len(segment) == len("en-gb") && (segment[2] == '-' || segment[2] == '_')
-	return (isLanguage || hasRegion) && countDigits(segment) == 0
-}
-
 // dateLength counts the leading segments that spell a date: 2026/05, 2026/may/08, 2026-05-08 or 20260508.
 // A year counts alone only as the last segment, and eight digits only when something follows them.
 func dateLength(segments []string) int {

@@ -82,7 +82,21 @@ var (
 	auxiliaryHosts = setOf(`help helpcenter support hilfe aide ayuda status careers jobs account accounts login auth id subscribe
 		abo advertise about corporate investors ir legal privacy consent forum forums community`)
 	// productIndexes name a list of products when they follow /products/.
-	productIndexes = setOf(`category categories list search compare new sale`)
+	productIndexes = setOf(`category categories list search compare new sale special specials offers deals bestsellers
+		manufacturers angebote neuheiten hersteller promotions nouveautes ofertas novedades offerte aanbiedingen promocje акции`)
+	// threadScripts and threadFolders are the names that forum software gives to a thread's address.
+	threadScripts = setOf(`viewtopic showthread showtopic viewthread`)
+	threadFolders = setOf(`threads thread`)
+	// topicFolders hold threads when they stand under one of forumFolders.
+	topicFolders = setOf(`topic topics thread threads thema themen tema sujet discussion`)
+	forumFolders = setOf(`forum forums foren foro foros fórum forumas foorum foorumi board boards bbs community discussion discussions
+		discuss questions comments diskuse diskusia форум φόρουμ منتدى انجمن פורום dien-dan 掲示板 论坛 論壇 게시판`)
+	// serviceFolders are where a firm describes what it does, and where.
+	serviceFolders = setOf(`services service solutions what-we-do capabilities expertise industries locations service-area service-areas
+		use-cases platform features departments leistungen dienstleistungen loesungen lösungen standorte prestations servicios
+		soluciones servicos serviços solucoes servizi soluzioni diensten oplossingen uslugi usługi oferta sluzby szolgaltatasok servicii
+		storitve usluge tjanster tjenester ydelser palvelut teenused pakalpojumi paslaugos hizmetler hizmetlerimiz υπηρεσίες услуги
+		послуги خدمات שירותים layanan dich-vu บริการ サービス 服务 服務 서비스`)
 	pagingWords    = setOf(`page seite pagina página strona strana sida side sayfa`)
 	months         = setOf(`jan feb mar apr may jun jul aug sep oct nov dec january february march april june july august
 		september october november december`)
@@ -102,7 +116,8 @@ var (
 	aboutWords = setOf(`about contact contacts contactus faq faqs help careers advertise advertising subscribe subscription
 		subscriptions newsletter newsletters donate membership masthead team sitemap corrections editorial pricing welcome
 		who write work size sizing track tracking payment payments affiliate affiliates wholesale testimonials thank
-		ethics frequently mission
+		ethics frequently mission conduct verhaltenskodex conduite conducta conduta condotta gedragscode
+		ordering bestellvorgang bestellablauf
 		kontakt uber über ueber karriere mediadaten hilfe abo propos contacter contactez sommes abonnement aide contacto
 		contactanos contato nosotros somos sobre ayuda contatti siamo ons klantenservice kontakty nas oss hakkimizda iletisim
 		контакты нас お問い合わせ 会社概要 关于我们 關於我們 联系我们`)
@@ -128,6 +143,7 @@ var (
 	productKeys = strings.Fields(`product product_id products_id productid id_product prodid pid goods_no goodsno`)
 	articleKeys = strings.Fields(`article article_id articleid story story_id storyid news_id newsid post_id`)
 	actionKeys  = strings.Fields(`add-to-cart add_to_wishlist replytocom attachment_id feed`)
+	verbKeys = strings.Fields(`do action act task`)
 	listingKeys = strings.Fields(`category_id id_category cgid cpath product_cat product_tag`)
 	sectionKeys = strings.Fields(`cat category tag author paged`)
 	searchKeys  = strings.Fields(`s q query search keyword keywords search_query`)
