@@ -79,7 +79,7 @@ func prominence(control page.Control) int {
 		return baseProminence
 	}
 
-	if control.Region == page.Body && control.InMain {
+	if control.Area == page.Body {
 		weight += mainContentBonus
 	}
 	if classes.hasAny("cta", "primary") {

@@ -153,7 +153,7 @@ var pageChecks = []check{
 			Collector:   finding.Core,
 			Scope:       finding.EveryPage,
 			Title:       "Content without JavaScript",
-			PassesWhen:  "the HTML has at least 200 characters of visible text outside noscript",
+			PassesWhen:  "the HTML has at least 200 characters of text apart from menus, header, footer, banners, dialogs and noscript",
 			Unit:        "characters",
 			Source:      "Our own threshold",
 			Severity:    finding.SeverityHigh,
@@ -210,8 +210,8 @@ func judgeHeadings(_ *visitView, fetched fetchView) verdict {
 
 func judgeHeadingAnchors(_ *visitView, fetched fetchView) verdict {
 	var headings, linkable int
-	for _, h := range fetched.page.Headings {
-		if h.InMain && h.Level >= 2 && h.Level <= 4 {
+	for _, h := range fetched.page.Own().Headings {
+		if h.Level >= 2 && h.Level <= 4 {
 			headings++
 			if h.Linkable {
 				linkable++
@@ -260,9 +260,10 @@ func hasOpenGraph(p *page.Page, name string) bool {
 }
 
 func judgeServerRendered(_ *visitView, fetched fetchView) verdict {
-	characters := fetched.page.Characters()
-	if fetched.page.IsShell() {
-		return fail(finding.Shell, "only %d visible characters without JavaScript", characters).withValue(float64(characters))
+	own := fetched.page.Own()
+	characters := own.Characters()
+	if own.IsShell() {
+		return fail(finding.Shell, "only %d characters of its own without JavaScript", characters).withValue(float64(characters))
 	}
-	return pass("%d visible characters without JavaScript", characters).withValue(float64(characters))
+	return pass("%d characters of its own without JavaScript", characters).withValue(float64(characters))
 }

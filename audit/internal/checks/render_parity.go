@@ -16,12 +16,12 @@ const (
 )
 
 func judgeJSParity(view *visitView, rendered *page.Page) verdict {
-	shown := lettersOf(rendered.MainText)
+	shown := lettersOf(rendered.Own().Text)
 	if len(shown) == 0 {
 		return skip(finding.NotApplicable).withDetail("the page shows no text even in a browser")
 	}
 	share := shareHeld(shown, lettersOf(view.home.page.Text))
-	if share >= parityToWarn && rendered.IsShell() {
+	if share >= parityToWarn && rendered.Own().IsShell() {
 		// A page that says only "Loading…" both with and without JavaScript has no content to compare.
 		return skip(finding.NotApplicable).withDetail("the page shows next to no text even in a browser")
 	}

@@ -18,10 +18,10 @@ type Rule uint8
 
 // The rules.
 const (
-	Keep           Rule = iota
-	KeepWholeTag        // the attribute is kept, and so is every other on its tag
-	KeepOnControls      // it is dropped except where [IsControlTag] holds, or the tag is kept whole
-	Drop                // it is dropped except where the tag is kept whole
+	Keep         Rule = iota
+	KeepWholeTag      // the attribute is kept, and so is every other on its tag
+	KeepOnSome        // it is dropped except where [KeepsClass] holds, or the tag is kept whole
+	Drop              // it is dropped except where the tag is kept whole
 )
 
 // LongestName is the length of the longest name that [RuleFor] lists. Of a longer name, one more byte is enough.
@@ -33,7 +33,7 @@ func RuleFor(name []byte) Rule {
 	case "itemprop", "property", "role", "onclick": // the element holds structured data, or may act as a button
 		return KeepWholeTag
 	case "class":
-		return KeepOnControls
+		return KeepOnSome
 	case "style", "srcset", "sizes", "width", "height", "loading", "decoding", "target", "tabindex", "aria-hidden",
 		"d", "points", "fill", "fill-rule", "clip-rule", "viewbox", "xmlns",
 		"stroke", "stroke-width", "stroke-linecap", "stroke-linejoin":
@@ -45,9 +45,18 @@ func RuleFor(name []byte) Rule {
 	return Keep
 }
 
-// IsControlTag reports whether a lower-case tag name is that of an anchor, a button or an input.
-func IsControlTag(name []byte) bool {
-	return string(name) == "a" || string(name) == "button" || string(name) == "input"
+// KeepsClass reports whether a lower-case tag name is that of a control or a block, whose class says what it is.
+func KeepsClass(name []byte) bool {
+	return string(name) == "a" || string(name) == "button" || string(name) == "input" || IsBlockTag(name)
+}
+
+// IsBlockTag reports whether a lower-case tag name is one of those of which menus, banners and dialogs are made.
+func IsBlockTag(name []byte) bool {
+	switch string(name) {
+	case "div", "section", "ul", "ol", "form":
+		return true
+	}
+	return false
 }
 
 // Name is an attribute that is kept on every element. Only this package can make one.
@@ -55,7 +64,7 @@ type Name struct{ key string }
 
 // kept makes the Name of an attribute, and panics if slimming may drop it.
 func kept(key string) Name {
-	if rule := RuleFor([]byte(key)); rule == Drop || rule == KeepOnControls {
+	if rule := RuleFor([]byte(key)); rule == Drop || rule == KeepOnSome {
 		panic(fmt.Sprintf("attr: %s cannot be read, because RuleFor drops it", key))
 	}
 	return Name{key: key}
@@ -88,7 +97,7 @@ func All(n *html.Node) iter.Seq2[Name, string] {
 // Count returns how many attributes an element has after slimming. It measures work, and is no fact about the page.
 func Count(n *html.Node) int { return len(n.Attr) }
 
-// Class returns the class, as written, of an element that acts as a control. It panics for an element that loses its class.
+// Class returns the class, as written, of a block or of an element that acts as a control. It panics for an element that loses its class.
 func Class(n *html.Node) string { return valueWhereKept(n, "class") }
 
 // LazySource returns the data-src, or else the srcset, of an element that gives a value to a microdata or RDFa property.
@@ -103,8 +112,8 @@ func LazySource(n *html.Node) string {
 // valueWhereKept reads an attribute that only some elements keep. It panics for any other element, whether
 // or not the page had the attribute there, so that the first test of such a read shows the mistake.
 func valueWhereKept(n *html.Node, key string) string {
-	keptAsControl := RuleFor([]byte(key)) == KeepOnControls && IsControlTag([]byte(n.Data))
-	if !keptAsControl && !isKeptWhole(n) {
+	keptByTag := RuleFor([]byte(key)) == KeepOnSome && KeepsClass([]byte(n.Data))
+	if !keptByTag && !isKeptWhole(n) {
 		panic(fmt.Sprintf("attr: %s cannot be read on this <%s>, because RuleFor drops it", key, n.Data))
 	}
 	value, _ := find(n, key)

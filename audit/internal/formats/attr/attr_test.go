@@ -44,8 +44,9 @@ func TestAnAttributeIsReadOnlyWhereItIsKept(t *testing.T) {
 	}{
 		{"<a class=buy>", Class, "buy"},
 		{"<div role=button class=buy>", Class, "buy"},
-		{"<div class=buy>", Class, ""},
-		{"<div>", Class, ""},
+		{"<div class=buy>", Class, "buy"},
+		{"<span class=buy>", Class, ""},
+		{"<span>", Class, ""},
 		{"<img itemprop=image srcset=b data-src=a>", LazySource, "a"},
 		{"<img property=image srcset=b>", LazySource, "b"},
 		{"<img data-src=a>", LazySource, ""},

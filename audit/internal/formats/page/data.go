@@ -33,10 +33,20 @@ func (p *Page) clues() schemaorg.Clues {
 	if canonical := p.canonical(); canonical != nil && len(canonical.Path) > 1 {
 		clues.Addresses = append(clues.Addresses, canonical)
 	}
-	if heading, ok := p.MainHeading(); ok {
+	if heading, ok := p.mainHeading(); ok {
 		clues.Titles = append(clues.Titles, heading)
 	}
 	return clues
+}
+
+// mainHeading returns the text of the first h1 in the own content, without the cost of copying that out.
+func (p *Page) mainHeading() (text string, ok bool) {
+	for _, heading := range p.Headings {
+		if heading.Level == 1 && indexOfPart(p.ownParts, heading.element) >= 0 {
+			return heading.Text, true
+		}
+	}
+	return "", false
 }
 
 // canonical returns the address in the first canonical link, or nil.

@@ -15,23 +15,6 @@ func isLoneEmbed(markup string) bool {
 	return isLoneImage || strings.HasPrefix(markup, "<iframe")
 }
 
-// regionOf returns the landmark that an element is, or Body if it is none.
-func regionOf(element atom.Atom, role string) Region {
-	switch {
-	case element == atom.Nav, role == "navigation":
-		return Navigation
-	case element == atom.Header, role == "banner":
-		return Header
-	case element == atom.Footer, role == "contentinfo":
-		return Footer
-	case element == atom.Aside, role == "complementary":
-		return Aside
-	case element == atom.Dialog, role == "dialog", role == "alertdialog":
-		return Dialog
-	}
-	return Body
-}
-
 // headingLevel returns 1 to 6 for a heading, and 0 for any other element.
 func headingLevel(element atom.Atom) int {
 	switch element {
@@ -74,6 +57,35 @@ func followsTarget(heading *html.Node) bool {
 
 	isEmptyAnchor := (before.DataAtom == atom.A || before.DataAtom == atom.Span) && before.FirstChild == nil
 	return isEmptyAnchor && (attr.Value(before, attr.ID) != "" || attr.Value(before, attr.ElementName) != "")
+}
+
+// isShadowRoot reports whether a template is declarative shadow DOM, which the parser shows with no script.
+func isShadowRoot(template *html.Node) bool {
+	mode := strings.ToLower(attr.Value(template, attr.ShadowRootMode))
+	return mode == "open" || mode == "closed"
+}
+
+// svgName returns the name that an SVG picture gives itself, as an image does with its alt.
+func svgName(svg *html.Node) string {
+	if label := attr.Value(svg, attr.AriaLabel); label != "" {
+		return label
+	}
+	for n := range svg.ChildNodes() {
+		if n.DataAtom == atom.Title {
+			return collapsed(rawText(n))
+		}
+	}
+	return ""
+}
+
+// namesMainBlock reports whether an id is one that pages without a main element give to their main block.
+func namesMainBlock(id string) bool {
+	for _, name := range [...]string{"main", "maincontent", "main-content", "main_content"} {
+		if strings.EqualFold(id, name) {
+			return true
+		}
+	}
+	return false
 }
 
 // rawText returns the content of a script or title.

@@ -27,6 +27,7 @@ const shellCharacters = 200
 type Page struct {
 	Visible
 
+	HasMain bool // a main, role="main" or article element has text
 	Lang    string
 	Metas   []Meta
 	Links   []Link   // the link tags, wherever they stand
@@ -34,7 +35,11 @@ type Page struct {
 	Tools   Tools
 	// Noscript is the text that shows only without JavaScript.
 	Noscript string
+	// Refresh is the content of the first meta refresh outside noscript.
+	Refresh string
 
+	ownParts []extent // where the own content is
+	own      *Content // the result of Own
 	served   *url.URL
 	base     *url.URL // against which hrefs are resolved
 	jsonld   []string // the JSON-LD scripts, until Data has read them
@@ -43,19 +48,31 @@ type Page struct {
 	subjects map[string]schemaorg.Subject // the results of About, by type
 }
 
-// Visible is what a reader sees without JavaScript. It holds no structured data, so that a
-// sampler that is given only this cannot favour pages that have some.
+// Visible is what a reader sees without JavaScript. It holds no structured data and no main block, so that a
+// sampler that is given only this cannot favour pages that have them.
 type Visible struct {
 	Title string
-	// Text has a line for each block, with white space collapsed. Scripts, styles, templates,
-	// SVG and noscript are no part of it.
-	Text string
-	// MainText is the text of the main block or, without one, all of Text.
-	MainText string
-	HasMain  bool      // a main, role="main" or article element has text
+	// Text has a line for each block, with white space collapsed. Scripts, styles, SVG, noscript
+	// and templates, but for declarative shadow DOM, are no part of it.
+	Text     string
+	MainText string    // SHIM
 	Headings []Heading // those that are not empty
 	Anchors  []Control // the a elements with an href
 	Buttons  []Control // button elements, and whatever else is made to act as one
+	Fields   []Field
+}
+
+// Field is an input, select or textarea element that is neither hidden nor a button.
+type Field struct {
+	Type string // an input's type in lower case, or else the element's name
+	Name string
+}
+
+// Place is where a heading or a control stands.
+type Place struct {
+	Start, End int // the offsets of its text, in bytes
+
+	element int // its number among the page's elements
 }
 
 // Meta is a meta tag.
@@ -76,28 +93,32 @@ func (l Link) Is(rel string) bool { return hasToken(l.Rel, rel) }
 
 // Heading is an h1 to h6 element.
 type Heading struct {
+	Place
 	Level    int
 	Text     string
 	Linkable bool // a fragment leads to it
-	InMain   bool // it is within MainText
 
-	span span
+	isTitle bool // it is an h1 with text that is no link, unlike a logo
 }
 
 // Control is an anchor or a button.
 type Control struct {
-	Href    string // as written; see [Page.Resolve]
-	Text    string
-	Label   string // its aria-label or title, or the alt of an image in it
-	Rel     string
-	Class   string
-	Region  Region
-	InMain  bool // it is within MainText
-	Submits bool // it is a button that sends a form, with no need of JavaScript
-	Opens   bool // it opens a menu or a panel
-	Order   int  // its place among the page's anchors and buttons
-
-	span span
+	Place
+	Href  string // as written; see [Page.Resolve]. A button has that of the anchor around it, if any.
+	Text  string
+	Label string // its aria-label or title, or the name of a picture in it
+	Rel   string
+	Type  string // an anchor's media type, in lower case
+	Class string
+	// Region is the landmark around it, by tags and roles alone.
+	Region Region
+	// Area is the part of the page's surroundings that holds it, also by classes and ids, or Body if none does.
+	Area       Region
+	HasPicture bool
+	Submits    bool // it is a button that sends a form, with no need of JavaScript
+	AsksEmail  bool // it is in a form that asks for an email address and little else
+	Opens      bool // it opens a menu or a panel
+	Order      int  // its place among the page's anchors and buttons
 }
 
 // Name returns the control's text or, without any, its label.
@@ -107,19 +128,6 @@ func (c Control) Name() string {
 	}
 	return c.Label
 }
-
-// Region is the landmark around an element.
-type Region uint8
-
-// The regions.
-const (
-	Body Region = iota // none of the others
-	Header
-	Navigation
-	Aside
-	Footer
-	Dialog
-)
 
 // Parse reads a page, in UTF-8, that was served from an address.
 func Parse(text []byte, served *url.URL) (*Page, error) {
@@ -151,6 +159,7 @@ func read(text []byte, served *url.URL) (*Page, error) {
 	}
 
 	w := walk(root, served)
+	w.page.Refresh = w.page.Meta("refresh")
 	w.readNoscript()
 
 	if err := schemaorg.CheckSize(w.page.jsonld); err != nil {
@@ -166,22 +175,16 @@ func read(text []byte, served *url.URL) (*Page, error) {
 }
 
 // Characters counts the visible text.
-func (v *Visible) Characters() int { return utf8.RuneCountInString(v.Text) }
+func (v *Visible) Characters() int { return characters(v.Text) }
 
-// IsShell reports whether the page has next to no visible text.
-func (v *Visible) IsShell() bool {
+// IsShell reports whether the page has next to no visible text, even with its menus. See also [Content.IsShell].
+func (v *Visible) IsShell() bool { return isShell(v.Text) }
+
+func characters(text string) int { return utf8.RuneCountInString(text) }
+
+func isShell(text string) bool {
 	// The length in bytes settles it for a long text, without a count of its characters.
-	return len(v.Text) < shellCharacters*utf8.UTFMax && v.Characters() < shellCharacters
-}
-
-// MainHeading returns the text of the first h1 within the main text.
-func (v *Visible) MainHeading() (text string, ok bool) {
-	for _, heading := range v.Headings {
-		if heading.Level == 1 && heading.InMain {
-			return heading.Text, true
-		}
-	}
-	return "", false
+	return len(text) < shellCharacters*utf8.UTFMax && characters(text) < shellCharacters
 }
 
 // Meta returns the content of the first meta tag of this lower-case name that has any.

@@ -37,24 +37,23 @@ func TestParse(t *testing.T) {
 	p := parsed(t, whole)
 	want := &Page{
 		Visible: Visible{
-			Title:    "Tides today",
-			Text:     "High water\nTimes\n6 18\nThe moon\nMore\nClose",
-			MainText: "High water\nTimes\n6 18\nThe moon",
-			HasMain:  true,
+			Title: "Tides today",
+			Text:  "High water\nTimes\n6 18\nThe moon\nMore\nClose",
 			Headings: []Heading{
-				{Level: 1, Text: "High water", InMain: true},
-				{Level: 2, Text: "Times", Linkable: true, InMain: true},
+				{Level: 1, Text: "High water"},
+				{Level: 2, Text: "Times", Linkable: true},
 				{Level: 2, Text: "More"},
 			},
 			Anchors: []Control{
-				{Href: "/", Label: "Start", Rel: "home", Region: Navigation},
-				{Href: "moon#top", Text: "The moon", InMain: true, Order: 2},
+				{Href: "/", Label: "Start", Rel: "home", Region: Navigation, Area: Navigation, HasPicture: true},
+				{Href: "moon#top", Text: "The moon", Order: 2},
 			},
 			Buttons: []Control{
-				{Text: "Go", InMain: true, Submits: true, Order: 1},
-				{Text: "Close", Region: Footer, Order: 3},
+				{Text: "Go", Submits: true, Order: 1},
+				{Text: "Close", Region: Footer, Area: Footer, Order: 3},
 			},
 		},
+		HasMain:  true,
 		Lang:     "de",
 		Metas:    []Meta{{Name: "description", Content: "High water"}},
 		Links:    []Link{{Rel: "alternate", Type: "application/rss+xml", Href: "../feed"}},
@@ -62,25 +61,12 @@ func TestParse(t *testing.T) {
 		Tools:    Tools{Declared: []string{"search"}},
 		Noscript: "Enable it",
 	}
-	if diff := cmp.Diff(want, p, cmpopts.IgnoreUnexported(Page{}, Heading{}, Control{})); diff != "" {
+	if diff := cmp.Diff(want, p, cmpopts.IgnoreUnexported(Page{}, Heading{}), cmpopts.IgnoreTypes(Place{}), cmpopts.IgnoreFields(Visible{}, "MainText")); diff != "" {
 		t.Error(diff)
 	}
 	got := fmt.Sprint(p.Feeds(), p.Resolve("moon#top"), p.Resolve("javascript:go()"))
 	if got != "[https://example.test/news/feed] https://example.test/news/2026/moon <nil>" {
 		t.Errorf("resolved %s", got)
-	}
-}
-
-func TestMainText(t *testing.T) {
-	for text, want := range map[string]string{
-		"<p>all<p>of it": "all\nof it",
-		"<p>menu<main> </main><article>story</article>":         "story",
-		"<article>teaser</article><article>the story</article>": "the story",
-		"<div role=main>a<article>b</article></div><p>c":        "a\nb",
-	} {
-		if got := parsed(t, text).MainText; got != want {
-			t.Errorf("%s has the main text %q", text, got)
-		}
 	}
 }
 

@@ -141,7 +141,7 @@ func openAfter(open int, isEndTag bool) int {
 func (s *slimmer) writeTag(name, tag []byte) {
 	written := 0
 	for _, a := range s.droppable {
-		if a.rule == attr.KeepOnControls && attr.IsControlTag(name) {
+		if a.rule == attr.KeepOnSome && attr.KeepsClass(name) {
 			continue
 		}
 		s.out = append(s.out, tag[written:a.start]...)
@@ -178,7 +178,7 @@ func (s *slimmer) scanAttributes(i int) (end int) {
 		switch rule {
 		case attr.KeepWholeTag:
 			keepWhole = true
-		case attr.Drop, attr.KeepOnControls:
+		case attr.Drop, attr.KeepOnSome:
 			s.droppable = append(s.droppable, droppableAttribute{start: start, end: i, rule: rule})
 		}
 	}

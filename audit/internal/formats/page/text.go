@@ -16,11 +16,12 @@ func (s span) within(outer span) bool { return s.start >= outer.start && s.end <
 // of returns the stretch of a text, without surrounding white space.
 func (s span) of(text string) string { return strings.TrimSpace(text[s.start:s.end]) }
 
-func longer(a, b span) span {
-	if b.len() > a.len() {
-		return b
+// trimmed returns the stretch without the gap that may start it. No stretch ends in a gap.
+func (s span) trimmed(text string) span {
+	if s.len() > 0 && text[s.start] <= ' ' {
+		s.start++
 	}
-	return a
+	return s
 }
 
 // textWriter collapses white space as it gathers text.

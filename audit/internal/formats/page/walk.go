@@ -13,29 +13,60 @@ import (
 	"github.com/sitewave-project/sitewave/audit/internal/formats/schemaorg"
 )
 
-// longestName bounds the text that is kept for a heading or a control, which may nest.
-const longestName = 400
-
 // walker gathers all of a page's facts in one pass over its tree. It reads attributes only
 // through package attr, since the page was slimmed before it was parsed.
 type walker struct {
 	textWriter
 	page *Page
 
-	main, article span   // the text of the longest element of each kind
-	images        int    // how many images with an alt have been met
-	lastAlt       string // the alt of the last of them
-	ids           int    // how many elements with an id have been met
+	tally
+	elements int // how many have been met
+	stream   stream
+
+	main, article extent   // the longest element of each kind
+	namedMain     extent   // the longest element whose id says that it is the main block
+	surroundings  []extent // in order, and none within another
+	lastAlt       string   // the name of the last picture that has one
 	headingIDs    map[string]bool
 	noscript      bytes.Buffer // the markup within noscript elements, which the parser leaves as text
 	hasBase       bool         // a base element has been met; only the first counts
 	hasItems      bool         // the page has microdata or RDFa, without which no walk is made for them
 }
 
+// tally counts what the walk has met. The difference between two tallies is what an element holds.
+type tally struct {
+	ids, mains             int
+	images, namedImages    int
+	headings, titles       int // a title is an h1 outside the surroundings, with text that is no link
+	links, buttons, fields int
+	surroundingText        int // in bytes
+	linkText               int // in bytes, outside the surroundings
+}
+
+func (t tally) since(before tally) tally {
+	return tally{
+		ids:             t.ids - before.ids,
+		mains:           t.mains - before.mains,
+		images:          t.images - before.images,
+		namedImages:     t.namedImages - before.namedImages,
+		headings:        t.headings - before.headings,
+		titles:          t.titles - before.titles,
+		links:           t.links - before.links,
+		buttons:         t.buttons - before.buttons,
+		fields:          t.fields - before.fields,
+		surroundingText: t.surroundingText - before.surroundingText,
+		linkText:        t.linkText - before.linkText,
+	}
+}
+
 // scope is what an element inherits from those around it.
 type scope struct {
-	region Region
-	inForm bool
+	link     *html.Node // the anchor around it
+	region   Region
+	inForm   bool
+	inMain   bool
+	inItem   bool  // it is within an article, a list's item or the like, which may have a header and a footer
+	streamed uint8 // how many streamed pieces it is within
 }
 
 // commonAttributes are those that matter on any element.
@@ -43,13 +74,14 @@ type commonAttributes struct {
 	id      string // or an anchor's name, to which a fragment leads too
 	role    string
 	onclick bool
+	isModal bool
 }
 
-// content is what the walk found within one element.
-type content struct {
-	text span
-	alt  string // of the last image that has one
-	ids  int    // how many elements have an id, this one included
+// contents is what the walk found within one element, the element included.
+type contents struct {
+	extent
+	tally
+	alt string // the name of the last picture that has one
 }
 
 // walk gathers the facts of a parsed page that was served from an address.
@@ -88,52 +120,95 @@ func (w *walker) children(parent *html.Node, around scope) {
 		case html.TextNode:
 			w.write(n.Data)
 		case html.ElementNode:
-			w.element(n, around)
+			if !isStreamed(n) {
+				w.element(n, around)
+			} else if w.stream.reach(n) {
+				w.stream.loose = append(w.stream.loose, w.element(n, around))
+			}
 		}
 	}
 }
 
-// element walks an element's content, and then notes the element if it is a main block, a heading or a control.
-func (w *walker) element(n *html.Node, around scope) {
-	textBefore := len(w.text)
-	imagesBefore := w.images
-	idsBefore := w.ids
+// element walks an element's content, notes what the element is, and returns where it stands.
+func (w *walker) element(n *html.Node, around scope) extent {
+	before := w.tally
+	place := extent{text: span{start: len(w.text)}, elements: span{start: w.elements}}
+	w.elements++
 
 	common := w.readCommonAttributes(n)
-	if visible := w.enter(n); !visible {
-		return
+	if visible := w.enter(n, around); !visible {
+		return extent{}
 	}
-	inner := around.within(n.DataAtom, common.role)
+	inner := around.within(n, common)
 	w.separate(n.DataAtom)
 	w.children(n, inner)
 	w.separate(n.DataAtom)
 
-	found := content{text: span{start: textBefore, end: len(w.text)}, ids: w.ids - idsBefore}
-	if w.images > imagesBefore {
+	place.text.end = len(w.text)
+	place.elements.end = w.elements
+	found := contents{extent: place, tally: w.since(before)}
+	if found.namedImages > 0 {
 		found.alt = w.lastAlt
 	}
-	isEmpty := found.text.len() == 0 && found.alt == ""
+	w.note(n, common, inner, found)
 
+	if found.text.len() > 0 || found.links+found.buttons > 0 {
+		found.tally = w.since(before)
+		if region := w.surroundingRegion(n, common, around, found); region != Body {
+			w.addSurrounding(region, before, found)
+		}
+	}
+	return place
+}
+
+// note records an element that is a main block, a heading, a control or a form.
+func (w *walker) note(n *html.Node, common commonAttributes, inner scope, found contents) {
+	isEmpty := found.text.len() == 0 && found.alt == ""
 	switch {
-	case n.DataAtom == atom.Main || strings.EqualFold(common.role, "main"):
-		w.main = longer(w.main, found.text)
+	case isMain(n, common):
+		w.main = longer(w.main, found.extent)
+		w.mains++
 	case n.DataAtom == atom.Article:
-		w.article = longer(w.article, found.text)
+		w.article = longer(w.article, found.extent)
 	case headingLevel(n.DataAtom) > 0 && !isEmpty:
-		w.addHeading(n, common.id, found)
+		w.addHeading(n, common.id, inner, found)
 	case n.DataAtom == atom.A || isButton(n, common):
 		w.addControl(n, inner, found)
+	case n.DataAtom == atom.Form:
+		w.markEmailForm(found)
+	case namesMainBlock(common.id) && found.text.len() > 0:
+		w.namedMain = longer(w.namedMain, found.extent)
 	}
+}
+
+func isMain(n *html.Node, common commonAttributes) bool {
+	return n.DataAtom == atom.Main || strings.EqualFold(common.role, "main")
+}
+
+// longer returns the extent with more text. Any extent is longer than none.
+func longer(a, b extent) extent {
+	if b.text.len() > a.text.len() || a == (extent{}) {
+		return b
+	}
+	return a
 }
 
 // within returns the scope inside an element. The outermost landmark names the region,
 // except that a header gives way to one inside it, such as a menu.
-func (s scope) within(element atom.Atom, role string) scope {
-	if element == atom.Form {
+func (s scope) within(n *html.Node, common commonAttributes) scope {
+	switch n.DataAtom {
+	case atom.Form:
 		s.inForm = true
+	case atom.A:
+		s.link = n
+	case atom.Article, atom.Li, atom.Blockquote, atom.Figure:
+		s.inItem = true
+	}
+	if isMain(n, common) {
+		s.inMain = true
 	}
 	if s.region == Body || s.region == Header {
-		if region := regionOf(element, role); region != Body {
+		if region := regionOf(n.DataAtom, common.role); region != Body {
 			s.region = region
 		}
 	}
@@ -157,6 +232,8 @@ func (w *walker) readCommonAttributes(n *html.Node) commonAttributes {
 			w.hasItems = true
 		case attr.OnClick:
 			common.onclick = true
+		case attr.AriaModal:
+			common.isModal = value == "true"
 		}
 	}
 	if strings.TrimSpace(common.id) != "" {
@@ -166,11 +243,21 @@ func (w *walker) readCommonAttributes(n *html.Node) commonAttributes {
 }
 
 // enter notes what an element says by itself, and reports whether its content is visible.
-func (w *walker) enter(n *html.Node) (visible bool) {
+func (w *walker) enter(n *html.Node, around scope) (visible bool) {
 	p := w.page
 	switch n.DataAtom {
-	case atom.Style, atom.Template, atom.Svg, atom.Iframe, atom.Noembed, atom.Noframes:
+	case atom.Style, atom.Iframe, atom.Noembed, atom.Noframes:
 		return false
+	case atom.Template:
+		w.readStreamedPiece(n, around)
+		return isShadowRoot(n)
+	case atom.Svg:
+		w.namePicture(svgName(n))
+		return false
+	case atom.Body:
+		w.stream.index(n)
+	case atom.Input, atom.Select, atom.Textarea:
+		w.addField(n)
 	case atom.Noscript:
 		if markup := strings.TrimSpace(rawText(n)); !isLoneEmbed(markup) {
 			w.noscript.WriteString(markup + "<br>")
@@ -197,16 +284,32 @@ func (w *walker) enter(n *html.Node) (visible bool) {
 			Href: attr.Value(n, attr.Href),
 		})
 	case atom.Img:
-		if alt := attr.Value(n, attr.Alt); alt != "" {
-			w.lastAlt = alt
-			w.images++
-		}
+		w.images++
+		w.namePicture(attr.Value(n, attr.Alt))
 	case atom.Form:
 		if name := attr.Value(n, attr.ToolName); name != "" {
 			p.Tools.Declared = append(p.Tools.Declared, name)
 		}
 	}
 	return true
+}
+
+// readStreamedPiece reads, at a template, the content that a script would put there.
+func (w *walker) readStreamedPiece(template *html.Node, around scope) {
+	if around.streamed == deepestStream {
+		return
+	}
+	if piece := w.stream.take(attr.Value(template, attr.ID)); piece != nil {
+		around.streamed++
+		w.element(piece, around)
+	}
+}
+
+func (w *walker) namePicture(name string) {
+	if name != "" {
+		w.lastAlt = name
+		w.namedImages++
+	}
 }
 
 // setBase applies the href of the first base element that has one.
@@ -247,100 +350,24 @@ func (w *walker) addScript(n *html.Node) {
 	}
 }
 
-// addHeading notes a heading. Its Text is an image's alt until finish finds text of its own.
-func (w *walker) addHeading(n *html.Node, id string, found content) {
-	targets := found.ids
-	if id != "" && w.headingIDs[id] {
-		targets-- // a repeated id leads only to the first heading that has it
-	}
-	w.headingIDs[id] = true
-
-	w.page.Headings = append(w.page.Headings, Heading{
-		Level:    headingLevel(n.DataAtom),
-		Text:     found.alt,
-		Linkable: targets > 0 || followsTarget(n),
-		span:     found.text,
-	})
-}
-
-// addControl notes an a element with an href as an anchor, and any other control as a button.
-func (w *walker) addControl(n *html.Node, around scope, found content) {
-	p := w.page
-	control := Control{
-		Label:  cmp.Or(attr.Value(n, attr.AriaLabel), attr.Value(n, attr.Title), found.alt),
-		Class:  attr.Class(n),
-		Region: around.region,
-		Order:  len(p.Anchors) + len(p.Buttons),
-		span:   found.text,
-	}
-
-	hasHref := false
-	for name, value := range attr.All(n) {
-		switch name {
-		case attr.Href:
-			control.Href = strings.TrimSpace(value)
-			hasHref = true
-		case attr.Rel:
-			control.Rel = strings.ToLower(value)
-		case attr.AriaExpanded:
-			control.Opens = true
-		case attr.AriaHasPopup:
-			control.Opens = control.Opens || value == "true" || value == "menu"
-		}
-	}
-	if hasHref && n.DataAtom == atom.A {
-		p.Anchors = append(p.Anchors, control)
-		return
-	}
-
-	if n.DataAtom == atom.Input {
-		control.Text = attr.Value(n, attr.InputValue)
-	}
-	control.Submits = around.inForm && isSubmitButton(n)
-	p.Buttons = append(p.Buttons, control)
-}
-
 // finish fills in what could not be known before the text was whole.
 func (w *walker) finish() {
 	p := w.page
 	p.Text = string(w.text)
-
-	main := w.main
-	if main.len() == 0 {
-		main = w.article
-	}
-	p.HasMain = main.len() > 0
-	if !p.HasMain {
-		main = span{start: 0, end: len(p.Text)}
-	}
-	p.MainText = main.of(p.Text)
+	p.HasMain = w.main.text.len() > 0 || w.article.text.len() > 0
 
 	for i := range p.Headings {
 		heading := &p.Headings[i]
-		heading.Text = cmp.Or(nameAt(heading.span, p.Text), heading.Text)
-		heading.InMain = heading.span.within(main)
+		heading.Text = cmp.Or(heading.nameIn(p.Text), heading.Text)
 	}
-	finishControls(p.Anchors, p.Text, main)
-	finishControls(p.Buttons, p.Text, main)
-}
-
-func finishControls(controls []Control, text string, main span) {
-	for i := range controls {
-		control := &controls[i]
-		control.Text = cmp.Or(nameAt(control.span, text), control.Text)
-		// An empty span at the edge of the main text may be that of a picture link in the header or footer beside it.
-		mayBeBeside := control.span.len() == 0 && control.Region != Body
-		control.InMain = control.span.within(main) && !mayBeBeside
+	for _, controls := range [][]Control{p.Anchors, p.Buttons} {
+		for i := range controls {
+			control := &controls[i]
+			control.Text = cmp.Or(control.nameIn(p.Text), control.Text)
+		}
 	}
-}
-
-// nameAt returns the text of a heading or control on one line, cut to longestName.
-func nameAt(s span, text string) string {
-	if s.len() <= longestName {
-		return oneLine(s.of(text))
-	}
-	start := span{start: s.start, end: s.start + longestName}
-	return oneLine(strings.ToValidUTF8(start.of(text), "")) // the cut may split a character
+	p.ownParts = w.findOwnParts()
+	p.MainText = p.Own().Text // SHIM
 }
 
 // separate keeps the words of neighbouring blocks and cells apart.

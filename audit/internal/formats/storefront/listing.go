@@ -69,8 +69,7 @@ func (s Store) listingScore(p *page.Page, anchor page.Control, target *url.URL) 
 	case address.Plain, address.Slug, address.Numbered, address.Section:
 		// Many stores give their categories bare names. Then the only clues are the products' addresses and the menus.
 		inMenu := anchor.Region == page.Navigation && target.RawQuery == ""
-		inBreadcrumb := inMenu && anchor.InMain && p.HasMain
-		if inBreadcrumb || s.isAboveProduct(target) {
+		if s.isAboveProduct(target) {
 			return probableListing
 		}
 		if inMenu {
@@ -118,9 +117,9 @@ func (s Store) ReadListing(r *reply.Reply) (outcome Outcome, products int) {
 func (s Store) countProductLinks(p *page.Page, served *url.URL) int {
 	certain := map[string]bool{}
 	possible := map[string]bool{}
-	for _, anchor := range p.Anchors {
+	for _, anchor := range p.Own().Anchors {
 		target := p.Resolve(anchor.Href)
-		if target == nil || !s.isSameSite(target) || !inContent(anchor, p) || target.String() == served.String() {
+		if target == nil || !s.isSameSite(target) || target.String() == served.String() {
 			continue
 		}
 		fit := address.KindOf(target).AsProduct()
@@ -140,15 +139,4 @@ func (s Store) countProductLinks(p *page.Page, served *url.URL) int {
 		}
 	}
 	return len(certain)
-}
-
-// inContent reports whether an anchor is outside the page's menus, header and footer. It does not
-// demand the main block, since a page of cards that are article elements has no single one.
-func inContent(anchor page.Control, p *page.Page) bool {
-	if anchor.Region == page.Body {
-		return true
-	}
-	// A product's card may have a header and a footer of its own.
-	inHeaderOrFooter := anchor.Region == page.Header || anchor.Region == page.Footer
-	return inHeaderOrFooter && p.HasMain && anchor.InMain
 }

@@ -148,7 +148,7 @@ func (s Store) ReadPolicy(policy Policy, requested string, r *reply.Reply) (outc
 		if s.mustNameItself(policy, requested, r) && !namesItself(policy, p) {
 			return Soft404, 0
 		}
-		text = p.MainText
+		text = p.Own().Text
 	case s.MadeUp != nil && !s.MadeUp.IsHTML(): // the store answers any path with something that is not HTML
 		return Soft404, 0
 	case r.MediaType() == "text/plain", r.MediaType() == "text/markdown":
@@ -175,6 +175,6 @@ func namesItself(policy Policy, p *page.Page) bool {
 	if readLabel(p.Title).kinds[policy] {
 		return true
 	}
-	heading, ok := p.MainHeading()
-	return ok && readLabel(heading).kinds[policy]
+	heading, ok := p.Own().MainHeading()
+	return ok && readLabel(heading.Text).kinds[policy]
 }

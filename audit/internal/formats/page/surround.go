@@ -1,0 +1,145 @@
+package page
+
+import (
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/sitewave-project/sitewave/audit/internal/formats/attr"
+)
+
+// A page's surroundings are its menus, header, footer, asides, banners and dialogs. Markup only suggests which
+// elements those are: a product's card has a header too, and a wrapper may be named for the sidebar in it.
+// So each marked element is judged by what it holds. Lengths are in bytes.
+const (
+	wrapperProse   = 2000 // more text than this outside links is the page itself, in a misnamed or unclosed element
+	longestCaption = 120  // of a card's header or footer
+	longestBuyBox  = 1500 // of an aside that holds a product's price
+	menuLinks      = 4    // the fewest links in a menu that is not clearly marked
+	menuLabel      = 30   // the longest that its links are on average; headlines are longer
+	longestChoice  = 600  // of a select that offers a product's variants, and not every country
+)
+
+// markingOf returns the region that an element's tag, role, class or id claims for it.
+func markingOf(n *html.Node, common commonAttributes) marking {
+	if region := regionOf(n.DataAtom, common.role); region != Body {
+		return marking{region: region}
+	}
+	switch {
+	case common.isModal:
+		return marking{region: Dialog}
+	case common.role == "menu", common.role == "menubar", common.role == "search":
+		return marking{region: Navigation}
+	case n.DataAtom == 0: // a custom element, such as <cart-drawer>
+		return markingOfName(n.Data).stronger(markingOfNames(common.id))
+	case attr.IsBlockTag([]byte(n.Data)):
+		return markingOfNames(attr.Class(n)).stronger(markingOfNames(common.id))
+	}
+	return marking{}
+}
+
+// surroundingRegion returns the part of the surroundings that an element is, or Body if it is none.
+func (w *walker) surroundingRegion(n *html.Node, common commonAttributes, around scope, found contents) Region {
+	if found.mains > 0 {
+		return Body
+	}
+	if n.DataAtom == atom.Select && found.text.len() > longestChoice {
+		return Navigation
+	}
+
+	marked := markingOf(n, common)
+	isLandmark := regionOf(n.DataAtom, common.role) != Body || common.isModal
+	switch {
+	case marked.region == Dialog && isLandmark, marked.region != Body && w.bearsOut(marked, around, found):
+		return marked.region
+	case !around.inMain && w.titles == 0 && found.isBareMenu():
+		return Navigation
+	}
+	return Body
+}
+
+// bearsOut reports whether what an element holds agrees with its marking.
+func (w *walker) bearsOut(marked marking, around scope, found contents) bool {
+	if found.titles > 0 {
+		// The page's title may stand in the site's header, beside the menu, but in no other part of the surroundings.
+		hasMenu := found.surroundingText > 0 || found.links >= menuLinks
+		return marked.region == Header && !marked.weak && !around.inMain && !around.inItem && hasMenu && found.prose() < wrapperProse
+	}
+
+	switch marked.region {
+	case Dialog, Newsletter:
+		return true
+	case Banner:
+		// With a heading or a picture, a "banner" is as often the top of a home page or a product's tile.
+		return !marked.weak || found.headings == 0 && found.images == 0 && found.prose() < wrapperProse
+	case Footer:
+		if marked.weak {
+			return !around.inMain && found.links > 0 || found.isMostlyLinks()
+		}
+		return !w.belongsToContent(Footer, around, found)
+	}
+	if marked.weak {
+		return found.isMostlyLinks()
+	}
+	return found.prose() < wrapperProse && !w.belongsToContent(marked.region, around, found)
+}
+
+// belongsToContent reports whether a header, footer or aside is that of a card, a section or a product.
+func (w *walker) belongsToContent(region Region, around scope, found contents) bool {
+	if !around.inMain && !around.inItem || found.links >= menuLinks {
+		return false
+	}
+	switch region {
+	case Header:
+		return around.inItem || found.headings > 0 || found.text.len() <= longestCaption
+	case Footer:
+		return around.inItem || found.text.len() <= longestCaption
+	case Aside:
+		isBuyBox := found.buttons > 0 && found.links < 2 && found.text.len() <= longestBuyBox
+		return isBuyBox && hasPrice(string(w.text[found.text.start:found.text.end]))
+	}
+	return false
+}
+
+func hasPrice(text string) bool {
+	for range Prices(text) {
+		return true
+	}
+	return false
+}
+
+// prose measures the text that is neither in links nor in the surroundings.
+func (c contents) prose() int { return c.text.len() - c.linkText - c.surroundingText }
+
+func (c contents) isMostlyLinks() bool { return c.links >= menuLinks && c.prose() < c.text.len()/2 }
+
+// isBareMenu reports whether an element holds short links and next to nothing else, as a menu with no marking does.
+func (c contents) isBareMenu() bool {
+	return c.links > menuLinks && c.images == 0 && c.headings == 0 && c.prose() <= 2*c.links && c.text.len() <= menuLabel*c.links
+}
+
+// addSurrounding notes an element as part of the surroundings, in place of those within it.
+func (w *walker) addSurrounding(region Region, before tally, found contents) {
+	for len(w.surroundings) > 0 && w.surroundings[len(w.surroundings)-1].elements.within(found.elements) {
+		w.surroundings = w.surroundings[:len(w.surroundings)-1]
+	}
+	w.surroundings = append(w.surroundings, found.extent)
+
+	w.surroundingText = before.surroundingText + found.text.len()
+	w.linkText = before.linkText
+	w.titles = before.titles
+
+	setArea(w.page.Anchors[before.links:], region)
+	setArea(w.page.Buttons[before.buttons:], region)
+}
+
+// setArea gives controls the region of an element around them. The outermost decides, except that a dialog or a
+// newsletter's form stays one wherever it stands, and so does a menu in a header.
+func setArea(controls []Control, region Region) {
+	for i := range controls {
+		area := controls[i].Area
+		stays := area == Dialog || area == Newsletter || area == Navigation && region == Header
+		if !stays {
+			controls[i].Area = region
+		}
+	}
+}
