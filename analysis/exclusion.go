@@ -18,7 +18,7 @@ type ExclusionBias struct {
 	Thresholds []Threshold         `json:"thresholds"`
 	Adoption   []AdoptionByOutcome `json:"adoption"`
 
-	// Bounds on the mean of all audited sites, from the narrowest assumption to none.
+	// Bounds on the mean of all audited sites but placeholders, from the narrowest assumption to none.
 	Bounds      Bounds `json:"bounds"`       // the excluded sites' unobserved points at zero, then in full
 	AllBounds   Bounds `json:"all_bounds"`   // the same for every site's unobserved points
 	CrudeBounds Bounds `json:"crude_bounds"` // the excluded sites at 0, then 100
@@ -55,6 +55,7 @@ type Bounds struct {
 func (s *Scores) exclusionBias() ExclusionBias {
 	audited := len(s.sites)
 	excluded := audited - len(s.ascending())
+	bounded := audited - s.exclusions()[string(rubrics.Placeholder)]
 	low := s.meansAssuming(rubrics.MissingZero, 0)
 	high := s.meansAssuming(rubrics.MissingFull, 100)
 
@@ -66,9 +67,9 @@ func (s *Scores) exclusionBias() ExclusionBias {
 		Cohorts:     s.exclusionRatesByCohort(),
 		Thresholds:  s.thresholds(),
 		Adoption:    s.adoptionByOutcome(),
-		Bounds:      Bounds{N: audited, Low: low.excludedSites, High: high.excludedSites},
-		AllBounds:   Bounds{N: audited, Low: low.allSites, High: high.allSites},
-		CrudeBounds: Bounds{N: audited, Low: low.crude, High: high.crude},
+		Bounds:      Bounds{N: bounded, Low: low.excludedSites, High: high.excludedSites},
+		AllBounds:   Bounds{N: bounded, Low: low.allSites, High: high.allSites},
+		CrudeBounds: Bounds{N: bounded, Low: low.crude, High: high.crude},
 	}
 }
 
@@ -122,7 +123,7 @@ func (s *Scores) adoptionByOutcome() []AdoptionByOutcome {
 	return rows
 }
 
-// assumedMeans is the mean of all audited sites under one extreme assumption, applied in three ways.
+// assumedMeans is the mean of all audited sites but placeholders under one extreme assumption, applied in three ways.
 type assumedMeans struct {
 	excludedSites *float64 // to the unobserved points of the excluded sites
 	allSites      *float64 // to the unobserved points of every site
@@ -139,6 +140,10 @@ func (s *Scores) meansAssuming(missing rubrics.Missing, extreme float64) assumed
 	allSites := newSample(len(s.sites))
 	crude := newSample(len(s.sites))
 	for i, actual := range s.totals {
+		if actual.Exclusion == rubrics.Placeholder {
+			continue // nothing was hidden from us there
+		}
+
 		assumed := extreme
 		total := variant.TotalAt(s.sheet, i)
 		if total.Scored {

@@ -41,6 +41,10 @@ func (s *Scorer) credit(onSheet float64, t tally) float64 {
 // total scores a row; every way of scoring comes here. Unless result is nil,
 // it also writes there the categories' scores, the uncapped score and the gates that fired.
 func (s *Scorer) total(row *sheetRow, result *Result) Total {
+	if row.placeholder {
+		return Total{Exclusion: Placeholder}
+	}
+
 	var weightedSum, weights, unseen float64
 	for c := range s.groups {
 		group := &s.groups[c]

@@ -7,6 +7,7 @@ type Exclusion string
 
 // The exclusions. Where several apply, the first is given.
 const (
+	Placeholder   Exclusion = "placeholder" // there is no site to score, whatever the rubric
 	LowConfidence Exclusion = "low_confidence"
 	NoScore       Exclusion = "no_score" // every category is null
 	LowCoverage   Exclusion = "low_coverage"
@@ -14,7 +15,7 @@ const (
 
 // Total is a site's score without the working.
 type Total struct {
-	Scored    bool    // false when every category is null; Score and Raw then mean nothing
+	Scored    bool    // false for a placeholder, and when every category is null; Score and Raw then mean nothing
 	Score     float64 // Raw, curved, rounded and capped
 	Raw       float64 // the weighted mean of the categories that are not null
 	Coverage  float64 // the share of the nominal weight whose checks are not skips
@@ -61,12 +62,13 @@ type FiredGate struct {
 	OnSkips bool    `json:"on_skips"` // none of its checks was seen: it fired on skips alone
 }
 
-// Score scores an audited site. A check with no finding is a skip.
+// Score scores an audited site. A check with no finding is a skip. A placeholder site gets no score.
 func (s *Scorer) Score(record finding.Record) Result {
 	row := sheetRow{
-		credits:    make([]float64, len(s.entries)),
-		tallies:    make([]tally, len(s.entries)),
-		confidence: record.Site.Confidence,
+		credits:     make([]float64, len(s.entries)),
+		tallies:     make([]tally, len(s.entries)),
+		confidence:  record.Site.Confidence,
+		placeholder: isPlaceholder(record),
 	}
 	s.fill(row, record.Findings)
 	return s.result(row)
@@ -79,13 +81,16 @@ func (s *Scorer) Total(record finding.Record) Total {
 	credits := make([]float64, 0, ordinaryEntries)
 	tallies := make([]tally, 0, ordinaryEntries)
 	row := sheetRow{
-		credits:    append(credits, make([]float64, len(s.entries))...),
-		tallies:    append(tallies, make([]tally, len(s.entries))...),
-		confidence: record.Site.Confidence,
+		credits:     append(credits, make([]float64, len(s.entries))...),
+		tallies:     append(tallies, make([]tally, len(s.entries))...),
+		confidence:  record.Site.Confidence,
+		placeholder: isPlaceholder(record),
 	}
 	s.fill(row, record.Findings)
 	return s.total(&row, nil)
 }
+
+func isPlaceholder(record finding.Record) bool { return record.Site.Reason == finding.Placeholder }
 
 // ScoreAt scores the site at an index of a sheet. It panics unless the sheet is of this scorer or a variant of it.
 func (s *Scorer) ScoreAt(sheet *Sheet, site int) Result { return s.result(s.rowOf(sheet, site)) }

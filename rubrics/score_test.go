@@ -339,3 +339,18 @@ func BenchmarkDraw(b *testing.B) {
 		})
 	}
 }
+
+func TestPlaceholderHasNoScoreUnderAnyRubric(t *testing.T) {
+	scorer := parse(t, head+"missing: full\ncategories: [{id: c, checks: [{check: a.b, weight: 1}]}]").Scorer(finding.Publisher)
+	record := recordOf(t, "a.b=pass")
+	record.Site.Reason = finding.Placeholder
+	sheet := scorer.NewSheet(1)
+	sheet.Add(record)
+
+	want := Total{Exclusion: Placeholder}
+	for _, got := range []Total{scorer.Total(record), scorer.Score(record).Total, scorer.TotalAt(sheet, 0)} {
+		if got != want {
+			t.Errorf("the total is %+v, want %+v", got, want)
+		}
+	}
+}

@@ -12,9 +12,10 @@ import (
 // again by a [Scorer] and its variants. Goroutines may share it once it is filled.
 type Sheet struct {
 	*layout
-	credits    []float64 // site by site, one for each of the layout's entries
-	tallies    []tally   // one for each credit
-	confidence []uint8   // for each site, an index of confidences
+	credits     []float64 // site by site, one for each of the layout's entries
+	tallies     []tally   // one for each credit
+	confidence  []uint8   // for each site, an index of confidences
+	placeholder []bool
 }
 
 // observation is how much was seen of a check on a site. Where pages differ, the highest counts.
@@ -37,9 +38,10 @@ type tally struct {
 
 // sheetRow is one site's part of a sheet. Its slices are indexed like the layout's entries.
 type sheetRow struct {
-	credits    []float64
-	tallies    []tally
-	confidence finding.Confidence
+	credits     []float64
+	tallies     []tally
+	confidence  finding.Confidence
+	placeholder bool
 }
 
 var confidences = []finding.Confidence{finding.Low, finding.Medium, finding.High}
@@ -48,10 +50,11 @@ var confidences = []finding.Confidence{finding.Low, finding.Medium, finding.High
 func (s *Scorer) NewSheet(sites int) *Sheet {
 	cells := sites * len(s.entries)
 	return &Sheet{
-		layout:     s.layout,
-		credits:    make([]float64, 0, cells),
-		tallies:    make([]tally, 0, cells),
-		confidence: make([]uint8, 0, sites),
+		layout:      s.layout,
+		credits:     make([]float64, 0, cells),
+		tallies:     make([]tally, 0, cells),
+		confidence:  make([]uint8, 0, sites),
+		placeholder: make([]bool, 0, sites),
 	}
 }
 
@@ -62,6 +65,7 @@ func (s *Sheet) Len() int { return len(s.confidence) }
 func (s *Sheet) Add(record finding.Record) {
 	confidence := max(0, slices.Index(confidences, record.Site.Confidence)) // an unknown one counts as low
 	s.confidence = append(s.confidence, uint8(confidence))
+	s.placeholder = append(s.placeholder, isPlaceholder(record))
 	s.credits = append(s.credits, make([]float64, len(s.entries))...)
 	s.tallies = append(s.tallies, make([]tally, len(s.entries))...)
 
@@ -72,7 +76,12 @@ func (s *Sheet) Add(record finding.Record) {
 func (s *Sheet) row(index int) sheetRow {
 	from := index * len(s.entries)
 	to := from + len(s.entries)
-	return sheetRow{credits: s.credits[from:to], tallies: s.tallies[from:to], confidence: confidences[s.confidence[index]]}
+	return sheetRow{
+		credits:     s.credits[from:to],
+		tallies:     s.tallies[from:to],
+		confidence:  confidences[s.confidence[index]],
+		placeholder: s.placeholder[index],
+	}
 }
 
 // partialCredit is what one finding earns on its entry's scale.

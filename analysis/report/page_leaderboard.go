@@ -7,6 +7,7 @@ import (
 
 	"github.com/sitewave-project/sitewave/analysis"
 	"github.com/sitewave-project/sitewave/internal/document"
+	"github.com/sitewave-project/sitewave/rubrics"
 )
 
 // leaderboard is what the template "leaderboard" shows.
@@ -105,6 +106,8 @@ func labelColumns(sites []analysis.SiteScore) []labelColumn {
 
 func leaderboardNote(s analysis.SiteScore) string {
 	switch {
+	case s.Exclusion != nil && *s.Exclusion == string(rubrics.Placeholder):
+		return "placeholder"
 	case !s.Included:
 		return "excluded"
 	case s.ScannerBlocked:

@@ -31,7 +31,12 @@ func boundsSection(e analysis.ExclusionBias) document.Section {
 	add("the unobserved points of the excluded sites", e.Bounds)
 	add("the unobserved points of every site", e.AllBounds)
 	add("the 100 points of each excluded site", e.CrudeBounds)
-	return tableSection(fmt.Sprintf("Bounds on the mean of all audited sites (n = %d)", e.Audited), "", table)
+
+	population := "all audited sites"
+	if e.Bounds.N < e.Audited {
+		population += " but placeholders"
+	}
+	return tableSection(fmt.Sprintf("Bounds on the mean of %s (n = %d)", population, e.Bounds.N), "", table)
 }
 
 func thresholdsSection(thresholds []analysis.Threshold) document.Section {

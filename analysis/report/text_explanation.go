@@ -60,7 +60,11 @@ func unauditedParagraph(site finding.Site) document.Paragraph {
 // scoreParagraph gives an audited site's score and rank, and how far they can be trusted.
 func scoreParagraph(e analysis.Explanation) document.Paragraph {
 	if e.Score == nil {
-		return paragraph("The site has no score: "+exclusionMeaning(string(rubrics.NoScore))+".", confidenceSentences(e))
+		why := rubrics.NoScore
+		if e.Outcome.Reason == finding.Placeholder {
+			why = rubrics.Placeholder
+		}
+		return paragraph("The site has no score: "+exclusionMeaning(string(why))+".", confidenceSentences(e))
 	}
 	shown := rounded(e.Score, e.Decimals)
 	graded := ""

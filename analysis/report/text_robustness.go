@@ -205,8 +205,17 @@ func exclusionSentences(e analysis.ExclusionBias) string {
 	if e.Excluded > 0 {
 		text = fmt.Sprintf("%d of %s (%s) %s excluded.",
 			e.Excluded, document.Count(e.Audited, "audited site"), percent(e.Rate), byNumber(e.Excluded, "is", "are"))
-		text += fmt.Sprintf(" Had %s been seen in full, the mean of all %d could be anywhere from %s.",
-			byNumber(e.Excluded, "it", "they"), e.Audited, bounds)
+	}
+
+	placeholders := e.Audited - e.Bounds.N
+	unseen := e.Excluded - placeholders
+	subject := byNumber(unseen, "it", "they")
+	if placeholders > 0 {
+		text += fmt.Sprintf(" That includes %s, which no mean counts.", document.Count(placeholders, "placeholder"))
+		subject = byNumber(unseen, "the other", "the others")
+	}
+	if unseen > 0 {
+		text += fmt.Sprintf(" Had %s been seen in full, the mean of all %d could be anywhere from %s.", subject, e.Bounds.N, bounds)
 	}
 	if allBounds != bounds {
 		text += fmt.Sprintf(" Counting what we could not see at the scored sites too, the mean could be anywhere from %s.", allBounds)

@@ -10,6 +10,7 @@ import (
 	"github.com/sitewave-project/sitewave/analysis"
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/internal/document"
+	"github.com/sitewave-project/sitewave/rubrics"
 )
 
 // HeadlineText is the opening of [SummaryText]: who was scored, and how they did.
@@ -60,6 +61,10 @@ func headlineSentence(s analysis.Summary) string {
 func populationSentences(s analysis.Summary) string {
 	text := fmt.Sprintf("Of %s, %d %s audited: %d scored and %d excluded.",
 		document.Count(s.Listed, "listed site"), s.Audited, byNumber(s.Audited, "was", "were"), s.Scored, s.Excluded)
+	if placeholders := s.Exclusions[string(rubrics.Placeholder)]; placeholders > 0 {
+		text += fmt.Sprintf(" The excluded include %s (parked, for sale, coming soon or a server's default page), with no score.",
+			document.Count(placeholders, "placeholder"))
+	}
 
 	var unaudited []string
 	for _, state := range finding.States() {
