@@ -7,7 +7,7 @@ import "slices"
 // Reason says why a finding is not a pass, why a site has no pages, or why a page is not in the sample.
 //
 // Each reason is declared once, below. The comment beside it is its meaning, which reports and the manual print,
-// and ends in "(transient)" if a new attempt may not meet it. `go generate` copies both into the table of reasons.
+// and ends in "(transient)" for a failure that a retry may not repeat. `go generate` copies both into the table of reasons.
 type Reason string
 
 // Why we could not look. A skip has one of these.
@@ -95,7 +95,7 @@ func Reasons() []Reason {
 // Meaning returns the reason as a clause, such as "requests timed out". It is empty for an unknown reason.
 func (r Reason) Meaning() string { return r.row().meaning }
 
-// Transient reports whether the trouble may be over at a new attempt.
+// Transient reports whether the reason is a failure that a retry may not repeat.
 func (r Reason) Transient() bool { return r.row().transient }
 
 func (r Reason) row() reasonRow {

@@ -25,74 +25,32 @@ type Result struct {
 
 // Run runs every check of the visit's vertical. The cache may hold replies that the crawler has already read.
 //
-// Run does not panic. A panic is logged with its stack, and what it kept from being judged is given the
-// reason [finding.CheckError]. A nil log discards.
+// A check that panics is skipped as [finding.CheckError], and its stack is logged; a nil log discards it. Any other
+// panic is left to the caller, because a site's own row has no way to say that its figures are unknown.
 func (s Set) Run(visit *evidence.Visit, replies *reply.Cache, log *slog.Logger) Result {
-	r := runner{view: newVisitView(visit, replies), log: log}
-	r.pagesErr = r.contain(r.view.readPages)
+	view := newVisitView(visit, replies)
+	view.readPages()
 
-	var result Result
-	result.Site = r.siteRow()
-	result.Bots = r.botPolicies()
+	result := Result{Sampled: view.sampledAddresses(), Transient: view.hadTransientFailure()}
+	result.Site = view.describe()
+	if visit.Outcome == finding.Audited {
+		result.Bots = view.botPolicies()
+	}
+
+	r := runner{view: view, log: log}
 	result.Findings = make([]finding.Finding, 0, 2*len(s.byID))
 	for _, c := range s.byID {
 		if c.appliesTo(visit.Settings) {
 			result.Findings = append(result.Findings, r.findings(c)...)
 		}
 	}
-
-	// After a panic here the site is not retried, since the same evidence would set it off again.
-	_ = r.contain(func() {
-		result.Sampled = r.view.sampledAddresses()
-		result.Transient = r.view.hadTransientFailure()
-	})
 	return result
 }
 
-// runner judges one visit, and contains the panics that judging it sets off.
+// runner runs checks on one visit, and contains their panics.
 type runner struct {
-	view     *visitView
-	log      *slog.Logger
-	pagesErr error // the panic that kept the pages from being read, after which no check can be trusted
-}
-
-// contain calls work. If work panics, contain logs the stack and returns the cause as an error.
-func (r runner) contain(work func()) error {
-	return panics.Contain(r.log, r.view.Entry.Key, func() error {
-		work()
-		return nil
-	})
-}
-
-// siteRow describes the site. After a panic it has only what the visit states outright, at low confidence.
-func (r runner) siteRow() finding.Site {
-	var row finding.Site
-	err := r.pagesErr
-	if err == nil {
-		err = r.contain(func() { row = r.view.describe() })
-	}
-	if err != nil {
-		row = r.view.identify()
-		row.Confidence = finding.Low
-		row.Reason = finding.CheckError
-	}
-	return row
-}
-
-// botPolicies gives a policy for every listed bot, or none for a site that was not audited.
-func (r runner) botPolicies() []finding.BotPolicy {
-	if r.view.Outcome != finding.Audited {
-		return nil
-	}
-	if r.pagesErr != nil {
-		return unknownBotPolicies()
-	}
-
-	var policies []finding.BotPolicy
-	if err := r.contain(func() { policies = r.view.botPolicies() }); err != nil {
-		return unknownBotPolicies()
-	}
-	return policies
+	view *visitView
+	log  *slog.Logger
 }
 
 // findings runs one check, and returns its findings in the order of role and page.
@@ -123,10 +81,8 @@ func (r runner) verdictWithoutEvidence(c check) (verdict, bool) {
 		return optedOut(), true
 	case !c.collectedBy(r.view.Settings):
 		return skip(finding.NotCollected), true
-	case r.pagesErr != nil:
-		return panicked(r.pagesErr), true
 	case r.view.Outcome != finding.Audited:
-		return r.judge(func() verdict { return skip(r.view.whyNoPage()) }), true
+		return skip(r.view.whyNoPage()), true
 	}
 	return verdict{}, false
 }
@@ -168,7 +124,11 @@ func (r runner) pageFinding(c check, role finding.Role, fetched fetchView) findi
 // judge returns what decide does, or a skip if it panics.
 func (r runner) judge(decide func() verdict) verdict {
 	var v verdict
-	if err := r.contain(func() { v = decide() }); err != nil {
+	err := panics.Contain(r.log, r.view.Entry.Key, func() error {
+		v = decide()
+		return nil
+	})
+	if err != nil {
 		return panicked(err)
 	}
 	return v

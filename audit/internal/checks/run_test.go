@@ -92,46 +92,18 @@ func TestAPanicInASharedReadingSkipsEveryCheckThatNeedsIt(t *testing.T) {
 	}
 }
 
-// No real evidence is known to set these panics off, so the test corrupts a visit, and breaks a shared reading.
-func TestAPanicOutsideTheChecksIsContained(t *testing.T) {
-	t.Run("reading the pages", func(t *testing.T) {
-		visit := passingVisit(finding.Publisher)
-		visit.Fetches = append(visit.Fetches, nil)
-		result, logged := runLogged(visit, siteCheck("a", alwaysPass))
+// No real evidence is known to set off such a panic, so the test breaks a reading that the site's row needs.
+func TestAPanicOutsideTheChecksGivesNoResult(t *testing.T) {
+	original := accessResultsOf
+	t.Cleanup(func() { accessResultsOf = original })
+	accessResultsOf = func(*visitView) map[string]accessResult { panic("broken") }
 
-		if got := summaries(result.Findings); !slices.Equal(got, []string{"a:skip/check_error"}) {
-			t.Errorf("the findings are %v", got)
+	defer func() {
+		if cause := recover(); cause != "broken" {
+			t.Errorf("the caller got the panic %v", cause)
 		}
-		expectSiteAfterPanic(t, result, logged)
-		expectUnknownPolicies(t, result.Bots)
-	})
-
-	t.Run("describing the site and its bots", func(t *testing.T) {
-		original := accessResultsOf
-		t.Cleanup(func() { accessResultsOf = original })
-		accessResultsOf = func(*visitView) map[string]accessResult { panic("broken") }
-		result, logged := runLogged(passingVisit(finding.Publisher), siteCheck("a", alwaysPass))
-
-		if got := summaries(result.Findings); !slices.Equal(got, []string{"a:pass/"}) {
-			t.Errorf("the findings are %v", got)
-		}
-		if len(result.Sampled) != 2 {
-			t.Errorf("the sample is %v", result.Sampled)
-		}
-		expectSiteAfterPanic(t, result, logged)
-		expectUnknownPolicies(t, result.Bots)
-	})
-}
-
-func expectSiteAfterPanic(t *testing.T, result Result, logged string) {
-	t.Helper()
-	row := result.Site
-	if row.Key != "example.test" || row.State != finding.Audited || row.Reason != finding.CheckError || row.Confidence != finding.Low {
-		t.Errorf("the site is %+v", row)
-	}
-	if !strings.Contains(logged, "stack=") {
-		t.Errorf("the log has no stack:\n%s", logged)
-	}
+	}()
+	runLogged(passingVisit(finding.Publisher), siteCheck("a", alwaysPass))
 }
 
 func TestAnOptedOutSiteIsBlockedThroughout(t *testing.T) {

@@ -24,8 +24,8 @@ const createLeasesTable = `CREATE TABLE IF NOT EXISTS sitewave.leases (
 	worker text PRIMARY KEY, jobs bigint[], renewed_at timestamptz NOT NULL)`
 
 // leases tell a slow job from one whose worker has died, which River cannot do, since it has no heartbeat.
-// Each worker keeps a row with the ids of its running jobs, and renews it. All times are the database's,
-// so the workers' clocks need not agree.
+// Each worker keeps a row with the ids of its running jobs, and renews it. Leases go by the database's clock,
+// so a worker whose clock is wrong may delay a rescue, but never takes a live job.
 type leases struct {
 	pool     *pgxpool.Pool
 	workerID string
@@ -102,14 +102,14 @@ func (l *leases) renew(ctx context.Context) error {
 	return err
 }
 
-// abandoned reports whether no worker has a current lease on a job. After the database's
-// own restart it reports false for the length of a lease, since nobody could renew one.
-func (l *leases) abandoned(ctx context.Context, jobID int64) (bool, error) {
+// abandoned reports whether no worker has a current lease on a job. It reports false for the length
+// of a lease after the job's start and after the database's own restart, since nobody may have renewed one yet.
+func (l *leases) abandoned(ctx context.Context, jobID int64, started time.Time) (bool, error) {
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
-	const query = `SELECT pg_postmaster_start_time() < now() - $2::interval
+	const query = `SELECT greatest(pg_postmaster_start_time(), $3) < now() - $2::interval
 		AND NOT EXISTS (SELECT FROM sitewave.leases WHERE $1 = ANY (jobs) AND renewed_at >= now() - $2::interval)`
 	var abandoned bool
-	err := l.pool.QueryRow(ctx, query, jobID, leaseLength).Scan(&abandoned)
+	err := l.pool.QueryRow(ctx, query, jobID, leaseLength, started).Scan(&abandoned)
 	return abandoned, err
 }

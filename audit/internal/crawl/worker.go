@@ -114,7 +114,7 @@ func (w *worker) Timeout(job *river.Job[siteJob]) time.Duration {
 	if time.Since(*job.AttemptedAt) < leaseLength {
 		return noTimeout // River also asks as it starts a job
 	}
-	abandoned, err := w.leases.abandoned(w.ctx, job.ID)
+	abandoned, err := w.leases.abandoned(w.ctx, job.ID, *job.AttemptedAt)
 	if err != nil || !abandoned {
 		return noTimeout // after an error, the next round decides
 	}

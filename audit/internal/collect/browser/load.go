@@ -52,7 +52,7 @@ func (l *load) run() {
 			l.fail(finding.CheckError, errBrowserGone.Error())
 		case <-time.After(time.Until(l.stopTime())):
 			// A wall can be judged by its status and header, even if it never finishes loading.
-			if !l.hasLoaded() && !l.gotWall() {
+			if !l.hasLoaded() && !l.gotOtherThan200() {
 				l.fail(finding.Timeout, "no load event within "+l.page.Timeout.String())
 			}
 			return
@@ -96,8 +96,8 @@ func (l *load) countAsLoaded() {
 	}
 }
 
-// gotWall reports whether something was served in place of the page: an error, a block or a challenge.
-func (l *load) gotWall() bool { return l.render.Status != 0 && l.render.Status != http.StatusOK }
+// gotOtherThan200 reports whether something was served in place of the page: an error, a block or a challenge.
+func (l *load) gotOtherThan200() bool { return l.render.Status != 0 && l.render.Status != http.StatusOK }
 
 func (l *load) fail(reason finding.Reason, message string) {
 	l.render.Failure = reason
@@ -163,7 +163,7 @@ func (l *load) onDocumentRequest(e *cdpfetch.EventRequestPaused) {
 // admitNavigation decides on a request for the page itself: the first, or a redirect by HTTP or script.
 func (l *load) admitNavigation(e *cdpfetch.EventRequestPaused) bool {
 	// A challenge that has solved itself goes on to the page, but we do not pass walls.
-	if l.gotWall() {
+	if l.gotOtherThan200() {
 		l.countAsLoaded()
 		return false
 	}
@@ -211,7 +211,7 @@ func (l *load) beginDocument(id network.RequestID, target *url.URL) {
 }
 
 func (l *load) onDocumentFailed(e *network.EventLoadingFailed) {
-	if l.gotWall() { // Chromium counts an error status with no body as a failure
+	if l.gotOtherThan200() { // Chromium counts an error status with no body as a failure
 		l.countAsLoaded()
 		return
 	}
