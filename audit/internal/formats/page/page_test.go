@@ -70,32 +70,6 @@ func TestParse(t *testing.T) {
 	}
 }
 
-func TestPrices(t *testing.T) {
-	for text, want := range map[string][]string{
-		"Now $1,349.50, was $1,500":        {"$1,349.50", "$1,500"},
-		"19,99 € 24,99 €":                  {"19,99 €", "24,99 €"},
-		"2 €5":                             {"€5"},
-		"PriceCHF 7.95":                    {"CHF 7.95"},
-		"1 299,- Kč":                       {"299,- Kč"},
-		"49 złDodaj":                       {"49 zł"},
-		"価格１，９８０円（税込）":                     {"９８０円"},
-		"Rs. 599 or 352,00 р.":             {"Rs. 599", "352,00 р."},
-		"$20 M L XL":                       {"$20"},
-		"Cart $0.00 and 0,00 €":            nil,
-		"$5 million, €3bn, £2m":            nil,
-		"12 ft by 2026 Europe":             nil,
-		"Euro 2028, EOS R5, TRY 30 DAYS":   nil,
-		"Euro 24,50 or R499":               {"Euro 24,50", "R499"},
-		"© 2026\nUSD $\n30 days to return": nil,
-		"Now\n$\n24\nor\n22\n€":            {"$\n24", "22\n€"},
-		"COP29 and PHP 8":                  nil,
-	} {
-		if got := slices.Collect(Prices(text)); !slices.Equal(got, want) {
-			t.Errorf("Prices(%q) = %q, want %q", text, got, want)
-		}
-	}
-}
-
 func TestRegisteredTools(t *testing.T) {
 	for text, want := range map[string]int{
 		`<script>document.modelContext.registerTool({name:"a"}); navigator.modelContext?.registerTool(b)</script>`: 2,

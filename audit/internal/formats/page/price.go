@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/sitewave-project/sitewave/audit/internal/formats/currency"
 )
 
 // Prices counts the prices in the visible text.
@@ -13,79 +15,6 @@ func (v *Visible) Prices() int { return count(Prices(v.Text)) }
 // MainPrices counts the prices in the main text.
 func (v *Visible) MainPrices() int { return count(Prices(v.MainText)) }
 
-// Prices yields each amount above zero that has a currency beside it, with that currency.
-// Amounts in millions or billions are left out, since they belong to news stories.
-func Prices(text string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for from := 0; ; {
-			offset := strings.IndexFunc(text[from:], unicode.IsDigit)
-			if offset < 0 {
-				return
-			}
-			start := from + offset
-			amount := span{start: start, end: start + amountLength(text[start:])}
-			price := withCurrency(text, from, amount)
-			from = price.end
-
-			hasCurrency := price != amount
-			if !hasCurrency || isZero(text[amount.start:amount.end]) || hasMagnitude(text[amount.end:]) {
-				continue
-			}
-			if !yield(text[price.start:price.end]) {
-				return
-			}
-		}
-	}
-}
-
-// withCurrency widens an amount to take in the currency before it or, failing that, the one after it.
-// It returns the amount itself when there is neither. The text before from belongs to an earlier amount.
-func withCurrency(text string, from int, amount span) span {
-	digits := text[amount.start:amount.end]
-
-	before := currencyBefore(text[from:amount.start], digits)
-	leading := span{start: amount.start - before, end: amount.end}
-	if before > 0 && !joinsPartLines(text, leading) {
-		return leading
-	}
-
-	after := currencyAfter(text[amount.end:])
-	trailing := span{start: amount.start, end: amount.end + after}
-	if after == 0 || joinsPartLines(text, trailing) {
-		return amount
-	}
-	// In "2 €5" the sign belongs to the 5.
-	belongsToNext := text[amount.end] <= ' ' && startsWithDigit(text[trailing.end:])
-	if belongsToNext && !isZero(digits) {
-		return amount
-	}
-	return trailing
-}
-
-func isZero(amount string) bool { return strings.Trim(amount, "0., ") == "" }
-
-// joinsPartLines reports whether a span crosses a line break and leaves part of a line out, as a year does with
-// the currency menu below it. A real price that is set on several lines has those lines to itself.
-func joinsPartLines(text string, s span) bool {
-	if !strings.Contains(text[s.start:s.end], "\n") {
-		return false
-	}
-	startsLine := s.start == 0 || text[s.start-1] == '\n'
-	endsLine := s.end == len(text) || text[s.end] == '\n'
-	return !startsLine || !endsLine
-}
-
-// hasMagnitude reports whether what follows an amount multiplies it. A short form counts only
-// when it touches the amount, since "$20 M" gives a clothing size.
-func hasMagnitude(s string) bool {
-	touching := strings.ToLower(firstWord(s))
-	if shortMagnitudes[touching] {
-		return true
-	}
-	next := strings.ToLower(firstWord(strings.TrimPrefix(s, " ")))
-	return magnitudes[next]
-}
-
 func count(prices iter.Seq[string]) (n int) {
 	for range prices {
 		n++
@@ -93,127 +22,163 @@ func count(prices iter.Seq[string]) (n int) {
 	return n
 }
 
-func startsWithDigit(s string) bool {
-	r, _ := utf8.DecodeRuneInString(s)
-	return unicode.IsDigit(r)
+// Prices yields each price in a text, with its currency. A sum is no price if the words around it
+// make it a threshold, a delivery charge, a discount or a part of a story.
+func Prices(text string) iter.Seq[string] { return prices(text, nil) }
+
+// PricesIn is like [Prices] for some of the page's text. It also knows the short currency signs
+// of the page's own region, by its language and its top-level domain.
+func (p *Page) PricesIn(text string) iter.Seq[string] {
+	name := p.served.Hostname()
+	topLevel := name[strings.LastIndexByte(name, '.')+1:]
+	return prices(text, []string{currency.Region(p.Lang), strings.ToUpper(topLevel)})
 }
 
-// amountLength measures the digits, and the separators between them, that s starts with.
-func amountLength(s string) int {
-	for i, r := range s {
-		if unicode.IsDigit(r) {
-			continue
-		}
-		isSeparator := strings.ContainsRune(".,'’٫٬", r) && startsWithDigit(s[i+utf8.RuneLen(r):])
-		if !isSeparator {
-			return i
+func prices(text string, regions []string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for sum := range sums(text, regions) {
+			if sentenceAround(text, sum).statesPrice() && !yield(text[sum.start:sum.end]) {
+				return
+			}
 		}
 	}
-	return len(s)
 }
 
-// currencyBefore returns the length of the currency that s ends with, including the gap between it and the amount, or 0.
-func currencyBefore(s, amount string) int {
-	rest := strings.TrimRight(s, " \n")
-	last, size := utf8.DecodeLastRuneInString(rest)
-	if unicode.Is(unicode.Sc, last) {
-		return len(s) - len(rest) + size
-	}
+// sentence is a sum with the rest of its sentence or line.
+type sentence struct {
+	before, sum, after      string
+	wordsBefore, wordsAfter wordRun
+	hasFullStop             bool
+}
 
-	rest = strings.TrimSuffix(rest, ".") // as in "Rs. 599"
-	gap := len(s) - len(rest)
-	word := lastWord(rest)
-	if ambiguousCurrencies[word] && !strings.ContainsAny(amount, ".,") {
-		return 0
+// sentenceAround returns the sentence that holds a sum, as far as it can bear on the sum.
+func sentenceAround(text string, sum span) sentence {
+	const reach = 160 // bytes
+	s := sentence{
+		before: text[max(0, sum.start-reach):sum.start],
+		sum:    text[sum.start:sum.end],
+		after:  text[sum.end:min(len(text), sum.end+reach)],
 	}
-	isRand := word == "R" && gap == 0 && len(amount) >= len("100") // "R499" is a price, and "R5" a model
-	if currencyCodes[word] || leadingCurrencies[word] || isRand {
-		return gap + len(word)
+	for i := len(s.before) - 1; i >= 0; i-- {
+		if size := sentenceEndAt(s.before, i); size > 0 {
+			s.before = s.before[i+size:]
+			break
+		}
+	}
+	for i := range len(s.after) {
+		if sentenceEndAt(s.after, i) > 0 {
+			s.hasFullStop = s.after[i] == '.' || strings.HasPrefix(s.after[i:], "。")
+			s.after = s.after[:i]
+			break
+		}
+	}
+	s.wordsBefore = newWordRun(s.before)
+	s.wordsAfter = newWordRun(s.after)
+	return s
+}
+
+// sentenceEndAt measures the mark that ends a sentence or a line at byte i, or returns 0.
+func sentenceEndAt(text string, i int) int {
+	switch text[i] {
+	case '\n', '|', '!', '?':
+		return 1
+	case '.':
+		// After an abbreviation, as in "incl. VAT", the sentence goes on.
+		const longestAbbreviation = 4
+		isAbbreviation := utf8.RuneCountInString(lastWord(text[:i])) <= longestAbbreviation
+		rest := text[i+1:]
+		if rest == "" || rest[0] == '\n' || (rest[0] == ' ' && !isAbbreviation) {
+			return 1
+		}
+	}
+	if strings.HasPrefix(text[i:], "。") {
+		return len("。")
 	}
 	return 0
 }
 
-// currencyAfter returns the length of the currency that s starts with, including the gap before it, or 0.
-func currencyAfter(s string) int {
-	if strings.HasPrefix(s, ":-") { // Swedish kronor
-		return len(":-")
+func (s sentence) statesPrice() bool {
+	if s.wordsBefore.count+s.wordsAfter.count == 0 {
+		return true
 	}
-
-	rest := s
-	for _, noCents := range []string{",-", ".-", ",–", ".–"} {
-		rest = strings.TrimPrefix(rest, noCents)
-	}
-	rest = strings.TrimLeft(rest, " \n")
-	gap := len(s) - len(rest)
-
-	first, size := utf8.DecodeRuneInString(rest)
-	if unicode.Is(unicode.Sc, first) || strings.ContainsRune("円元원圓", first) {
-		return gap + size
-	}
-	for _, abbreviation := range abbreviations {
-		if strings.HasPrefix(rest, abbreviation) {
-			return gap + len(abbreviation)
-		}
-	}
-	word := firstWord(rest)
-	isForint := word == "Ft" // in lower case it means feet
-	if currencyCodes[word] || trailingCurrencies[strings.ToLower(word)] || isForint {
-		return gap + len(word)
-	}
-	return 0
+	return !s.isThreshold() && !s.isDeliveryCharge() && !s.isDiscount() && !s.isStory()
 }
 
-// firstWord returns the word that s starts with.
-func firstWord(s string) string {
-	var previous rune
-	for i, r := range s {
-		if !unicode.IsLetter(r) || isWordBreak(previous, r) {
-			return s[:i]
-		}
-		previous = r
+// isThreshold reports whether the sum is a bound, as in "free delivery over $75" and "gifts under $20".
+func (s sentence) isThreshold() bool {
+	if s.wordsBefore.endsWith(boundsBefore) || s.wordsAfter.startsWith(boundsAfter) {
+		return true
 	}
-	return s
+
+	// "From $75" and "$75+" are bounds only where the sentence speaks of an order or its delivery.
+	isLowerBound := s.wordsBefore.endsWith(fromWords) || strings.HasPrefix(s.after, "+")
+	freeDeliveryFollows := s.wordsAfter.has(deliveryWords) && s.wordsAfter.has(freeWords)
+	if isLowerBound && (s.wordsBefore.has(deliveryWords) || (freeDeliveryFollows && !s.hasCents())) {
+		return true
+	}
+
+	speaksOfOrder := s.wordsBefore.has(orderWords) || s.wordsAfter.startsWith(orderWords)
+	return speaksOfOrder && (isLowerBound || freeDeliveryFollows || s.wordsBefore.has(deliveryWords))
 }
 
-// lastWord returns the word that s ends with.
-func lastWord(s string) string {
-	var next rune
-	for i := len(s); i > 0; {
-		r, size := utf8.DecodeLastRuneInString(s[:i])
-		if !unicode.IsLetter(r) || isWordBreak(r, next) {
-			return s[i:]
+// isDeliveryCharge reports whether the sum is what delivery costs, as in "Delivery: $5" and "+ $5 shipping".
+func (s sentence) isDeliveryCharge() bool {
+	if startsInLowerCase(s.after) || strings.HasSuffix(strings.TrimSpace(s.before), "+") {
+		if s.wordsAfter.startsWith(deliveryWords) && !s.wordsAfter.has(freeWords) {
+			return true
 		}
-		next = r
-		i -= size
 	}
-	return s
+	isLabelled := s.wordsBefore.has(freeWords) || s.wordsBefore.has(includedWords) || s.wordsBefore.endsWith(priceWords)
+	return s.wordsBefore.last(3).has(deliveryWords) && !isLabelled
 }
 
-// isWordBreak reports whether a capital follows a small letter. The texts of inline elements often touch in this way.
-func isWordBreak(before, after rune) bool { return unicode.IsLower(before) && unicode.IsUpper(after) }
+// isDiscount reports whether the sum is taken off a price, as in "Save $5" and "$5 off".
+func (s sentence) isDiscount() bool {
+	return s.wordsBefore.endsWith(savingWords) || s.wordsAfter.startsWith(discountWords)
+}
 
-var (
-	// Codes that are also common words or names, such as ALL, TOP, CUP and PHP, are left out.
-	currencyCodes = set(`USD EUR GBP JPY CNY RMB CHF CAD AUD NZD SEK NOK DKK ISK PLN CZK HUF RON BGN HRK RSD BAM MKD MDL
-		UAH RUB BYN KZT UZS GEL AZN TRY ILS NIS AED SAR QAR KWD BHD OMR JOD EGP MAD TND DZD NGN KES GHS TZS UGX ZAR XOF XAF INR PKR
-		BDT LKR NPR IDR MYR SGD THB VND KRW HKD TWD NTD BRL MXN ARS CLP COP PEN UYU CRC DOP GTQ`)
-	leadingCurrencies = set(`kr Kr Rs RS Rp RM Fr SFr Ksh KSh KShs Tk Php Dhs Euro`)
-	// ambiguousCurrencies are names when they stand before a whole number, as in "Euro 2028".
-	ambiguousCurrencies = set(`Euro COP RS TRY PEN GEL`)
-	trailingCurrencies  = set(`eur euro euros eura eurot euroa eurų evrov евро ευρώ usd dollar dollars dólares pesos reais
-		soles francs franken
-		kr kronor kroner zł zl kč lei kn din rsd дин ден лв лева грн руб рубль рубля рублей тг тенге сум сом tl lira
-		đ vnđ đồng baht บาท rupees ريال درهم جنيه دينار تومان ریال dh dhs fcfa שקל`)
-	abbreviations   = []string{"р.", "б.р.", "бел. руб", "ر.س", "د.إ", "ج.م", "د.ك", `ש"ח`, "ש״ח"}
-	shortMagnitudes = set(`k m b tn`)
-	magnitudes      = set(`million millions billion billions trillion mn bn mio mrd millionen milliarden
-		milliards millones miliardi milioni млн млрд`)
-)
-
-func set(words string) map[string]bool {
-	members := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		members[word] = true
+// isStory reports whether the sum stands in running prose that does not offer anything for it.
+func (s sentence) isStory() bool {
+	const shortSentence, longSentence = 4, 12 // in words
+	words := s.wordsBefore.count + s.wordsAfter.count
+	if words < 2 {
+		return false
 	}
-	return members
+	isNews := s.wordsBefore.has(newsWords) || s.wordsAfter.has(newsWords)
+	if isNews && !s.hasCents() {
+		return true
+	}
+
+	// A price tag puts capitals or the line's end beside its sum. A sentence runs on through it.
+	lowerBefore := startsInLowerCase(lastWord(strings.TrimSpace(s.before)))
+	lowerAfter := startsInLowerCase(strings.TrimPrefix(s.after, ","))
+	runsThrough := s.wordsBefore.count > 0 && lowerAfter && (lowerBefore || !s.hasCents())
+	isHeadline := s.wordsBefore.count >= 2 && s.wordsAfter.count >= 3 && !s.hasCents()
+	isWholeSentence := s.hasFullStop && (lowerBefore || words >= longSentence)
+	isProse := words >= shortSentence && (runsThrough || isHeadline || isWholeSentence)
+	return isProse && (isNews || !s.offers())
+}
+
+// offers reports whether the words next to the sum ask it of a buyer, as in "plans start at $9 a month".
+func (s sentence) offers() bool {
+	const near = 4 // words
+	before := s.wordsBefore.last(near)
+	after := s.wordsAfter.first(near)
+	if before.has(priceWords) || before.endsWith(fromWords) || after.has(termsWords) || strings.HasPrefix(s.after, "/") {
+		return true
+	}
+	return s.wordsBefore.has(buyingWords) || s.wordsAfter.has(buyingWords)
+}
+
+// hasCents reports whether the sum has two decimals, and is not round.
+func (s sentence) hasCents() bool {
+	digits := strings.TrimFunc(s.sum, func(r rune) bool { return !unicode.IsDigit(r) })
+	mark := strings.LastIndexAny(digits, ".,")
+	return mark > 0 && mark == len(digits)-len(".00") && !strings.HasSuffix(digits, "00")
+}
+
+// startsInLowerCase reports whether the first character, after a space, is a small letter.
+func startsInLowerCase(s string) bool {
+	first, _ := utf8.DecodeRuneInString(strings.TrimPrefix(s, " "))
+	return unicode.IsLower(first)
 }
