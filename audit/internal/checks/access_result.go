@@ -143,3 +143,9 @@ func lacksContent(r *reply.Reply) bool {
 	}
 	return !r.IsHTML() && len(bytes.TrimSpace(r.Body())) < fewestBytes
 }
+
+// isSettledAccess reports whether a fetch is an access request whose agent's treatment is known, whatever trouble it met.
+func (view *visitView) isSettledAccess(fetch *evidence.Fetch) bool {
+	result := accessResultsOf(view)[fetch.Topic]
+	return fetch.Purpose == evidence.ForAccess && result.treatment != "" && !result.admitted
+}

@@ -18,7 +18,7 @@ func (view *visitView) hadTransientFailure() bool {
 		return true
 	}
 	return slices.ContainsFunc(view.Fetches, func(fetch *evidence.Fetch) bool {
-		return !view.isToOptionalOrigin(fetch) && view.read(fetch).obstacle.Transient()
+		return view.read(fetch).obstacle.Transient() && !view.isToOptionalOrigin(fetch) && !view.isSettledAccess(fetch)
 	})
 }
 

@@ -28,6 +28,9 @@ func newVisitView(visit *evidence.Visit, replies *reply.Cache) *visitView {
 // readPages parses the home page and the sample.
 func (view *visitView) readPages() {
 	view.home = view.readPage(view.Find(evidence.ForHome, ""))
+	if view.home.Reply != nil {
+		view.replies.NoteHomePage(view.home.fetch.Last())
+	}
 	for _, fetch := range view.All(evidence.ForSample) {
 		view.sample = append(view.sample, view.readPage(fetch))
 	}

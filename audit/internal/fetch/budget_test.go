@@ -9,6 +9,7 @@ import (
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
+	"github.com/sitewave-project/sitewave/audit/robots"
 )
 
 func TestBudgetOfRequestsAndBytes(t *testing.T) {
@@ -44,23 +45,15 @@ func TestBudgetOfTime(t *testing.T) {
 }
 
 func TestASiteThatKeepsRateLimitingGetsNoMoreRequests(t *testing.T) {
-	for purpose, want := range map[evidence.Purpose]finding.Reason{
-		evidence.ForDocument: finding.RateLimited,
-		evidence.ForAccess:   "", // that limit may be meant for another agent
-	} {
-		t.Run(string(purpose), func(t *testing.T) {
-			t.Parallel()
-			site := serve(t, routes{"/busy": status(429, "Retry-After", "0")})
-			s := open(t, newClient(nil))
-			s.Robots(site.URL)
+	t.Parallel()
+	site := serve(t, routes{"/page": status(429, "Retry-After", "0")})
+	s := open(t, newClient(nil))
+	s.budget.rateLimitsInARow = maxRateLimitsInARow - 1
+	s.robots[site.URL] = Robots{Fetch: &evidence.Fetch{}, File: &robots.File{}}
 
-			// Five such requests are taken as read, since each would slow the next.
-			s.budget.rateLimitsInARow = 5
-			s.Do(Request{Purpose: purpose, URL: site.URL + "/busy"})
+	get(s, site.URL+"/page")
 
-			if got := get(s, site.URL+"/page").Failure; got != want {
-				t.Errorf("the next request's failure is %q, want %q", got, want)
-			}
-		})
+	if fetch := get(s, site.URL+"/other"); fetch.Failure != finding.RateLimited {
+		t.Errorf("the next request's failure is %q", fetch.Failure)
 	}
 }

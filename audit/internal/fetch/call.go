@@ -29,6 +29,9 @@ type Request struct {
 	MadeUp *evidence.Fetch
 	// Until is given the body so far. When it returns true, reading stops and the body counts as whole.
 	Until func(body []byte) bool
+	// ServedToBrowser says that the request names an agent, that the site has served the page to a browser's name, and that
+	// we will ask as the browser again if this fails. Until then, trouble is taken to be the agent's and not ours.
+	ServedToBrowser bool
 }
 
 // call carries out one [Request], with its redirects. Colly builds the request and has the HTTP client
@@ -86,21 +89,12 @@ func (c *call) header() http.Header {
 	return header
 }
 
-// RoundTrip sends one hop, and once more if it is rate-limited. The replies are recorded,
+// RoundTrip sends one hop, and once more if the site is busy. The replies are recorded,
 // and the HTTP client gets back only what it needs to follow a redirect.
 func (c *call) RoundTrip(request *http.Request) (*http.Response, error) {
-	s := c.session
 	outgoing := sanitized(request)
 
-	hop, err := c.sendAndRecord(outgoing)
-	if err == nil && s.adaptToReply(hop) {
-		hop, err = c.sendAndRecord(outgoing)
-		stillLimited := err == nil && s.adaptToReply(hop)
-		// A limit on an access request may be meant for the agent that it names, and not for us.
-		if stillLimited && c.request.Purpose != evidence.ForAccess {
-			s.budget.rateLimitsInARow++
-		}
-	}
+	hop, err := c.sendWithRetry(outgoing)
 	if err != nil {
 		c.recording.fail(outgoing.URL.String(), FailureOf(err), err)
 		return nil, err

@@ -61,6 +61,14 @@ func FailureOf(err error) finding.Reason {
 	return finding.Network
 }
 
+// isHangUp reports whether the other side ended a connection that it had accepted.
+func isHangUp(err error) bool {
+	if err == nil || errors.Is(err, ErrOurTrouble) {
+		return false
+	}
+	return FailureOf(err) == finding.Network && !errors.As(err, new(connectError))
+}
+
 func isTimeout(err error) bool {
 	if errors.Is(err, context.DeadlineExceeded) {
 		return true

@@ -2,16 +2,11 @@ package fetch
 
 import (
 	"context"
-	"net/http"
-	"strconv"
 	"sync"
 	"time"
 )
 
 const (
-	defaultRetryAfter = 5 * time.Second
-	maxRetryAfter     = 30 * time.Second
-
 	// Each rate limit at an address adds a step to the delay between its sites' requests. Any other reply takes a little off.
 	slowdownStep     = 250 * time.Millisecond
 	slowdownRecovery = slowdownStep / 10
@@ -23,6 +18,7 @@ type pacer struct {
 	slot        *slot
 	originKnown bool
 	lastRequest time.Time // when it ended
+	pausedUntil time.Time // for this site alone
 }
 
 // mayChangeAddress reports whether the site's slot is to move to the address of the next request. It
@@ -38,6 +34,9 @@ func (p *pacer) noteRequest() { p.lastRequest = time.Now() }
 // wait sleeps until delay has passed since the last request, and the throttle allows another. The slot must have an address.
 func (p *pacer) wait(ctx context.Context, delay time.Duration) error {
 	due := p.lastRequest.Add(delay)
+	if due.Before(p.pausedUntil) {
+		due = p.pausedUntil
+	}
 
 	// This is a loop because another site may extend the address's pause while we sleep.
 	for {
@@ -53,6 +52,11 @@ func (p *pacer) wait(ctx context.Context, delay time.Duration) error {
 		}
 	}
 }
+
+// pauseSite holds back this site's next request, and no other site's.
+func (p *pacer) pauseSite(pause time.Duration) { p.pausedUntil = time.Now().Add(pause) }
+
+func (p *pacer) slowDown() { p.backOff(0) }
 
 func (p *pacer) backOff(pause time.Duration) { p.slot.address.throttle.backOff(pause) }
 
@@ -89,19 +93,4 @@ func (t *throttle) remaining(due time.Time) time.Duration {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return max(time.Until(due.Add(t.slowdown)), time.Until(t.pausedUntil))
-}
-
-// retryAfter returns the pause that a Retry-After header asks for, in seconds or as a date, up to our limit.
-func retryAfter(header string, now time.Time) time.Duration {
-	seconds, err := strconv.ParseFloat(header, 64)
-	if err == nil && seconds >= 0 {
-		seconds = min(seconds, maxRetryAfter.Seconds()) // before the conversion, which could overflow
-		return time.Duration(seconds * float64(time.Second))
-	}
-
-	date, err := http.ParseTime(header)
-	if err != nil {
-		return defaultRetryAfter
-	}
-	return min(max(0, date.Sub(now)), maxRetryAfter)
 }

@@ -7,7 +7,6 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
 	"github.com/sitewave-project/sitewave/internal/host"
@@ -27,6 +26,8 @@ type Session struct {
 	sender   *sender
 	faults   *faultTracker
 	recorder *recorder
+
+	unavailableInARow int // the requests that ended with 503
 }
 
 // Open waits until another site may be crawled, and returns its session, which must be closed.
@@ -71,7 +72,12 @@ func (s *Session) Do(request Request) *evidence.Fetch {
 
 	c := &call{session: s, request: request, recording: s.recorder.begin(request)}
 	c.run()
-	return c.recording.finish()
+	fetch := c.recording.finish()
+
+	if request.Purpose == evidence.ForHome && fetch.Failure == "" {
+		s.recorder.replies.NoteHomePage(fetch.Last())
+	}
+	return fetch
 }
 
 // Robots returns an origin's rules, fetching them the first time.
@@ -178,7 +184,10 @@ func (s *Session) tryHop(outgoing *http.Request, request Request) (*evidence.Exc
 	s.budget.timeSpent += elapsed
 	s.faults.detectPause(began)
 	s.logRequest(outgoing, request, hop, elapsed, err)
-	if err != nil {
+
+	// The browser's request that follows will show whether our network works.
+	agentWasDropped := request.ServedToBrowser && isHangUp(err)
+	if err != nil && !agentWasDropped {
 		s.faults.noteFailure(err)
 	}
 	return hop, err
@@ -198,21 +207,4 @@ func (s *Session) logRequest(outgoing *http.Request, request Request, hop *evide
 		attributes = append(attributes, "reason", FailureOf(err), "error", err)
 	}
 	s.log.Debug("request", attributes...)
-}
-
-// adaptToReply slows every site on the address if a reply is a rate limit, and reports whether it is one.
-// Any other reply lets the address speed up again.
-func (s *Session) adaptToReply(hop *evidence.Exchange) (rateLimited bool) {
-	// Some bot managers serve their challenge with 429, and waiting would not lift it.
-	rateLimited = reply.IsRateLimit(hop.Status) && s.recorder.replies.Read(hop).Obstacle() == finding.RateLimited
-	if !rateLimited {
-		s.budget.rateLimitsInARow = 0
-		s.pacer.speedUp()
-		return false
-	}
-
-	pause := retryAfter(hop.Header.Get("Retry-After"), time.Now())
-	s.log.Debug("rate limited, pausing the address", "url", hop.URL, "pause", pause)
-	s.pacer.backOff(pause)
-	return true
 }

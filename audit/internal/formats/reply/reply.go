@@ -26,6 +26,7 @@ type Recorded interface {
 type Cache struct {
 	read   map[Recorded]*Reply
 	lastAt map[string]*Reply // for each address, the last reply whose body differed from the one before
+	home   *Reply            // nil unless the home page was served
 }
 
 // Read returns the reply of an exchange. The same exchange always gives the same Reply.
@@ -43,7 +44,7 @@ func (c *Cache) Read(exchange Recorded) *Reply {
 	if err != nil {
 		parsed = &url.URL{}
 	}
-	r := &Reply{URL: parsed, Status: status, Header: header, recorded: exchange}
+	r := &Reply{URL: parsed, Status: status, Header: header, recorded: exchange, cache: c}
 	c.read[exchange] = r
 
 	// A page is often served again unchanged: in place of Markdown, or to each access request.
@@ -55,6 +56,13 @@ func (c *Cache) Read(exchange Recorded) *Reply {
 		c.lastAt[address] = r
 	}
 	return r
+}
+
+// NoteHomePage notes the final reply for the site's home page, on which the meaning of a later 429 depends.
+func (c *Cache) NoteHomePage(exchange Recorded) {
+	if home := c.Read(exchange); home.OK() {
+		c.home = home
+	}
 }
 
 // hasSameBody reports whether two replies must unpack and decode to the same text.
@@ -75,6 +83,7 @@ type Reply struct {
 	Header http.Header
 
 	recorded Recorded
+	cache    *Cache
 	body     *unpacked
 	wall     *challenge.Wall
 	page     *page.Page

@@ -36,6 +36,10 @@ func (r *Reply) Absent() bool { return isNotFound(r.Status) && r.Obstacle() == "
 // Obstacle returns the skip reason that keeps the reply from showing what was asked for.
 // It returns "" when the reply shows that, or plainly says that it is not there.
 func (r *Reply) Obstacle() finding.Reason {
+	if r.limitsRateAfterServing() {
+		return finding.RateLimited
+	}
+
 	switch r.Wall().Kind {
 	case challenge.Challenge, challenge.Block:
 		return finding.Challenged
@@ -62,6 +66,16 @@ func (r *Reply) Obstacle() finding.Reason {
 		return finding.ServerError
 	}
 	return ""
+}
+
+// limitsRateAfterServing reports whether the reply has a rate limit's status, and comes from a host that served us
+// its home page. It then objects to our pace, even if its body is a challenge, as Shopify's is.
+func (r *Reply) limitsRateAfterServing() bool {
+	if !IsRateLimit(r.Status) {
+		return false
+	}
+	home := r.cache.home
+	return home != nil && home.URL.Host == r.URL.Host
 }
 
 // Class is what kind of answer a reply is.

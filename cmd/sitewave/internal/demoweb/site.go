@@ -46,6 +46,7 @@ func (s inventedSite) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case isItem && s.has(paywalled):
 		sendError(w, http.StatusPaymentRequired)
 	case isItem && s.has(overloaded):
+		w.Header().Set("Retry-After", "0") // so that the demo does not wait for its retries
 		sendError(w, http.StatusServiceUnavailable)
 	case r.Method == http.MethodPost:
 		s.answerMCP(w, r)
