@@ -24,14 +24,16 @@ func TestKindOf(t *testing.T) {
 		Slug: `/enamel-camping-kettle /contact-lens-solution /shipping/tanker-rates-fall-again-in-may /legal/court-rules-on-the-tram-line
 			/autoren/a-writer/what-the-river-taught-us /川の水位が上昇しています /privacy-is-not-dead-yet
 			/2026/a-story /2026/flood.html /browse/kitchen/623679 /landingPage/018b2f6a3c4d7e8f9a0b1c2d3e4f5a6b`,
-		Plain: `/tv /ai /my-tv /topics/birds/best-heron-hides /forum/flood /kettle.html /arts-and-culture /3-kitchen /videos/river-levels-rise-after-storms`,
-		Home:  `/ /index.html /de/ /en-us/index.php /zh_hans /ch/fr /us-en/ /?utm_source=x`,
+		Plain: `/threads/silk-100 /tv /ai /my-tv /topics/birds/best-heron-hides /forum/flood
+			/kettle.html /arts-and-culture /3-kitchen /videos/river-levels-rise-after-storms`,
+		Home: `/ /index.html /de/ /en-us/index.php /zh_hans /ch/fr /us-en/ /?utm_source=x`,
 		Listing: `/collections/all /products /products/category/kitchen /product-category/kitchen/ /shop/
 			/product/manufacturer /?route=product/special /produkte/marken /kitchen-c-12.html /?id_category=3`,
 		Section: `/tag/weather /tag/article /category/local-news /author/a-staff-writer /page/2 /news/page/2/ /2026/05/ /2026/05/08
 			/blog /blogs/news /blogs/news/tagged/tea /blog/2026/05 /news /news/local-news /blog/archive /?cat=3
 			/?paged=2 /kitchen.html?p=2`,
-		Thread: `/threads/best-boots.4057/ /t/best-boots/4057 /viewtopic.php?t=7 /forums/topic/best-boots /index.php?threads/boots.40571/`,
+		Thread: `/threads/best-boots.4057/ /t/best-boots/4057 /viewtopic.php?t=7 /forums/topic/best-boots
+			/questions/7809/how-to-dry-boots /thread-4057.html`,
 		Search: `/search /?s=river /catalogsearch/result/?q=a`,
 		Policy: `/privacy-policy /terms-of-service /policies/refund-policy /de/impressum /shipping-and-returns
 			/content/3-terms-and-conditions`,
@@ -39,7 +41,7 @@ func TestKindOf(t *testing.T) {
 			/frequently-asked-questions /newsletter-sign-up /qui-sommes-nous`,
 		Service: `/wiki.php?id=start&do=register /cart
 			/account/login /feed/ /products/kettle?add-to-cart=4 /2026/05/flood/feed /index.php?route=checkout/cart`,
-		File:    `/files/report.pdf /products/kettle.JPG /2026/05/photo.webp /products/kettle.json`,
+		File: `/files/report.pdf /products/kettle.JPG /2026/05/photo.webp /products/kettle.json`,
 	} {
 		for path := range strings.FieldsSeq(paths) {
 			if got := KindOf(Resolve(nil, "https://example.test"+path)); got != want {

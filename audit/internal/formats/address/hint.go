@@ -12,6 +12,7 @@ type Hints struct {
 	Phrase   bool // it ends in three words or more
 	Forum    bool // it has a folder such as /forum/, which is also the name of some papers' opinion pages
 	Services bool // it has a folder, or ends in a word, that a firm uses for its services
+	Reading  bool // it has a folder such as /resources/ or /farm-blog/
 	Shop     bool // it has a folder of a store
 }
 
@@ -25,8 +26,27 @@ func HintsOf(u *url.URL) Hints {
 		Phrase:   countWords(r.last()) >= 3,
 		Forum:    slices.ContainsFunc(r.segments, forumFolders.has),
 		Services: endsInService || slices.ContainsFunc(r.segments, serviceFolders.has),
+		Reading:  len(r.segments) > 1 && slices.ContainsFunc(r.segments[:len(r.segments)-1], isReadingFolder),
 		Shop:     slices.ContainsFunc(r.segments, shopIndexes.has),
 	}
+}
+
+func isReadingFolder(segment string) bool {
+	return slices.ContainsFunc(strings.FieldsFunc(segment, isSeparator), readingFolders.has)
+}
+
+// MayBeMisfiled reports whether an address of the given kind, which is no article's, may still hold one. Some sites file
+// their articles under /products/, /collection/ or /about/, by a name that is none of those folders' usual ones.
+func MayBeMisfiled(u *url.URL, kind Kind) bool {
+	r := routeOf(u)
+	hasOwnName := len(r.segments) >= 2 && u.RawQuery == "" && countWords(r.last()) >= 2 && policyOrAbout(r.last()) == ""
+	switch kind {
+	case Product, Listing, About, Policy:
+		return hasOwnName
+	case Section:
+		return hasOwnName && r.parent() == "blogs"
+	}
+	return false
 }
 
 // NamesStandingPage reports whether a heading is that of a policy or of a page about the site, such as "Returns" or "Who we are".

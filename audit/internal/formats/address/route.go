@@ -71,21 +71,38 @@ func (r route) endsInPageNumber() bool {
 // isThread reports whether the path is one that forum software gives to a thread.
 func (r route) isThread() bool {
 	for i, segment := range r.segments {
-		rest := r.segments[i+1:]
-		switch {
-		case threadScripts[segment]:
-			return true
-		case len(rest) == 0:
-			return false
-		case threadFolders[segment] && countDigits(strings.Join(rest, "")) > 0 && r.kindByShape() != Plain:
-			return true
-		case segment == "t" && len(rest) >= 2 && slices.ContainsFunc(rest, isNumber): // Discourse's /t/slug/123
-			return true
-		case forumFolders[segment] && slices.ContainsFunc(rest, topicFolders.has):
+		if opensThread(segment, r.segments[i+1:]) {
 			return true
 		}
 	}
 	return false
+}
+
+// opensThread reports whether a segment, with those after it, names a thread.
+func opensThread(segment string, rest []string) bool {
+	word, afterWord, _ := strings.Cut(segment, "-")
+	switch {
+	case threadScripts[word]:
+		return true
+	case len(rest) == 0:
+		id, _, _ := strings.Cut(afterWord, "-")
+		return word == "thread" && len(id) >= 4 && isNumber(id) // MyBB and Discuz
+	case segment == "threads", segment == "thread": // a haberdasher has these too, so the id must be in its place
+		return isNumber(strings.TrimPrefix(path.Ext(rest[0]), ".")) || startsWithThreadID(rest)
+	case segment == "t": // Discourse
+		return len(rest) >= 2 && slices.ContainsFunc(rest, isNumber)
+	case segment == "r": // Reddit
+		return len(rest) >= 3 && rest[1] == "comments"
+	case topicFolders[segment], segment == "questions":
+		return len(rest) <= 2 && startsWithThreadID(rest)
+	}
+	return forumFolders[segment] && slices.ContainsFunc(rest, topicFolders.has)
+}
+
+// startsWithThreadID reports whether segments are a number and then a name, as in 4057/best-boots or 4057-best-boots.
+func startsWithThreadID(segments []string) bool {
+	number, name, _ := strings.Cut(strings.Join(segments, "-"), "-")
+	return isNumber(number) && !isYear(number) && countWords(name) > 0
 }
 
 // hasDatedName reports whether the path has a full date with a name after it.
@@ -295,7 +312,9 @@ func isNeutralWord(word string, position int, segment string) bool {
 
 func isKeyword(segment string) bool { return keywordKinds[segment] != "" }
 
-func isArticleFolder(segment string) bool { return keywordKinds[segment] == Article || newsFolders[segment] }
+func isArticleFolder(segment string) bool {
+	return keywordKinds[segment] == Article || newsFolders[segment]
+}
 
 // isListKeyword reports whether a segment announces a list of pages.
 func isListKeyword(segment string) bool {

@@ -84,21 +84,23 @@ var (
 	// productIndexes name a list of products when they follow /products/.
 	productIndexes = setOf(`category categories list search compare new sale special specials offers deals bestsellers
 		manufacturers angebote neuheiten hersteller promotions nouveautes ofertas novedades offerte aanbiedingen promocje акции`)
-	// threadScripts and threadFolders are the names that forum software gives to a thread's address.
+	// threadScripts are the programs by which forum software shows a thread.
 	threadScripts = setOf(`viewtopic showthread showtopic viewthread`)
-	threadFolders = setOf(`threads thread`)
 	// topicFolders hold threads when they stand under one of forumFolders.
-	topicFolders = setOf(`topic topics thread threads thema themen tema sujet discussion`)
+	topicFolders = setOf(`topic sujet discussion`)
 	forumFolders = setOf(`forum forums foren foro foros fórum forumas foorum foorumi board boards bbs community discussion discussions
 		discuss questions comments diskuse diskusia форум φόρουμ منتدى انجمن פורום dien-dan 掲示板 论坛 論壇 게시판`)
+	// readingFolders are words in the names of folders where a firm or a school keeps its articles.
+	readingFolders = setOf(`blog blogs news resources learn learning academy knowledge advice tips guides insight insights reviews hub
+		library wissen lexikon tipps presse conseils ressources recursos consejos dicas risorse consigli kennisbank poradnik porady`)
 	// serviceFolders are where a firm describes what it does, and where.
 	serviceFolders = setOf(`services service solutions what-we-do capabilities expertise industries locations service-area service-areas
 		use-cases platform features departments leistungen dienstleistungen loesungen lösungen standorte prestations servicios
 		soluciones servicos serviços solucoes servizi soluzioni diensten oplossingen uslugi usługi oferta sluzby szolgaltatasok servicii
 		storitve usluge tjanster tjenester ydelser palvelut teenused pakalpojumi paslaugos hizmetler hizmetlerimiz υπηρεσίες услуги
 		послуги خدمات שירותים layanan dich-vu บริการ サービス 服务 服務 서비스`)
-	pagingWords    = setOf(`page seite pagina página strona strana sida side sayfa`)
-	months         = setOf(`jan feb mar apr may jun jul aug sep oct nov dec january february march april june july august
+	pagingWords = setOf(`page seite pagina página strona strana sida side sayfa`)
+	months      = setOf(`jan feb mar apr may jun jul aug sep oct nov dec january february march april june july august
 		september october november december`)
 	conjunctions = setOf(`and amp und et y e en og och i ve и`)
 
@@ -143,7 +145,7 @@ var (
 	productKeys = strings.Fields(`product product_id products_id productid id_product prodid pid goods_no goodsno`)
 	articleKeys = strings.Fields(`article article_id articleid story story_id storyid news_id newsid post_id`)
 	actionKeys  = strings.Fields(`add-to-cart add_to_wishlist replytocom attachment_id feed`)
-	verbKeys = strings.Fields(`do action act task`)
+	verbKeys    = strings.Fields(`do action act task`)
 	listingKeys = strings.Fields(`category_id id_category cgid cpath product_cat product_tag`)
 	sectionKeys = strings.Fields(`cat category tag author paged`)
 	searchKeys  = strings.Fields(`s q query search keyword keywords search_query`)
