@@ -63,6 +63,7 @@ const (
 	ScriptOnly       Reason = "script_only"      // the call to action needs JavaScript
 	NoText           Reason = "no_text"          // the call to action has no text
 	Protected        Reason = "protected"        // the MCP server lists its tools only to agents that it knows
+	Redirected       Reason = "redirected"       // the UCP profile is behind a redirect, which agents must not follow
 	RPCError         Reason = "rpc_error"        // the MCP server answers with a JSON-RPC error
 	Slow             Reason = "slow"             // it took longer than the check allows
 	Heavy            Reason = "heavy"            // it has more bytes than the check allows

@@ -50,6 +50,7 @@ var reasonTable = []reasonRow{
 	{reason: ScriptOnly, meaning: "the call to action needs JavaScript", transient: false},
 	{reason: NoText, meaning: "the call to action has no text", transient: false},
 	{reason: Protected, meaning: "the MCP server lists its tools only to agents that it knows", transient: false},
+	{reason: Redirected, meaning: "the UCP profile is behind a redirect, which agents must not follow", transient: false},
 	{reason: RPCError, meaning: "the MCP server answers with a JSON-RPC error", transient: false},
 	{reason: Slow, meaning: "it took longer than the check allows", transient: false},
 	{reason: Heavy, meaning: "it has more bytes than the check allows", transient: false},

@@ -11,8 +11,8 @@ import (
 )
 
 var (
-	ucpPaths = []evidence.Document{{Path: wellknown.UCPPath, Accept: acceptJSON}}
-	acpPaths = []evidence.Document{{Path: "/.well-known/acp.json", Accept: acceptJSON}}
+	ucpPaths = []evidence.Document{{Path: wellknown.UCPPath, Accept: wellknown.AcceptJSON}}
+	acpPaths = []evidence.Document{{Path: "/.well-known/acp.json", Accept: wellknown.AcceptJSON}}
 )
 
 var commerceChecks = []check{
@@ -23,10 +23,10 @@ var commerceChecks = []check{
 		Collector:  finding.Commerce,
 		Scope:      finding.OncePerSite,
 		Title:      "UCP profile",
-		PassesWhen: "/.well-known/ucp is a valid profile of any published shape",
+		PassesWhen: "/.well-known/ucp is a valid profile of any published shape, with a service; warns if it is redirected",
 		Source:     "Universal Commerce Protocol, 2026-01-11 to 2026-08-25",
 		Severity:   finding.SeverityHigh,
-		Remediation: "Publish a Universal Commerce Protocol profile at /.well-known/ucp, " +
+		Remediation: "Publish a Universal Commerce Protocol profile at /.well-known/ucp, with no redirect, " +
 			"or turn on your platform's support for it.",
 	}, ucpPaths, onUCP(judgeUCPProfile)),
 
@@ -37,7 +37,7 @@ var commerceChecks = []check{
 		Collector:   finding.Commerce,
 		Scope:       finding.OncePerSite,
 		Title:       "UCP checkout",
-		PassesWhen:  "the UCP profile offers dev.ucp.shopping.checkout",
+		PassesWhen:  "the UCP profile offers dev.ucp.shopping.checkout; warns if the profile is redirected",
 		Source:      "Universal Commerce Protocol, checkout capability",
 		Severity:    finding.SeverityHigh,
 		Remediation: "Implement UCP's checkout capability and list dev.ucp.shopping.checkout in your profile.",
@@ -50,7 +50,7 @@ var commerceChecks = []check{
 		Collector:   finding.Commerce,
 		Scope:       finding.OncePerSite,
 		Title:       "UCP's MCP endpoint lists tools",
-		PassesWhen:  "tools/list gives tools at the profile's MCP endpoint; warns if the server is there but protected",
+		PassesWhen:  "tools/list gives tools at the profile's MCP endpoint; warns if it is protected, or the profile redirected",
 		Unit:        "tools",
 		Source:      "Universal Commerce Protocol, MCP binding; MCP Streamable HTTP",
 		Severity:    finding.SeverityHigh,
@@ -92,16 +92,25 @@ var commerceChecks = []check{
 	},
 }
 
-// onUCP makes a document's judge of a function that reads a valid profile.
+// onUCP makes a document's judge of a function that reads a valid profile. What a redirected profile offers is only a warn.
 func onUCP(judge func(*visitView, fetchView, wellknown.UCP) verdict) fetchJudge {
 	return func(view *visitView, fetched fetchView) verdict {
 		profile, err := wellknown.ReadUCP(fetched.Text())
 		if err != nil {
 			return unusable(err)
 		}
-		return view.creditPlatform(judge(view, fetched, profile), profile.MCPEndpoint)
+
+		v := judge(view, fetched, profile)
+		if v.status == finding.Pass && slices.ContainsFunc(fetched.fetch.Hops, isRedirect) {
+			v = v.withDetail("%s, but the profile is behind a redirect, which agents must not follow", v.detail)
+			v.status = finding.Warn
+			v.reason = finding.Redirected
+		}
+		return view.creditPlatform(v, profile.MCPEndpoint)
 	}
 }
+
+func isRedirect(hop *evidence.Exchange) bool { return hop.Status/100 == 3 }
 
 func judgeUCPProfile(_ *visitView, _ fetchView, profile wellknown.UCP) verdict {
 	return pass("version %s", profile.Version)

@@ -9,6 +9,7 @@ import (
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/mcp"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/wellknown"
 )
 
 // mcpConversation is what came of all our requests to one MCP endpoint.
@@ -17,6 +18,8 @@ type mcpConversation struct {
 	lastListing fetchView       // the last reply that listed a tool
 	last        fetchView
 	lastAnswer  mcp.Answer // empty unless the last reply is a JSON-RPC answer
+	// trouble is the skip for a transient failure, unless the server went on to list its tools or shake hands. It may be zero.
+	trouble verdict
 }
 
 func (view *visitView) readConversation(endpoint string) mcpConversation {
@@ -31,6 +34,7 @@ func (view *visitView) readConversation(endpoint string) mcpConversation {
 			answer, _ = mcp.ReadAnswer(fetched.Body(), mcp.CallID(fetch.Last().RequestBody))
 		}
 
+		conversation.noteTrouble(fetched, answer)
 		conversation.last = fetched
 		conversation.lastAnswer = answer
 		for _, name := range answer.Tools {
@@ -41,13 +45,33 @@ func (view *visitView) readConversation(endpoint string) mcpConversation {
 	return conversation
 }
 
-// judgeTools passes an MCP endpoint that listed any tool. If it listed none, its last reply says why.
+func (c *mcpConversation) noteTrouble(fetched fetchView, answer mcp.Answer) {
+	if answer.Tools != nil || answer.Revision != "" {
+		c.trouble = verdict{}
+		return
+	}
+	if v := judgeWithoutTools(fetched, answer, false); v.reason.Transient() {
+		c.trouble = v.withEvidence(fetched)
+	}
+}
+
+// hadMCPTrouble reports whether an MCP server met transient trouble, which it may report with status 200.
+func (view *visitView) hadMCPTrouble() bool {
+	return view.readConversation(mcp.UCPEndpoint).trouble.reason.Transient() ||
+		view.readConversation(mcp.StorefrontEndpoint).trouble.reason.Transient()
+}
+
+// judgeTools passes an MCP endpoint that listed any tool. If it listed none, its last reply says why, or any trouble before it.
 func (view *visitView) judgeTools(endpoint string) verdict {
 	conversation := view.readConversation(endpoint)
 	answer := conversation.lastAnswer
 	if len(conversation.tools) == 0 {
 		declared := endpoint == mcp.UCPEndpoint
-		return judgeWithoutTools(conversation.last, answer, declared).basedOn(conversation.last)
+		v := judgeWithoutTools(conversation.last, answer, declared).basedOn(conversation.last)
+		if v.status == finding.Fail && conversation.trouble.reason.Transient() {
+			return conversation.trouble
+		}
+		return v
 	}
 
 	names := slices.Sorted(maps.Keys(conversation.tools))
@@ -73,6 +97,8 @@ func judgeWithoutTools(fetched fetchView, answer mcp.Answer, declared bool) verd
 		return warn(finding.Protected, "the server is there, but lists its tools only to agents that it knows (HTTP %d)", fetched.Status)
 	case answer.Tools != nil:
 		return fail(finding.Empty, "the server lists no tools").withValue(0)
+	case answer.Error.IsInternal():
+		return skip(finding.ServerError).withDetail("the server reports an internal error").withQuote(answer.Error.Message)
 	case answer.Error != nil && fetched.Status < http.StatusInternalServerError:
 		return fail(finding.RPCError, "the server answers with JSON-RPC error %d", answer.Error.Code).withQuote(answer.Error.Message)
 	case fetched.ok():
@@ -96,9 +122,7 @@ func isProtected(fetched fetchView, answer mcp.Answer, declared bool) bool {
 	}
 
 	denied := fetched.Status == http.StatusUnauthorized || fetched.Status == http.StatusForbidden
-	schemes := strings.Join(fetched.Header.Values("WWW-Authenticate"), ",")
-	wantsToken := strings.Contains(strings.ToLower(schemes), "bearer")
-	return denied && (wantsToken || answer.Error != nil)
+	return denied && (wellknown.AsksForToken(fetched.Header) || answer.Error != nil)
 }
 
 // showsNoEndpoint reports whether an error status says that nothing takes MCP calls there, as opposed to

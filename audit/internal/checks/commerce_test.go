@@ -11,7 +11,7 @@ import (
 )
 
 func ucpProfileWith(endpoint string) *evidence.Fetch {
-	service := `{"transport":"mcp","endpoint":"` + endpoint + `"}`
+	service := `{"transport":"rest","endpoint":"/rest"},{"transport":"mcp","endpoint":"` + endpoint + `"}`
 	return document(wellknown.UCPPath, 200, `{"ucp":{"version":"2026-04-08","services":{"dev.ucp.shopping":[`+service+`]}}}`)
 }
 
@@ -27,12 +27,15 @@ func TestStorefrontServer(t *testing.T) {
 		return fetches{toolsReply(mcp.StorefrontEndpoint, status, body, headers...)}
 	}
 	const rpc = `{"jsonrpc":"2.0","id":1,`
+	const internalError = rpc + `"error":{"code":-32603,"message":"Oops"}}`
 	forbidden := failed(evidence.ForMCP, mcp.StorefrontEndpoint, mcp.StorefrontPath, finding.Robots)
 
 	expectEach(t, "mcp.storefront", []verdictCase{
 		{"tools", "pass=1", answered(200, rpc+`"result":{"tools":[{"name":"search"}]}}`)},
 		{"no tools", "fail/empty=0", answered(200, rpc+`"result":{"tools":[]}}`)},
 		{"an error with 200", "fail/rpc_error", answered(200, rpc+`"error":{"code":-32601,"message":"No such method"}}`)},
+		{"an internal error", "skip/server_error", answered(200, internalError)},
+		{"an internal error, then no handshake", "skip/server_error", append(answered(200, internalError), answered(404, "")...)},
 		{"it wants a token", "warn/protected", answered(401, "", "WWW-Authenticate", `Bearer resource_metadata="https://a.test/r"`)},
 		{"it wants a profile", "warn/protected", answered(422, rpc+`"error":{"code":-32001,"data":{"code":"invalid_profile_url"}}}`)},
 		{"a password for the whole site", "skip/refused", answered(401, "", "WWW-Authenticate", "Basic")},
@@ -45,6 +48,9 @@ func TestStorefrontServer(t *testing.T) {
 		{"broken", "skip/server_error", answered(500, "")},
 		{"forbidden by robots.txt", "skip/robots", fetches{forbidden}},
 	})
+	if !run(t, visitOf(finding.Ecommerce, answered(200, internalError)...)).Transient {
+		t.Error("an internal error is no reason to retry")
+	}
 }
 
 func TestUCPEndpoint(t *testing.T) {
@@ -56,6 +62,17 @@ func TestUCPEndpoint(t *testing.T) {
 		{"a bare 401", "warn/protected", fetches{ucpProfileWith("/mcp"), toolsReply(mcp.UCPEndpoint, 401, "")}},
 	})
 	expect(t, visitOf(finding.Ecommerce, ucpProfileWith("/mcp")), "ucp.checkout", "fail/absent")
+}
+
+func TestHollowAndRedirectedProfiles(t *testing.T) {
+	const hollow = `{"ucp":{"version":"2026-04-08","services":{},"capabilities":{"dev.ucp.shopping.checkout":[{"version":"1"}]}}}`
+	expectAll(t, visitOf(finding.Ecommerce, document(wellknown.UCPPath, 200, hollow)), "ucp.", "profile:fail/empty checkout:fail/empty")
+
+	for firstStatus, wants := range map[int]string{308: "profile:warn/redirected checkout:fail/absent", 429: "profile:pass"} {
+		profile := ucpProfileWith("/mcp")
+		profile.Hops = append(document(wellknown.UCPPath, firstStatus, "").Hops, profile.Hops...)
+		expectAll(t, visitOf(finding.Ecommerce, profile), "ucp.", wants)
+	}
 }
 
 func TestWhatShopifyGrantsSaysSo(t *testing.T) {

@@ -6,13 +6,11 @@ import (
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
-	"github.com/sitewave-project/sitewave/audit/internal/formats/address"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/linked"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/wellknown"
 )
 
-const acceptJSON = "application/json, */*;q=0.5"
-
-var tdmrepPaths = []evidence.Document{{Path: "/.well-known/tdmrep.json", Accept: acceptJSON}}
+var tdmrepPaths = []evidence.Document{{Path: "/.well-known/tdmrep.json", Accept: wellknown.AcceptJSON}}
 
 var discoveryChecks = []check{
 	linkedDocumentCheck(finding.Check{
@@ -27,17 +25,9 @@ var discoveryChecks = []check{
 		Severity:   finding.SeverityLow,
 		Remediation: "If you run an MCP server, list its server card in /.well-known/ai-catalog.json, " +
 			"and serve the card at /.well-known/mcp.json for older clients.",
-	}, []evidence.Document{
-		{Path: "/.well-known/mcp.json", Accept: acceptJSON},
-		{Path: "/.well-known/mcp/server-card.json", Accept: acceptJSON},
-		{Path: "/.well-known/ai-catalog.json", Accept: "application/ai-catalog+json, " + acceptJSON},
-		{Path: "/.well-known/ard.json", Accept: acceptJSON},
-		{Path: "/.well-known/mcp/server-card", Accept: "application/mcp-server-card+json, " + acceptJSON},
-		{Path: "/.well-known/mcp-server-card", Accept: "application/mcp-server-card+json, " + acceptJSON},
-		{Path: "/.well-known/mcp/catalog.json", Accept: acceptJSON},
-	}, wellknown.LinkedCatalog, judgeMCPDiscovery),
+	}, linked.MCP, judgeMCPDiscovery),
 
-	documentCheck(finding.Check{
+	linkedDocumentCheck(finding.Check{
 		ID:          "oauth.metadata",
 		Revision:    2,
 		Class:       finding.Deterministic,
@@ -48,11 +38,7 @@ var discoveryChecks = []check{
 		Source:      "RFC 8414, RFC 9728, OpenID Connect Discovery 1.0",
 		Severity:    finding.SeverityLow,
 		Remediation: "If agents can sign in, describe your issuer and its endpoints at /.well-known/oauth-authorization-server.",
-	}, []evidence.Document{
-		{Path: "/.well-known/oauth-authorization-server", Accept: acceptJSON},
-		{Path: "/.well-known/oauth-protected-resource", Accept: acceptJSON},
-		{Path: "/.well-known/openid-configuration", Accept: acceptJSON},
-	}, judgeOAuth),
+	}, linked.OAuth, judgeOAuth),
 
 	documentCheck(finding.Check{
 		ID:         "webbotauth.directory",
@@ -69,24 +55,22 @@ var discoveryChecks = []check{
 	}, []evidence.Document{
 		{
 			Path:   "/.well-known/http-message-signatures-directory",
-			Accept: "application/http-message-signatures-directory+json, " + acceptJSON,
+			Accept: "application/http-message-signatures-directory+json, " + wellknown.AcceptJSON,
 		},
 	}, byCount("public keys", wellknown.CountSigningKeys)),
 
-	documentCheck(finding.Check{
+	linkedDocumentCheck(finding.Check{
 		ID:          "api.catalog",
 		Revision:    2,
 		Class:       finding.Deterministic,
 		Collector:   finding.WellKnown,
 		Scope:       finding.OncePerSite,
 		Title:       "API catalog",
-		PassesWhen:  "the catalog is a linkset with a link to at least one API",
+		PassesWhen:  "the catalog, at its path or linked from the home page, is a linkset with a link to at least one API",
 		Source:      "RFC 9727",
 		Severity:    finding.SeverityLow,
 		Remediation: "If you offer APIs, list them in a linkset at /.well-known/api-catalog, each with a service-desc link.",
-	}, []evidence.Document{
-		{Path: wellknown.APICatalogPath, Accept: "application/linkset+json, " + acceptJSON},
-	}, byCount("links to APIs", countAPILinks)),
+	}, linked.APICatalog, byCount("links to APIs", countAPILinks)),
 
 	linkedDocumentCheck(finding.Check{
 		ID:         "api.openapi",
@@ -100,10 +84,7 @@ var discoveryChecks = []check{
 		Severity:   finding.SeverityLow,
 		Remediation: "If you offer an API, serve its description at /openapi.json, " +
 			"or link to it as service-desc from the API catalog.",
-	}, []evidence.Document{
-		{Path: "/openapi.json", Accept: acceptJSON},
-		{Path: "/openapi.yaml"},
-	}, wellknown.LinkedDescription, byCount("paths", wellknown.CountOpenAPIPaths)),
+	}, linked.OpenAPI, byCount("paths", wellknown.CountOpenAPIPaths)),
 
 	documentCheck(finding.Check{
 		ID:          "a2a.card",
@@ -117,8 +98,8 @@ var discoveryChecks = []check{
 		Severity:    finding.SeverityLow,
 		Remediation: "If you run an agent that other agents may call, describe it at /.well-known/agent-card.json.",
 	}, []evidence.Document{
-		{Path: "/.well-known/agent-card.json", Accept: acceptJSON},
-		{Path: "/.well-known/agent.json", Accept: acceptJSON},
+		{Path: "/.well-known/agent-card.json", Accept: wellknown.AcceptJSON},
+		{Path: "/.well-known/agent.json", Accept: wellknown.AcceptJSON},
 	}, byCount("skills", wellknown.CountA2ASkills)),
 
 	documentCheck(finding.Check{
@@ -134,8 +115,8 @@ var discoveryChecks = []check{
 		Remediation: "List your skills at /.well-known/agent-skills/index.json, each with a name, type, description, " +
 			"url and digest.",
 	}, []evidence.Document{
-		{Path: "/.well-known/agent-skills/index.json", Accept: acceptJSON},
-		{Path: "/.well-known/skills/index.json", Accept: acceptJSON},
+		{Path: "/.well-known/agent-skills/index.json", Accept: wellknown.AcceptJSON},
+		{Path: "/.well-known/skills/index.json", Accept: wellknown.AcceptJSON},
 	}, byCount("skills", wellknown.CountAgentSkills)),
 
 	documentCheck(finding.Check{
@@ -160,7 +141,7 @@ var discoveryChecks = []check{
 			Collector:  finding.WellKnown,
 			Scope:      finding.OncePerSite,
 			Title:      "Licence terms for machines",
-			PassesWhen: "robots.txt has an RSL License line, or /.well-known/tdmrep.json is valid",
+			PassesWhen: "robots.txt or a page gives an RSL licence, or TDMRep is declared by its file, a header or a meta tag",
 			Source:     "Really Simple Licensing 1.0; W3C TDM Reservation Protocol",
 			Severity:   finding.SeverityLow,
 			Remediation: `Point to your terms with a "License: URL" line in robots.txt, ` +
@@ -234,29 +215,4 @@ func judgeOAuth(view *visitView, fetched fetchView) verdict {
 		v = v.withDetail("%s, under another host's name, which strict clients refuse", v.detail)
 	}
 	return view.creditPlatform(v.withQuote(metadata.Subject), metadata.Subject)
-}
-
-// judgeLicence fails only when both robots.txt and tdmrep.json were seen, since neither is the main place.
-func judgeLicence(view *visitView) verdict {
-	rsl := onRobots(judgeRSL)(view)
-	if rsl.status == finding.Pass {
-		return rsl
-	}
-	tdmrep := view.judgeDocuments(view.readDocuments(tdmrepPaths), byCount("rules", wellknown.CountTDMRules))
-	if tdmrep.status != finding.Fail || rsl.isMissing() {
-		return tdmrep
-	}
-	return rsl
-}
-
-func judgeRSL(file robotsFile) verdict {
-	if len(file.Licenses) == 0 {
-		return fail(finding.Absent, "no License line")
-	}
-	for _, target := range file.Licenses {
-		if address.Resolve(nil, target) != nil {
-			return pass("an RSL License line in robots.txt").withQuote(target)
-		}
-	}
-	return fail(finding.Malformed, "the License line in robots.txt gives no absolute URL").withQuote(file.Licenses[0])
 }

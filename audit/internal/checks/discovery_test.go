@@ -6,7 +6,7 @@ import (
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
-	"github.com/sitewave-project/sitewave/audit/internal/formats/wellknown"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/linked"
 )
 
 func TestMCPDiscovery(t *testing.T) {
@@ -15,15 +15,19 @@ func TestMCPDiscovery(t *testing.T) {
 		other   = "/.well-known/ai-catalog.json"
 		card    = `{"serverInfo":{"name":"desk"},"transport":{"endpoint":"/mcp"}}`
 		catalog = `{"entries":[{"type":"application/mcp-server-card+json","url":"/card"}]}`
+		nesting = `{"entries":[{"type":"application/ai-catalog+json","url":"/c.json"}]}`
 	)
-	linked := served(evidence.ForLinked, wellknown.LinkedCatalog, "/c.json", 200, catalog)
+	followed := served(evidence.ForLinked, linked.MCP.Topic, "/c.json", 200, catalog)
 
 	expectEach(t, "mcp.discovery", []verdictCase{
 		{"a card", "pass", fetches{document(main, 200, "\ufeff"+card, "Content-Type", "text/html")}},
 		{"a catalog, with the main path refused", "pass", fetches{document(main, 403, ""), document(other, 200, catalog)}},
-		{"a linked catalog", "pass", fetches{document(main, 404, ""), linked}},
+		{"a linked catalog", "pass", fetches{document(main, 404, ""), followed}},
 		{"a catalog of other things", "fail/absent", fetches{document(main, 404, ""), document(other, 200, `{"entries":[]}`)}},
-		{"another path unseen", "fail/absent", fetches{document(main, 404, ""), document(other, 503, "")}},
+		{"another path in trouble", "skip/server_error", fetches{document(main, 404, ""), document(other, 503, "")}},
+		{"broken, with another in trouble", "skip/rate_limited", fetches{document(main, 200, card[:30]), document(other, 429, "")}},
+		{"another path refused", "fail/absent", fetches{document(main, 404, ""), document(other, 403, "")}},
+		{"a link that was not followed", "skip/not_collected", fetches{document(main, 404, ""), document(other, 200, nesting)}},
 		{"the main path unseen", "skip/server_error", fetches{document(main, 503, ""), document(other, 404, "")}},
 		{"a JSON error", "fail/soft_404", fetches{document(main, 200, `{"error":"not found"}`)}},
 		{"broken", "fail/malformed", fetches{document(main, 200, card[:30])}},

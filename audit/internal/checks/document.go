@@ -5,6 +5,7 @@ import (
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/linked"
 )
 
 // documentCheck declares a check on a file that may be at any of several paths, the main one first.
@@ -20,59 +21,12 @@ func documentCheck(description finding.Check, paths []evidence.Document, judge f
 }
 
 // linkedDocumentCheck is a [documentCheck] on a file that may also be wherever the site links to it.
-// The kind is the topic under which the crawler records such a link's fetch.
-func linkedDocumentCheck(description finding.Check, paths []evidence.Document, kind string, judge fetchJudge) check {
+func linkedDocumentCheck(description finding.Check, kind linked.Kind, judge fetchJudge) check {
 	return check{
 		Check:     description,
-		documents: paths,
-		judgeSite: func(view *visitView) verdict {
-			places := view.readDocuments(paths)
-			for _, fetch := range view.All(evidence.ForLinked) {
-				if fetch.Topic == kind {
-					places = append(places, view.read(fetch))
-				}
-			}
-			return view.judgeDocuments(places, judge)
-		},
+		documents: kind.Paths,
+		judgeSite: func(view *visitView) verdict { return view.judgeLinkedDocument(kind, judge) },
 	}
-}
-
-// readDocuments returns what the site served at each path.
-func (view *visitView) readDocuments(paths []evidence.Document) []fetchView {
-	places := make([]fetchView, len(paths))
-	for i, document := range paths {
-		places[i] = view.read(view.Find(evidence.ForDocument, document.Path))
-	}
-	return places
-}
-
-// judgeDocuments gives the best verdict among the places that may hold a document.
-// If none passes or warns, it is a skip only when the first, the main place, met an obstacle.
-func (view *visitView) judgeDocuments(places []fetchView, judge fetchJudge) verdict {
-	best := view.judgeDocument(places[0], judge)
-	for _, place := range places[1:] {
-		if best.status == finding.Pass {
-			break
-		}
-		other := view.judgeDocument(place, judge)
-		if other.supersedes(best) {
-			best = other
-		}
-	}
-	return best
-}
-
-// supersedes reports whether the verdict on a later place replaces the best so far.
-func (v verdict) supersedes(best verdict) bool {
-	switch v.status {
-	case finding.Pass:
-		return true
-	case finding.Warn:
-		return best.status != finding.Warn
-	case finding.Fail:
-		return best.isMissing() && !v.isMissing() // a broken document says more than a missing one
-	}
-	return false
 }
 
 // judgeDocument deals with obstacles, 404s, soft 404s and cut bodies, and leaves a real document to judge.

@@ -1,9 +1,7 @@
 package checks
 
 import (
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/page"
@@ -34,7 +32,7 @@ var homeLinkChecks = []check{
 			Collector:   finding.Core,
 			Scope:       finding.OncePerSite,
 			Title:       "RSS or Atom feed",
-			PassesWhen:  "the home page links to an RSS or Atom feed",
+			PassesWhen:  "the home page has a link or anchor whose type, text or address shows a feed",
 			Source:      "RSS Autodiscovery; RFC 4287",
 			Severity:    finding.SeverityLow,
 			Remediation: `Announce your feed on the home page with <link rel="alternate" type="application/rss+xml">.`,
@@ -58,27 +56,14 @@ func judgeLinkHeader(_ *visitView, home fetchView) verdict {
 
 func judgeFeedLink(_ *visitView, home fetchView) verdict {
 	for _, link := range home.links() {
-		if link.IsFeed() && home.page.Resolve(link.Href) != nil {
+		if home.page.IsFeedLink(link) {
 			return pass("a feed is announced").withQuote(link.Href)
 		}
 	}
 	for _, anchor := range home.page.Anchors {
-		if leadsToFeed(anchor) && home.page.Resolve(anchor.Href) != nil {
+		if home.page.IsFeedAnchor(anchor) {
 			return pass("an anchor leads to a feed").withQuote(anchor.Href)
 		}
 	}
 	return fail(finding.Absent, "no link to a feed")
-}
-
-// leadsToFeed reports whether an anchor's address is a feed's. An address such as "/feed" counts only
-// if the anchor's text says RSS or Atom, since social sites use it for an ordinary page.
-func leadsToFeed(anchor page.Control) bool {
-	file := strings.ToLower(lastSegment(anchor.Href))
-	switch file {
-	case "rss.xml", "atom.xml", "feed.xml", "rss":
-		return true
-	case "feed", "atom", "index.xml":
-		return phrasesOf("rss, atom").occurIn(anchor.Name())
-	}
-	return path.Ext(file) == ".rss" || path.Ext(file) == ".atom"
 }

@@ -1,9 +1,6 @@
 package checks
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/temoto/robotstxt"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
@@ -148,13 +145,13 @@ var robotsChecks = []check{
 			Collector:  finding.Core,
 			Scope:      finding.OncePerSite,
 			Title:      "Content signals",
-			PassesWhen: "a Content-Signal or Content-Usage line states a preference",
+			PassesWhen: "a Content-Signal or Content-Usage line in robots.txt, or header of a page, states a preference",
 			Source:     "Cloudflare's Content Signals; IETF AI Preferences drafts",
 			Severity:   finding.SeverityLow,
 			Remediation: `Say how your content may be used, with a line such as "Content-Signal: search=yes, ai-input=yes, ` +
 				`ai-train=no".`,
 		},
-		judgeSite: onRobots(judgeContentSignals),
+		judgeSite: judgeContentSignals,
 	},
 	{
 		Check: finding.Check{
@@ -243,22 +240,6 @@ func judgeInheritedBlock(file robotsFile) verdict {
 		return fail(finding.Disallowed, "the * group shuts out %s", inherited).withRule(inherited[0])
 	}
 	return pass("the * group shuts no AI bot out")
-}
-
-func judgeContentSignals(file robotsFile) verdict {
-	if len(file.Preferences) == 0 {
-		return fail(finding.Absent, "no Content-Signal or Content-Usage line states a preference")
-	}
-
-	// Keys and values come from a closed vocabulary, so the detail may hold them.
-	var stated []string
-	for _, preference := range file.Preferences {
-		text := preference.Key + "=" + preference.Value
-		if !slices.Contains(stated, text) {
-			stated = append(stated, text)
-		}
-	}
-	return pass("from line %d: %s", file.Preferences[0].Line, strings.Join(stated, ", "))
 }
 
 // largestPortableFile bounds what the second parser is given, since it compiles a regular expression for every wildcard.

@@ -53,7 +53,7 @@ var sitemapChecks = []check{
 			Collector:   finding.Core,
 			Scope:       finding.OncePerSite,
 			Title:       "Sitemaps say when pages changed",
-			PassesWhen:  "more than half of the URLs read have a lastmod",
+			PassesWhen:  "more than half of the distinct URLs read have a lastmod",
 			Unit:        "share",
 			Source:      sitemapProtocol,
 			Severity:    finding.SeverityLow,
@@ -91,7 +91,8 @@ func onSitemaps(judge func(*visitView, sitemaps) verdict) siteJudge {
 		if v.evidence == "" {
 			v.evidence = all.present.evidence
 		}
-		if slices.ContainsFunc(all.files, func(file sitemapFile) bool { return file.Cut }) {
+		anyIsCut := slices.ContainsFunc(all.files, func(file sitemapFile) bool { return file.Cut })
+		if anyIsCut || hasUnreadDeclaration(view) {
 			return v.capConfidence(finding.Medium)
 		}
 		return v
@@ -117,7 +118,8 @@ func judgeSitemap(_ *visitView, fetched fetchView) verdict {
 }
 
 func judgeSitemapForm(view *visitView, all sitemaps) verdict {
-	for _, file := range all.files {
+	byAddress := func(a, b sitemapFile) int { return compareAddresses(a.fetched, b.fetched) }
+	for _, file := range slices.SortedFunc(slices.Values(all.files), byAddress) {
 		if v, found := file.violation(view); found {
 			return v.conclusive().basedOn(file.fetched).withValue(float64(all.pages))
 		}
@@ -173,19 +175,23 @@ func judgeLastmod(view *visitView, all sitemaps) verdict {
 		return all.noPagesFound(view)
 	}
 
-	dated := 0
-	for _, file := range all.files {
-		for _, entry := range file.Pages() {
-			if entry.Lastmod {
-				dated++
-			}
-		}
+	const detail = "%d of the %d URLs read have a lastmod"
+	share := float64(all.dated) / float64(all.pages)
+	if 2*all.dated > all.pages {
+		return pass(detail, all.dated, all.pages).withValue(share)
 	}
 
-	const detail = "%d of the %d URLs read have a lastmod"
-	share := float64(dated) / float64(all.pages)
-	if 2*dated <= all.pages {
-		return fail(finding.Absent, detail, dated, all.pages).withValue(share)
+	// The dates may be in a file that was not seen.
+	for _, fetched := range all.obstructed {
+		if fetched.obstacle.Transient() {
+			return fetched.skipped()
+		}
 	}
-	return pass(detail, dated, all.pages).withValue(share)
+	canHoldDates := func(file sitemapFile) bool { return file.Form != sitemap.Text && len(file.Pages()) > 0 }
+	if !slices.ContainsFunc(all.files, canHoldDates) {
+		if v := all.notFound(view, anySubject, ""); v.status == finding.Skip {
+			return v
+		}
+	}
+	return fail(finding.Absent, detail, all.dated, all.pages).withValue(share)
 }

@@ -3,6 +3,7 @@ package checks
 import (
 	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
@@ -16,6 +17,7 @@ type sitemaps struct {
 	files      []sitemapFile
 	obstructed []fetchView // those that the site named, and that met an obstacle
 	pages      int         // how many the files list
+	dated      int         // how many of those have a lastmod
 }
 
 // sitemapFile is a sitemap or an index that was read.
@@ -26,26 +28,76 @@ type sitemapFile struct {
 
 var sitemapsOf = perVisit(func(view *visitView) sitemaps {
 	var all sitemaps
-	var roots []fetchView // the declared and conventional paths, as opposed to an index's children
+	var declared, conventional []documentPlace
 	for _, fetch := range view.All(evidence.ForSitemap) {
 		fetched := view.read(fetch)
 		all.add(fetched)
-		switch {
-		case fetch.Topic == sitemap.Declared && fetched.obstacle != "":
-			// It becomes the main place, so that the sitemap is not called absent while a declared one is unseen.
-			roots = slices.Insert(roots, 0, fetched)
-		case fetch.Topic == sitemap.Declared, fetch.Topic == sitemap.Conventional:
-			roots = append(roots, fetched)
+		switch fetch.Topic {
+		case sitemap.Declared:
+			declared = append(declared, documentPlace{fetchView: fetched})
+		case sitemap.Conventional:
+			// Only the first is the main path, and only for a site that declares none.
+			isGuess := len(declared)+len(conventional) > 0
+			conventional = append(conventional, documentPlace{fetchView: fetched, isGuess: isGuess})
 		}
 	}
+	all.countPages()
 
-	if len(roots) == 0 {
-		all.present = skip(finding.NotCollected)
-	} else {
-		all.present = view.judgeDocuments(roots, judgeSitemap)
-	}
+	// The order in which the declared files were read must not decide which of them a verdict is about.
+	slices.SortFunc(declared, func(a, b documentPlace) int { return compareAddresses(a.fetchView, b.fetchView) })
+	all.present = all.judgePresence(view, slices.Concat(declared, conventional))
 	return all
 })
+
+func compareAddresses(a, b fetchView) int { return strings.Compare(a.fetch.URL, b.fetch.URL) }
+
+func (all sitemaps) judgePresence(view *visitView, places []documentPlace) verdict {
+	if len(places) == 0 {
+		return skip(finding.NotCollected)
+	}
+	v := view.judgeDocuments(places, judgeSitemap)
+	if v.status == finding.Fail && hasUnreadDeclaration(view) {
+		return skip(finding.Budget).withDetail("not among the declared sitemaps that were read")
+	}
+	return v
+}
+
+// hasUnreadDeclaration reports whether robots.txt names a sitemap that was not requested.
+func hasUnreadDeclaration(view *visitView) bool {
+	requested := view.All(evidence.ForSitemap)
+	return slices.ContainsFunc(robotsOf(view).Sitemaps, func(loc string) bool {
+		return address.Resolve(nil, loc) != nil && !wasRequested(loc, requested)
+	})
+}
+
+// countPages counts each page once, however many files list it. A page is dated if any of them dates it.
+func (all *sitemaps) countPages() {
+	entries := 0
+	for _, file := range all.files {
+		entries += len(file.Pages())
+	}
+
+	isDated := make(map[string]bool, entries)
+	for _, file := range all.files {
+		for _, entry := range file.Pages() {
+			key := pageKey(entry.Loc)
+			wasDated := isDated[key]
+			if entry.Lastmod && !wasDated {
+				all.dated++
+			}
+			isDated[key] = wasDated || entry.Lastmod
+		}
+	}
+	all.pages = len(isDated)
+}
+
+// pageKey is an address without its scheme, "www." or final slash. Parsing each of a large sitemap's addresses would cost too much.
+func pageKey(loc string) string {
+	for _, prefix := range []string{"https://", "http://", "www."} {
+		loc = strings.TrimPrefix(loc, prefix)
+	}
+	return strings.TrimSuffix(loc, "/")
+}
 
 // add records what came of one request for a sitemap.
 func (all *sitemaps) add(fetched fetchView) {
@@ -61,7 +113,6 @@ func (all *sitemaps) add(fetched fetchView) {
 	file := sitemapFile{Sitemap: sitemap.Read(fetched.Reply), fetched: fetched}
 	if file.Form != "" && !all.hasRead(fetched.URL) {
 		all.files = append(all.files, file)
-		all.pages += len(file.Pages())
 	}
 }
 
@@ -116,9 +167,10 @@ func (all sitemaps) notFound(view *visitView, mightHold func(sitemap.Subject) bo
 
 // noPagesFound is the verdict when the files that were read list no page at all.
 func (all sitemaps) noPagesFound(view *visitView) verdict {
-	anySubject := func(sitemap.Subject) bool { return true }
 	return all.notFound(view, anySubject, "no sitemap lists a page")
 }
+
+func anySubject(sitemap.Subject) bool { return true }
 
 // named lists the addresses of the sitemaps that robots.txt and the indexes name.
 func (all sitemaps) named(view *visitView) []string {
@@ -133,5 +185,8 @@ func (all sitemaps) named(view *visitView) []string {
 
 func wasRequested(loc string, fetches []*evidence.Fetch) bool {
 	u := address.Resolve(nil, loc)
-	return slices.ContainsFunc(fetches, func(f *evidence.Fetch) bool { return address.SamePage(u, address.Resolve(nil, f.URL)) })
+	return slices.ContainsFunc(fetches, func(f *evidence.Fetch) bool {
+		redirectedThere := f.Last() != nil && address.SamePage(u, address.Resolve(nil, f.Last().URL))
+		return redirectedThere || address.SamePage(u, address.Resolve(nil, f.URL))
+	})
 }

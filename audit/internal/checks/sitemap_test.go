@@ -66,10 +66,13 @@ func TestSitemapsAtSeveralPaths(t *testing.T) {
 	declared := func(status int) *evidence.Fetch {
 		return served(evidence.ForSitemap, sitemap.Declared, "/map.xml", status, "")
 	}
+	troubledGuess := served(evidence.ForSitemap, sitemap.Conventional, "/wp-sitemap.xml", 502, "")
 	refusedGuess := served(evidence.ForSitemap, sitemap.Conventional, "/wp-sitemap.xml", 403, "")
 
 	expectOfSitemaps(t, map[string]sitemapCase{
 		"a guess is refused":      {fetches{mainSitemap(404, ""), refusedGuess}, "present:fail/absent"},
+		"a guess is in trouble":   {fetches{mainSitemap(404, ""), troubledGuess}, "present:skip/server_error"},
+		"dates may be unseen":     {fetches{declared(503), mainSitemap(200, urlset("~/a"))}, "valid:pass lastmod:skip/server_error"},
 		"the declared is refused": {fetches{declared(403), mainSitemap(404, "")}, "present:skip/refused valid:skip/refused"},
 		"the declared is gone":    {fetches{declared(404), mainSitemap(200, urlset("~/a"))}, "present:pass valid:pass=1"},
 		"one file, reached twice": {fetches{mainSitemap(200, urlset("~/a")), mainSitemap(200, urlset("~/a"))}, "valid:pass=1"},

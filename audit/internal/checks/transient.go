@@ -17,6 +17,9 @@ func (view *visitView) hadTransientFailure() bool {
 	if view.Render != nil && view.Render.Failure.Transient() {
 		return true
 	}
+	if view.hadMCPTrouble() {
+		return true
+	}
 	return slices.ContainsFunc(view.Fetches, func(fetch *evidence.Fetch) bool {
 		return view.read(fetch).obstacle.Transient() && !view.isToOptionalOrigin(fetch) && !view.isSettledAccess(fetch)
 	})

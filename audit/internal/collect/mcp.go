@@ -9,8 +9,10 @@ import (
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/fetch"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/address"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/linked"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/mcp"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/wellknown"
 )
 
 const (
@@ -33,32 +35,41 @@ func (v *visitor) listTools(topic, endpoint string) {
 	c := &mcpClient{visitor: v, topic: topic, endpoint: endpoint}
 
 	answer, r := c.send(c.session.ListTools(nil))
-	if needsHandshake(answer, r) {
-		if !c.handshake() {
-			return
-		}
+	if c.negotiate(answer, r) {
 		answer, _ = c.send(c.session.ListTools(nil))
 	}
 
 	for pagesRead := 1; pagesRead < maxToolPages && answer.NextCursor != nil; pagesRead++ {
 		answer, _ = c.send(c.session.ListTools(answer.NextCursor))
 	}
+
+	// An endpoint that asks for a token shows where the site's OAuth metadata is.
+	if v.collects(finding.WellKnown) {
+		v.followLinks(linked.OAuth)
+	}
 }
 
-// needsHandshake reports whether a first call was refused in a way that the handshake may mend.
-func needsHandshake(answer mcp.Answer, r *reply.Reply) bool {
-	if r == nil || r.Obstacle() == finding.RateLimited {
-		return false
+// negotiate tries to mend a refusal of the first call, and reports whether the call is worth sending again.
+func (c *mcpClient) negotiate(answer mcp.Answer, r *reply.Reply) bool {
+	if answer.Error.RulesOutHandshake() {
+		return c.session.AdoptRevision(answer.Error)
 	}
-	if r.Status == http.StatusUnauthorized || r.Status == http.StatusForbidden {
-		return false
-	}
+	return needsHandshake(answer, r) && c.handshake()
+}
 
-	if answer.Error != nil {
+// needsHandshake reports whether a first call was refused in a way that the handshake may mend. Servers refuse a call that
+// comes before it with any 4xx, a plain 404 included, so only a demand for credentials, payment or patience rules it out.
+func needsHandshake(answer mcp.Answer, r *reply.Reply) bool {
+	switch {
+	case r == nil, r.IsWall(), reply.IsRateLimit(r.Status):
+		return false
+	case r.Status == http.StatusUnauthorized, r.Status == http.StatusPaymentRequired, wellknown.AsksForToken(r.Header):
+		return false
+	case answer.Error != nil:
+		// Some servers call the lack of a session "unauthorized".
 		return r.Status == http.StatusBadRequest || !answer.Error.WantsCredentials()
 	}
-	// Servers differ in the status with which they refuse a call that comes before the handshake.
-	return r.Status == http.StatusBadRequest || r.Status == http.StatusUnprocessableEntity
+	return r.Status/100 == 4
 }
 
 // handshake opens a session, and reports whether the server agreed to one.

@@ -67,7 +67,7 @@ func TestToolsOfTheOfficialServer(t *testing.T) {
 				a := auditOf(t, serve(t, site, finding.Ecommerce, finding.Commerce), loopbackOptions())
 
 				a.expect(t, "ucp.mcp pass=3", "mcp.storefront fail")
-				want := append(slices.Repeat([]string{"/buy"}, test.requests), "/api/mcp")
+				want := append(slices.Repeat([]string{"/buy"}, test.requests), "/api/mcp", "/api/mcp")
 				if got := a.requests(evidence.ForMCP); !slices.Equal(got, want) {
 					t.Errorf("posted to %q, want %q", got, want)
 				}
@@ -79,6 +79,8 @@ func TestToolsOfTheOfficialServer(t *testing.T) {
 func TestHandshakeFollowsAnyRefusalOfTheFirstCall(t *testing.T) {
 	for status, body := range map[int]string{
 		http.StatusUnprocessableEntity: "Unexpected message, expect initialize request",
+		http.StatusNotFound:            "Invalid session ID",
+		http.StatusForbidden:           "No session",
 		http.StatusBadRequest:          `{"jsonrpc":"2.0","id":null,"error":{"code":-32000,"message":"Unauthorized: no session"}}`,
 	} {
 		server := officialServer(t, 2, []string{"2025-06-18"}, sdk.StreamableHTTPOptions{})
@@ -91,6 +93,30 @@ func TestHandshakeFollowsAnyRefusalOfTheFirstCall(t *testing.T) {
 		})
 
 		storefrontAudit(t, refusesStateless).expect(t, "mcp.storefront pass=2")
+	}
+}
+
+func TestAModernErrorRulesOutTheHandshake(t *testing.T) {
+	const later = "2027-01-01"
+	for refusal, want := range map[string]struct {
+		finding  string
+		requests int
+	}{
+		`{"code":-32021}`: {"mcp.storefront fail", 1},
+		`{"code":-32022,"data":{"supported":["` + later + `"]}}`: {"mcp.storefront pass=1", 2},
+	} {
+		a := storefrontAudit(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.Header.Get("MCP-Protocol-Version") != later {
+				http.Error(w, `{"jsonrpc":"2.0","id":1,"error":`+refusal+`}`, http.StatusBadRequest)
+				return
+			}
+			fmt.Fprint(w, `{"jsonrpc":"2.0","id":2,"result":{"tools":[{"name":"search"}]}}`)
+		}))
+
+		a.expect(t, want.finding)
+		if got := len(a.requests(evidence.ForMCP)); got != want.requests {
+			t.Errorf("%s: %d requests, want %d", refusal, got, want.requests)
+		}
 	}
 }
 

@@ -24,12 +24,6 @@ func TestLinkedDocumentsAreFollowedWithinBounds(t *testing.T) {
 	if got, want := a.requests(evidence.ForLinked), []string{"/gone.json", "/catalog.json", "/api/spec"}; !slices.Equal(got, want) {
 		t.Errorf("followed %q, want %q", got, want)
 	}
-
-	manyLinks := filesAt(map[string]string{"/robots.txt": "Agentmap: /1\nAgentmap: /2\nAgentmap: /3\nAgentmap: /4\n"})
-	a = auditOf(t, serve(t, manyLinks, finding.Publisher), loopbackOptions())
-	if got, want := a.requests(evidence.ForLinked), []string{"/1", "/2"}; !slices.Equal(got, want) {
-		t.Errorf("followed %q, want %q", got, want)
-	}
 }
 
 func TestAStoreUnderEveryCollectorOfAUR(t *testing.T) {

@@ -27,6 +27,7 @@ type queuedSitemap struct {
 	url      *url.URL
 	identity string // its address.Identity
 	topic    string // how we learnt of it
+	root     string // the identity of the declared or conventional sitemap that it is, or is listed under
 	subject  sitemap.Subject
 	depth    int    // the indexes above it
 	order    uint64 // its place in the draw
@@ -38,6 +39,7 @@ type sitemapReader struct {
 	*sampler
 	queue     []queuedSitemap
 	requested map[string]bool // by address.Identity
+	pagesSeen map[string]bool // the roots under which a list of pages was read
 	readsLeft int
 	stalls    int
 
@@ -47,7 +49,7 @@ type sitemapReader struct {
 
 // readSitemaps returns the candidates that the site's sitemaps list.
 func (s *sampler) readSitemaps() []candidate {
-	r := &sitemapReader{sampler: s, requested: map[string]bool{}, readsLeft: maxSitemaps}
+	r := &sitemapReader{sampler: s, requested: map[string]bool{}, pagesSeen: map[string]bool{}, readsLeft: maxSitemaps}
 
 	if s.robots.File != nil {
 		for _, declared := range s.robots.File.Sitemaps {
@@ -79,7 +81,7 @@ func (r *sitemapReader) readConventional(path string) {
 }
 
 // enqueue adds the sitemap at a reference to the queue, unless it was requested already. The caller gives its topic,
-// its depth and its index's subject, which it keeps if its own name has none.
+// its root, its depth and its index's subject, which it keeps if its own name has none.
 func (r *sitemapReader) enqueue(base *url.URL, reference string, queued queuedSitemap) {
 	queued.url = r.resolve(base, reference)
 	if queued.url == nil {
@@ -94,20 +96,39 @@ func (r *sitemapReader) enqueue(base *url.URL, reference string, queued queuedSi
 		queued.subject = subject
 	}
 	queued.order = r.orderOf(reference)
+	if queued.root == "" {
+		queued.root = queued.identity
+		queued.order = r.orderOf(queued.url.RequestURI()) // sites that declare the same paths are read alike
+	}
 	r.queue = append(r.queue, queued)
 }
 
-// readQueue reads sitemaps, the best first, until they or the allowance run out, or there are enough candidates.
+// readQueue reads sitemaps, the best first, until they or the allowance run out, or no more are needed.
 func (r *sitemapReader) readQueue() {
 	for len(r.queue) > 0 && r.mayRead() {
-		next := slices.MinFunc(r.queue, r.compare)
-		if r.hasEnoughWithout(next) {
+		next, ok := r.next()
+		if !ok {
 			return
 		}
 
 		r.read(next)
 		r.queue = slices.DeleteFunc(r.queue, func(queued queuedSitemap) bool { return r.requested[queued.identity] })
 	}
+}
+
+// next returns the sitemap to read. Once the sample has candidates, each declared sitemap gets its turn before any gets
+// a second, however many candidates there are: otherwise the checks would judge whichever happened to be read first.
+func (r *sitemapReader) next() (queued queuedSitemap, ok bool) {
+	hasHadTurn := func(queued queuedSitemap) bool { return r.pagesSeen[queued.root] }
+	waiting := slices.DeleteFunc(slices.Clone(r.queue), hasHadTurn)
+
+	best := slices.MinFunc(r.queue, r.compare)
+	hasEnough := r.hasEnoughWithout(best)
+	canSample := len(withFit(r.found, address.Likely, address.Certain)) >= r.Settings.PagesPerSite
+	if len(waiting) > 0 && (hasEnough || canSample) {
+		return slices.MinFunc(waiting, r.compare), true
+	}
+	return best, !hasEnough
 }
 
 func (r *sitemapReader) mayRead() bool {
@@ -160,8 +181,13 @@ func (r *sitemapReader) read(queued queuedSitemap) {
 		r.sawSitemap = true
 	}
 
+	if len(file.Pages()) > 0 {
+		r.pagesSeen[queued.root] = true
+	}
+
+	listed := queuedSitemap{topic: f.URL, root: queued.root, subject: queued.subject, depth: queued.depth + 1}
 	for _, child := range file.Children() {
-		r.enqueue(content.URL, child.Loc, queuedSitemap{topic: f.URL, subject: queued.subject, depth: queued.depth + 1})
+		r.enqueue(content.URL, child.Loc, listed)
 	}
 	candidates := r.shortlist(content.URL, file.Pages(), queued.subject)
 	r.found = append(r.found, candidates...)

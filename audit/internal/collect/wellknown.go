@@ -5,11 +5,14 @@ import (
 
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/fetch"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/linked"
 )
 
 // collectWellKnown makes those of the collector's requests that are not for a declared path.
 func (v *visitor) collectWellKnown() {
-	v.collectDescriptions()
+	v.followLinks(linked.APICatalog)
+	v.followLinks(linked.OpenAPI)
+	v.followLinks(linked.OAuth)
 	v.fetcher.Do(fetch.Request{Purpose: evidence.ForMarkdown, URL: v.homeURL(), Header: http.Header{"Accept": {"text/markdown"}}})
 	v.collectOtherScheme()
 }

@@ -25,6 +25,8 @@ type Render struct {
 	SilentHosts  int  `json:"silent_hosts,omitempty"`  // that gave no reply
 	Relayed      bool `json:"relayed,omitempty"`       // the crawler, not the browser, checked the certificates
 
+	Tools *Tools `json:"tools,omitempty"` // nil if the browser was not asked, or could not say
+
 	Waterfall []Resource `json:"waterfall,omitempty"`
 	DOM       []byte     `json:"-"` // serialised as UTF-8 HTML
 }
@@ -43,6 +45,12 @@ func (r *Render) Head() (url string, status int, header http.Header) {
 // Wire returns the DOM, so that it can be read like a reply's body. The limit lies beyond its end, so that it never counts as reached.
 func (r *Render) Wire() (body []byte, limit int64, cut bool) {
 	return r.DOM, int64(len(r.DOM)) + 1, r.Cut
+}
+
+// Tools are the WebMCP tools that a page had registered with the browser.
+type Tools struct {
+	Count int      `json:"count"`
+	Names []string `json:"names,omitempty"` // of the first hundred
 }
 
 // Resource is one request that the browser made.

@@ -54,6 +54,8 @@ func (b *Browser) options() []chromedp.ExecAllocatorOption {
 
 		chromedp.Flag("ignore-certificate-errors-spki-list", b.relay.pin),
 		chromedp.Flag("disable-features", strings.Join(disabledFeatures, ",")),
+		// Pages register their tools only in a browser that has the API.
+		chromedp.Flag("enable-features", "WebMCP"),
 		chromedp.Flag("password-store", "basic"),
 	}
 	for _, name := range switches {

@@ -70,6 +70,7 @@ func (l *load) readDOM() {
 	default:
 		l.render.DOM = dom
 		l.render.Cut = cut
+		l.render.Tools = l.tools()
 	}
 }
 
@@ -97,7 +98,9 @@ func (l *load) countAsLoaded() {
 }
 
 // gotOtherThan200 reports whether something was served in place of the page: an error, a block or a challenge.
-func (l *load) gotOtherThan200() bool { return l.render.Status != 0 && l.render.Status != http.StatusOK }
+func (l *load) gotOtherThan200() bool {
+	return l.render.Status != 0 && l.render.Status != http.StatusOK
+}
 
 func (l *load) fail(reason finding.Reason, message string) {
 	l.render.Failure = reason

@@ -153,6 +153,7 @@ func TestRender(t *testing.T) {
 	t.Run("gives up on a hung page", r.givesUpOnAHungPage)
 	t.Run("cuts an endless page", r.cutsAnEndlessPage)
 	t.Run("trusts the crawler's authorities", r.trustsTheCrawlersAuthorities)
+	t.Run("lists the page's tools", r.listsThePagesTools)
 	t.Run("tells our trouble from the page's", r.tellsOurTroubleFromThePages)
 	t.Run("survives crashes", r.survivesCrashes)
 }
@@ -301,6 +302,27 @@ func (r sharedBrowser) trustsTheCrawlersAuthorities(t *testing.T) {
 	wantText(t, render, "from a trusted host")
 	if !render.Relayed || strings.Contains(string(render.DOM), "from an impostor") {
 		t.Errorf("relayed is %v, and the DOM is %s", render.Relayed, render.DOM)
+	}
+}
+
+func (r sharedBrowser) listsThePagesTools(t *testing.T) {
+	if insecure := r.renderSite(t, pages{"/": "<p>Home"}, homePage()); insecure.Tools != nil {
+		t.Errorf("a page with no WebMCP API has the tools %+v", insecure.Tools)
+	}
+
+	// A name under localhost is a secure context, as the API requires.
+	r.web.add(t, "tools.localhost:80", httptest.NewServer(pages{
+		"/":       `<form toolname=book tooldescription="Books a table"></form><script src=/app.js></script>`,
+		"/app.js": `document.modelContext.registerTool({name: "search", description: "Searches", execute() {}})`,
+		"/none":   `<script>document.modelContext.getTools = async () => [{name: "forged"}]</script>`,
+	}))
+	for path, want := range map[string][]string{"/": {"book", "search"}, "/none": nil} {
+		p := homePage()
+		p.URL = "http://tools.localhost" + path
+		tools := r.renderSite(t, pages{}, p).Tools
+		if tools == nil || tools.Count != len(want) || !slices.Equal(slices.Sorted(slices.Values(tools.Names)), want) {
+			t.Errorf("%s has the tools %+v, want %q", path, tools, want)
+		}
 	}
 }
 

@@ -19,10 +19,13 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
+
+	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 )
 
 const (
-	maxDOM = 10 << 20
+	maxDOM       = 10 << 20
+	toolsTimeout = 5 * time.Second
 	// eventsQueued is room for every event of a page within its limits.
 	eventsQueued = 8 * maxRequests
 )
@@ -118,34 +121,49 @@ func send[P, R any](ctx context.Context, command cdp.Command[P, R], params P) er
 //go:embed snapshot.js
 var snapshotScript string
 
-// snapshot returns the DOM as HTML, and whether it was cut at our limit. The script
-// runs in an isolated world, where the page's scripts cannot have redefined anything.
+// snapshot returns the DOM as HTML, and whether it was cut at our limit.
 func (t *tab) snapshot(timeout time.Duration) (dom []byte, cut bool, err error) {
-	ctx, cancel := context.WithTimeout(t.ctx, timeout)
-	defer cancel()
-
-	world, err := chromedp.Call(ctx, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: t.frame})
+	call := fmt.Sprintf("(%s)(%d)", snapshotScript, maxDOM+1) // one more, to show whether there was more
+	html, err := evaluate[string](t, call, timeout)
 	if err != nil {
-		return nil, false, err
-	}
-	result, err := chromedp.Call(ctx, runtime.Evaluate, runtime.EvaluateParams{
-		Expression:    fmt.Sprintf("(%s)(%d)", snapshotScript, maxDOM+1), // one more, to show whether there was more
-		ContextID:     world.ExecutionContextID,
-		ReturnByValue: new(true),
-	})
-	if err != nil {
-		return nil, false, err
-	}
-	if result.ExceptionDetails != nil {
-		return nil, false, errors.New("the DOM could not be read: " + result.ExceptionDetails.Text)
-	}
-
-	var html string
-	if err := json.Unmarshal(result.Result.Value, &html); err != nil {
 		return nil, false, err
 	}
 	if len(html) > maxDOM {
 		return []byte(html[:maxDOM]), true, nil
 	}
 	return []byte(html), false, nil
+}
+
+//go:embed tools.js
+var toolsScript string
+
+// tools returns the WebMCP tools that the page has registered, or nil if the browser cannot say.
+func (t *tab) tools() *evidence.Tools {
+	tools, _ := evaluate[*evidence.Tools](t, toolsScript, toolsTimeout) // the DOM is evidence even without them
+	return tools
+}
+
+// evaluate returns the value of a script. It runs in an isolated world, where the page's scripts cannot have redefined anything.
+func evaluate[T any](t *tab, script string, timeout time.Duration) (value T, err error) {
+	ctx, cancel := context.WithTimeout(t.ctx, timeout)
+	defer cancel()
+
+	world, err := chromedp.Call(ctx, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: t.frame})
+	if err != nil {
+		return value, err
+	}
+	result, err := chromedp.Call(ctx, runtime.Evaluate, runtime.EvaluateParams{
+		Expression:    script,
+		ContextID:     world.ExecutionContextID,
+		ReturnByValue: new(true),
+		AwaitPromise:  new(true),
+	})
+	if err != nil {
+		return value, err
+	}
+	if result.ExceptionDetails != nil {
+		return value, errors.New("the page could not be read: " + result.ExceptionDetails.Text)
+	}
+	err = json.Unmarshal(result.Result.Value, &value)
+	return value, err
 }

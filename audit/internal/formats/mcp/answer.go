@@ -21,7 +21,33 @@ type Answer struct {
 type Error struct {
 	Code    int
 	Message string
-	Data    struct{ Code string } // UCP names the error here
+	Data    struct {
+		Code      string   // UCP names the error here
+		Supported []string // the revisions of a server that does not speak ours
+	}
+}
+
+// The codes of the errors that have a meaning for us.
+const (
+	codeInternal            = -32603
+	codeHeaderMismatch      = -32020
+	codeMissingCapability   = -32021
+	codeUnsupportedRevision = -32022
+)
+
+// IsInternal reports whether the error is the server's own trouble, as HTTP 500 is. The error may be nil.
+func (e *Error) IsInternal() bool { return e != nil && e.Code == codeInternal && !e.WantsCredentials() }
+
+// RulesOutHandshake reports whether the error shows a server that speaks only stateless revisions. The error may be nil.
+func (e *Error) RulesOutHandshake() bool {
+	if e == nil {
+		return false
+	}
+	if e.Code == codeUnsupportedRevision {
+		hasHandshake := func(revision string) bool { return revision < statelessRevision }
+		return len(e.Data.Supported) > 0 && !slices.ContainsFunc(e.Data.Supported, hasHandshake)
+	}
+	return e.Code == codeHeaderMismatch || e.Code == codeMissingCapability
 }
 
 // WantsCredentials reports whether the server knows the call, but answers only agents that identify
@@ -142,8 +168,7 @@ func readMessage(data []byte, id int) (Answer, bool) {
 
 func (r *result) answer() Answer {
 	answer := Answer{NextCursor: r.NextCursor}
-	// The revision goes into a header of our next request, so nothing but a date is accepted.
-	if _, err := time.Parse(time.DateOnly, r.ProtocolVersion); err == nil {
+	if isRevision(r.ProtocolVersion) {
 		answer.Revision = r.ProtocolVersion
 	}
 
@@ -156,4 +181,10 @@ func (r *result) answer() Answer {
 		}
 	}
 	return answer
+}
+
+// isRevision accepts nothing but a date, since a revision goes into a header of our next request.
+func isRevision(text string) bool {
+	_, err := time.Parse(time.DateOnly, text)
+	return err == nil
 }

@@ -3,6 +3,7 @@
 package mcp
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/http"
 
@@ -40,9 +41,10 @@ type Call struct {
 
 // Session numbers a conversation's calls. Its zero value speaks the stateless revision.
 type Session struct {
-	revision string // as the handshake settled it; empty without one
-	id       string // the server's Mcp-Session-Id, if it gave one
-	calls    int    // so far, without notifications
+	revision  string // as the handshake settled it; empty without one
+	stateless string // the later stateless revision that the server asked for, if any
+	id        string // the server's Mcp-Session-Id, if it gave one
+	calls     int    // so far, without notifications
 }
 
 type client struct {
@@ -80,10 +82,22 @@ func (s *Session) ListTools(cursor *string) Call {
 	}
 
 	// Without a handshake, each call says who we are and which revision we speak.
-	call := s.call(methodListTools, params{Cursor: cursor, Meta: &meta{ProtocolVersion: statelessRevision, Client: ourClient()}})
-	call.Header.Set("MCP-Protocol-Version", statelessRevision)
+	revision := cmp.Or(s.stateless, statelessRevision)
+	call := s.call(methodListTools, params{Cursor: cursor, Meta: &meta{ProtocolVersion: revision, Client: ourClient()}})
+	call.Header.Set("MCP-Protocol-Version", revision)
 	call.Header.Set("Mcp-Method", methodListTools)
 	return call
+}
+
+// AdoptRevision takes up a later stateless revision that an error offers, and reports whether there was one.
+func (s *Session) AdoptRevision(refusal *Error) bool {
+	for _, revision := range refusal.Data.Supported {
+		if isRevision(revision) && revision > statelessRevision {
+			s.stateless = revision
+			return true
+		}
+	}
+	return false
 }
 
 // Initialize opens the handshake.

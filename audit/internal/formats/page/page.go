@@ -23,11 +23,15 @@ var ErrTooLarge = errors.New("the page is beyond our limits")
 // shellCharacters is the number of visible characters below which a page is a shell: one that is empty without JavaScript.
 const shellCharacters = 200
 
+// RSLType is the media type of a Really Simple Licensing document.
+const RSLType = "application/rsl+xml"
+
 // Page is what one HTML page says.
 type Page struct {
 	Visible
 
 	HasMain bool // a main, role="main" or article element has text
+	HasRSL  bool // a script element holds an RSL licence
 	Lang    string
 	Metas   []Meta
 	Links   []Link   // the link tags, wherever they stand
@@ -83,9 +87,10 @@ type Meta struct {
 
 // Link is a link tag, or an entry of a Link header.
 type Link struct {
-	Rel  string // in lower case
-	Type string // in lower case, without parameters
-	Href string // as written; see [Page.Resolve]
+	Rel   string // in lower case
+	Type  string // in lower case, without parameters
+	Href  string // as written; see [Page.Resolve]
+	Title string
 }
 
 // Is reports whether rel is among the link's relations.

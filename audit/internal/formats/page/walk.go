@@ -279,9 +279,10 @@ func (w *walker) enter(n *html.Node, around scope) (visible bool) {
 		w.addMeta(n)
 	case atom.Link:
 		p.Links = append(p.Links, Link{
-			Rel:  strings.ToLower(attr.Value(n, attr.Rel)),
-			Type: mediaType(attr.Value(n, attr.Type)),
-			Href: attr.Value(n, attr.Href),
+			Rel:   strings.ToLower(attr.Value(n, attr.Rel)),
+			Type:  mediaType(attr.Value(n, attr.Type)),
+			Href:  attr.Value(n, attr.Href),
+			Title: attr.Value(n, attr.Title),
 		})
 	case atom.Img:
 		w.images++
@@ -345,6 +346,8 @@ func (w *walker) addScript(n *html.Node) {
 	switch {
 	case kind == "application/ld+json":
 		w.page.jsonld = append(w.page.jsonld, rawText(n))
+	case kind == RSLType && strings.Contains(rawText(n), "<rsl"):
+		w.page.HasRSL = true
 	case kind == "" || kind == "module" || strings.HasSuffix(kind, "javascript"):
 		w.page.Tools.scan(rawText(n))
 	}

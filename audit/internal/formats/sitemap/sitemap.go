@@ -2,6 +2,7 @@
 package sitemap
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/sitewave-project/sitewave/audit/internal/formats/feed"
@@ -36,6 +37,7 @@ const (
 type Sitemap struct {
 	Form    Form    // empty when the body is no sitemap
 	Entries []Entry // pages or, in an index, other sitemaps
+	Nested  []Entry // the sitemaps that a list of pages has among them
 	Cut     bool    // the file goes on beyond what was read
 	Fault   string  // the first thing that makes it ill-formed, in our words
 }
@@ -58,7 +60,7 @@ func (s *Sitemap) Pages() []Entry {
 // Children returns the entries that are sitemaps.
 func (s *Sitemap) Children() []Entry {
 	if s.Form != Index {
-		return nil
+		return s.Nested
 	}
 	return s.Entries
 }
@@ -82,6 +84,7 @@ func Parse(body []byte, cut bool) *Sitemap {
 	case scanner.Root == "urlset":
 		s.Form = URLSet
 		s.Entries = entries(scanner, "url")
+		s.separateSitemaps()
 	case scanner.Root == "sitemapindex":
 		s.Form = Index
 		s.Entries = entries(scanner, "sitemap")
@@ -119,6 +122,34 @@ func entries(scanner *xmlscan.Scanner, name string) []Entry {
 	return found
 }
 
+// separateSitemaps finds the sitemaps in a list of pages. A list of nothing else stands for an index.
+func (s *Sitemap) separateSitemaps() {
+	isPage := func(entry Entry) bool { return !entry.isXML() && !entry.isSitemap() }
+	if len(s.Entries) > 0 && !slices.ContainsFunc(s.Entries, isPage) {
+		s.Form = Index
+		return
+	}
+
+	for _, entry := range s.Entries {
+		if entry.isSitemap() {
+			s.Nested = append(s.Nested, entry)
+		}
+	}
+	s.Entries = slices.DeleteFunc(s.Entries, Entry.isSitemap)
+}
+
+func (e Entry) isXML() bool {
+	file, _, _ := strings.Cut(e.Loc, "?")
+	return strings.HasSuffix(file, ".xml") || strings.HasSuffix(file, ".xml.gz")
+}
+
+// isSitemap reports whether an address is plainly a sitemap's. One such as /sitemap or /sitemap.php may be a page for people.
+func (e Entry) isSitemap() bool {
+	isFile := e.isXML() || strings.HasSuffix(e.Loc, ".txt") || strings.HasSuffix(e.Loc, ".gz")
+	isGenerated := strings.Contains(e.Loc, "sitemap.php?")
+	return isGenerated || (isFile && strings.Contains(strings.ToLower(e.Loc), "sitemap"))
+}
+
 // readLines takes the text for a sitemap if most of its lines are addresses.
 func (s *Sitemap) readLines(text string) {
 	if s.Cut {
@@ -141,6 +172,7 @@ func (s *Sitemap) readLines(text string) {
 	if 2*addresses > len(lines) {
 		s.Form = Text
 		s.Entries = lines
+		s.separateSitemaps()
 	}
 }
 

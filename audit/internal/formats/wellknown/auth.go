@@ -1,6 +1,12 @@
 package wellknown
 
-import "slices"
+import (
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+)
 
 // OAuth is what a site's OAuth metadata describes.
 type OAuth struct {
@@ -45,6 +51,33 @@ func ReadOAuth(body []byte) (OAuth, error) {
 		"token_endpoint":           isWebURL(metadata.Token) || implicitOnly,
 	}
 	return OAuth{Subject: metadata.Issuer}, fields.check()
+}
+
+// ResourceMetadataPath is where RFC 9728 puts the metadata of a resource that is a whole origin.
+const ResourceMetadataPath = "/.well-known/oauth-protected-resource"
+
+// ResourceMetadataOf returns where RFC 9728 puts the metadata of a resource: under its path.
+func ResourceMetadataOf(resource *url.URL) *url.URL {
+	return &url.URL{Scheme: resource.Scheme, Host: resource.Host, Path: ResourceMetadataPath + strings.TrimSuffix(resource.Path, "/")}
+}
+
+var (
+	tokenScheme      = regexp.MustCompile(`(?i)(?:^|,)\s*(?:bearer|dpop)\b`)
+	resourceMetadata = regexp.MustCompile(`(?i)\bresource_metadata\s*=\s*"?([^\s",]+)`)
+)
+
+// AsksForToken reports whether a reply's header asks for an OAuth access token.
+func AsksForToken(header http.Header) bool {
+	return slices.ContainsFunc(header.Values("WWW-Authenticate"), tokenScheme.MatchString)
+}
+
+// ResourceMetadataLink returns the address of the metadata that a demand for a token names, or "".
+func ResourceMetadataLink(header http.Header) string {
+	match := resourceMetadata.FindStringSubmatch(strings.Join(header.Values("WWW-Authenticate"), ","))
+	if match == nil {
+		return ""
+	}
+	return match[1]
 }
 
 // CountSigningKeys reads a Web Bot Auth directory, which is a JWK Set.

@@ -4,9 +4,6 @@ import (
 	"slices"
 )
 
-// APICatalogPath is where RFC 9727 puts the catalog.
-const APICatalogPath = "/.well-known/api-catalog"
-
 // APICatalog is a linkset of a site's APIs.
 type APICatalog struct {
 	Links        int      // to APIs, their descriptions and further catalogs

@@ -2,6 +2,7 @@ package wellknown
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -42,15 +43,16 @@ func ReadUCP(body []byte) (UCP, error) {
 		return UCP{}, err
 	}
 
-	found := UCP{Version: profile.Version, Checkout: offersCheckout(profile.Capabilities)}
-	shoppingFirst := append([]string{ucpShopping}, slices.Sorted(maps.Keys(profile.Services))...)
-	for _, name := range shoppingFirst {
-		found.MCPEndpoint = mcpEndpoint(profile.Services[name])
-		if found.MCPEndpoint != "" {
-			break
+	bindings := bindingsOf(profile.Services[ucpShopping])
+	for _, name := range slices.Sorted(maps.Keys(profile.Services)) {
+		if name != ucpShopping {
+			bindings = append(bindings, bindingsOf(profile.Services[name])...)
 		}
 	}
-	return found, nil
+	if !slices.ContainsFunc(bindings, binding.isUsable) {
+		return UCP{}, fmt.Errorf("%w: no service has an endpoint", ErrEmpty)
+	}
+	return UCP{Version: profile.Version, Checkout: offersCheckout(profile.Capabilities), MCPEndpoint: mcpEndpoint(bindings)}, nil
 }
 
 // offersCheckout reads capabilities as a list of named ones or, since 2026-01-23, as versions by name.
@@ -60,19 +62,36 @@ func offersCheckout(capabilities json.RawMessage) bool {
 		return true
 	}
 	versions := as[object](capabilities)[ucpCheckout]
-	return len(as[[]object](versions)) > 0 || len(as[object](versions)) > 0
+	isFilled := func(version object) bool { return len(version) > 0 }
+	return slices.ContainsFunc(as[[]object](versions), isFilled) || isFilled(as[object](versions))
 }
 
-// mcpEndpoint reads a service as an object with a key for each transport or, since 2026-01-23, as a list of bindings.
-func mcpEndpoint(service json.RawMessage) string {
-	type binding struct{ Transport, Endpoint string }
-	for _, b := range as[[]binding](service) {
+// binding is one way to reach a service.
+type binding struct{ Transport, Endpoint string }
+
+// isUsable reports whether a binding has an endpoint, or needs none.
+func (b binding) isUsable() bool { return b.Endpoint != "" || b.Transport == "embedded" }
+
+// bindingsOf reads a service as an object with a key for each transport or, since 2026-01-23, as a list of bindings.
+func bindingsOf(service json.RawMessage) []binding {
+	bindings := as[[]binding](service)
+	byTransport := as[object](service)
+	for _, transport := range []string{"rest", "mcp", "a2a", "embedded"} {
+		if byTransport.hasAny(transport) {
+			bindings = append(bindings, binding{Transport: transport, Endpoint: as[binding](byTransport[transport]).Endpoint})
+		}
+	}
+	// A tolerant agent also takes a lone binding that is not in a list.
+	return append(bindings, as[binding](service))
+}
+
+func mcpEndpoint(bindings []binding) string {
+	for _, b := range bindings {
 		if b.Transport == "mcp" && b.Endpoint != "" {
 			return b.Endpoint
 		}
 	}
-	type byTransport struct{ MCP binding }
-	return as[byTransport](service).MCP.Endpoint
+	return ""
 }
 
 // ACP is a seller's Agentic Commerce Protocol discovery document.

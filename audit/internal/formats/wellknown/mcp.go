@@ -33,11 +33,6 @@ type serverCard struct {
 
 type transport struct{ Type, Endpoint, URL string }
 
-type catalogEntry struct {
-	Type, MediaType, URL string
-	Data                 object
-}
-
 // mcpKeys show that a document is meant to announce an MCP server, even if it fails to.
 var mcpKeys = []string{
 	"entries", "servers", "mcpServers", "serverInfo", "remotes", "transport", "protocolVersion", "capabilities", "tools",
@@ -102,18 +97,13 @@ func listsServer(servers json.RawMessage) bool {
 	return false
 }
 
-// readCatalog looks for an MCP server's entry that links to its card or holds it.
-func readCatalog(entries []catalogEntry) (MCPForm, error) {
-	problem := ErrNoMCPEntry
-	for _, entry := range entries {
-		mediaType := strings.ToLower(cmp.Or(entry.Type, entry.MediaType))
-		if !strings.HasPrefix(mediaType, "application/mcp-server") {
-			continue
+// MCPEndpoint returns the first endpoint that a server card names, as written, or "".
+func MCPEndpoint(body []byte) string {
+	card := as[serverCard](body)
+	for _, t := range slices.Concat(card.Remotes, card.Transports, []transport{card.Transport}) {
+		if endpoint := cmp.Or(t.Endpoint, t.URL); endpoint != "" {
+			return endpoint
 		}
-		if entry.URL != "" || len(entry.Data) > 0 {
-			return MCPCatalog, nil
-		}
-		problem = errors.New("its MCP entry has neither url nor data")
 	}
-	return "", problem
+	return cmp.Or(card.Endpoint, card.ServerURL)
 }

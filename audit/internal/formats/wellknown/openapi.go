@@ -2,6 +2,7 @@ package wellknown
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"strings"
 
@@ -24,8 +25,7 @@ type openAPI struct {
 func CountOpenAPIPaths(body []byte) (int, error) {
 	var api openAPI
 	var err error
-	body = bytes.TrimSpace(body)
-	if bytes.HasPrefix(body, []byte("{")) {
+	if bytes.HasPrefix(bytes.TrimSpace(body), []byte("{")) {
 		err = decode(body, &api, "openapi", "swagger")
 	} else {
 		err = decodeOpenAPIYAML(body, &api)
@@ -58,7 +58,7 @@ var ErrTooLarge = errors.New("the YAML is over 4 MiB")
 
 func decodeOpenAPIYAML(body []byte, api *openAPI) error {
 	switch {
-	case !declaresOpenAPI(body):
+	case !mayDeclareOpenAPI(body):
 		return ErrOther
 	case len(body) > yamlLimit:
 		return ErrTooLarge
@@ -66,13 +66,16 @@ func decodeOpenAPIYAML(body []byte, api *openAPI) error {
 
 	// The library takes quadratic time to decode a mapping into a Go value, so only its tree of nodes is used.
 	var root yaml.Node
-	if err := yaml.Unmarshal(body, &root); err != nil || len(root.Content) == 0 {
+	if err := yaml.Unmarshal(withoutVersionDirective(body), &root); err != nil || len(root.Content) == 0 {
 		return errors.New("it is not well-formed YAML")
 	}
 
 	top := root.Content[0]
 	api.OpenAPI = scalar(valueOf(top, "openapi").Value)
 	api.Swagger = scalar(valueOf(top, "swagger").Value)
+	if api.OpenAPI == "" && api.Swagger == "" {
+		return ErrOther // the key that was seen is a nested one
+	}
 	info := valueOf(top, "info")
 	api.Info.Title = scalar(valueOf(info, "title").Value)
 	api.Info.Version = scalar(valueOf(info, "version").Value)
@@ -82,11 +85,16 @@ func decodeOpenAPIYAML(body []byte, api *openAPI) error {
 	return nil
 }
 
-// declaresOpenAPI reports whether YAML has an openapi or swagger key at its top level, without parsing it.
-func declaresOpenAPI(body []byte) bool {
+// withoutVersionDirective drops a first line of "%YAML 1.2", the version that OpenAPI recommends and the library refuses to be told.
+func withoutVersionDirective(body []byte) []byte {
+	return bytes.TrimPrefix(bytes.TrimLeft(body, "\r\n"), []byte("%YAML 1.2"))
+}
+
+// mayDeclareOpenAPI reports whether YAML has an openapi or swagger key, without parsing it. The top level may be indented.
+func mayDeclareOpenAPI(body []byte) bool {
 	for line := range bytes.Lines(body) {
 		key, _, _ := bytes.Cut(line, []byte(":"))
-		key = bytes.Trim(key, `"'`)
+		key = bytes.Trim(key, `"' `)
 		if string(key) == "openapi" || string(key) == "swagger" {
 			return true
 		}
@@ -98,7 +106,8 @@ func declaresOpenAPI(body []byte) bool {
 func valueOf(mapping *yaml.Node, key string) *yaml.Node {
 	for i := 0; mapping.Kind == yaml.MappingNode && i+1 < len(mapping.Content); i += 2 {
 		if mapping.Content[i].Value == key {
-			return mapping.Content[i+1]
+			value := mapping.Content[i+1]
+			return cmp.Or(value.Alias, value)
 		}
 	}
 	return &yaml.Node{}

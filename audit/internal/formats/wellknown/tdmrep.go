@@ -4,7 +4,17 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"strings"
 )
+
+// TDMReservation names the header and the meta tag through which a page does what a rule of the file does.
+const TDMReservation = "tdm-reservation"
+
+// IsTDMReservation reports whether a value says that rights are reserved, or that they are not.
+func IsTDMReservation(value string) bool {
+	value = strings.TrimSpace(value)
+	return value == "0" || value == "1"
+}
 
 // CountTDMRules reads a file of the TDM Reservation Protocol: a list of rules, each for a path pattern.
 func CountTDMRules(body []byte) (int, error) {
@@ -24,6 +34,6 @@ func CountTDMRules(body []byte) (int, error) {
 		return 0, errSyntax
 	}
 	return countUsable("rules", as[[]rule](body), func(r rule) error {
-		return required{"location": r.Location != "", "tdm-reservation": r.Reservation == "0" || r.Reservation == "1"}.check()
+		return required{"location": r.Location != "", "tdm-reservation": IsTDMReservation(string(r.Reservation))}.check()
 	})
 }

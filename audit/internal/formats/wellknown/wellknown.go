@@ -21,11 +21,8 @@ var (
 	ErrEmpty = errors.New("the document lists nothing")
 )
 
-// The kinds of document that a site may point to, besides keeping them at a fixed path.
-const (
-	LinkedCatalog     = "catalog"      // by an Agentmap line or rel="ard"
-	LinkedDescription = "service-desc" // by the API catalog or the home page
-)
+// AcceptJSON is what a request for a JSON document accepts.
+const AcceptJSON = "application/json, */*;q=0.5"
 
 var errSyntax = errors.New("it is not well-formed JSON")
 

@@ -46,6 +46,7 @@ var readers = map[string]struct {
 			`{"serverInfo":{"name":"desk"},"transport":{"type":"streamable-http","endpoint":"/mcp"},"capabilities":["tools"]}`,
 			`{"name":"desk","transport":"http","serverUrl":"https://a.test/mcp"}`,
 			`{"name":"test.a/desk","version":1,"remotes":[{"type":"sse","url":"https://{region}.a.test/sse"}]}`,
+			`{"entries":[{"type":"application/ai-catalog+json","data":{"entries":[{"type":"application/mcp-server-card+json","url":"/a"}]}}]}`,
 			`{"mcpServers":{"desk":{"url":"https://a.test/mcp"}}}`,
 			`{"servers":[{"name":"desk","endpoint":"https://a.test/mcp"}]}`,
 			`{"entries":[{"type":"text/markdown","url":"/a.md"},{"identifier":"urn:a",` +
@@ -83,6 +84,9 @@ var readers = map[string]struct {
 		"valid": {
 			`{"openapi":"3.0.3","info":{"title":"A","version":1},"paths":{"/a":{}}}`,
 			`{"openapi":"3.1.0","info":{"title":"A","version":"1"},"webhooks":{"sold":{}}}`,
+			"# indented\n---\n  swagger: '2.0'\n  info: {title: A, version: 1}\n  paths: {/a: {}}\n",
+			"  openapi : 3.1.0\n  x-info: &about {title: A, version: 1}\n  info: *about\n  paths: {/a: {}}\n",
+			"%YAML 1.2\n---\nopenapi: 3.1.0\ninfo: {title: A, version: 1}\npaths: {/a: {}}\n",
 			"# ours\r\nswagger: 2.0\r\ninfo:\r\n  title: A\r\n  version: 1.0\r\npaths:\r\n  /a: {}\r\n",
 		},
 		"empty": {`{"openapi":"3.1.0","info":{"title":"A","version":"1"},"paths":{}}`},
@@ -91,7 +95,7 @@ var readers = map[string]struct {
 			"openapi: 3.1.0\ninfo: [",
 			"openapi: 3.1.0\n",
 		},
-		"other": {"asyncapi: 3.0.0\n", "type Query { a: Int }"},
+		"other": {"asyncapi: 3.0.0\n", "server:\n  swagger: true\n", "type Query { a: Int }"},
 	}},
 	"a2a": {errorOf(CountA2ASkills), map[string][]string{
 		"valid": {
@@ -116,7 +120,11 @@ var readers = map[string]struct {
 		"malformed": {`[{"location":"/","tdm-reservation":2}]`, `{"location":"/","tdm-reservation":1}`, `[{"location":`},
 	}},
 	"ucp": {errorOf(ReadUCP), map[string][]string{
-		"valid":     {`{"ucp":{"version":"2026-08-25","services":{},"payment_handlers":{}}}`},
+		"valid": {`{"ucp":{"version":"2026-08-25","services":{"a":[{"transport":"rest","endpoint":"/a"}]},"payment_handlers":{}}}`},
+		"empty": {
+			`{"ucp":{"version":"2026-08-25","services":{},"payment_handlers":{}}}`,
+			`{"ucp":{"version":"2026-08-25","services":{"a":[],"b":[{"transport":"mcp"}],"c":{"rest":{}}}}}`,
+		},
 		"malformed": {`{"ucp":{"version":"2026-08-25"}}`, `{"ucp":{"version":"1.0","services":{}}}`, `{"ucp":true}`},
 	}},
 	"acp": {errorOf(ReadACP), map[string][]string{
@@ -157,7 +165,7 @@ func TestTheStartOfADocumentIsMalformed(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for name, reader := range readers {
 		for _, document := range reader.documents["valid"] {
-			if document[0] == '#' {
+			if !strings.ContainsAny(document[:1], "{[") {
 				continue // the start of a YAML file is a YAML file
 			}
 			for range 20 {
@@ -188,10 +196,10 @@ func TestUCPIsReadByShape(t *testing.T) {
 		},
 		{
 			services:     `{"dev.ucp.shopping":[{"transport":"rest","endpoint":"https://a.test/rest"}]}`,
-			capabilities: `{"dev.ucp.shopping.checkout":[]}`,
+			capabilities: `{"dev.ucp.shopping.checkout":[{}]}`,
 		},
 		{
-			services:     `{}`,
+			services:     `{"dev.ucp.shopping":[{"transport":"embedded"}]}`,
 			capabilities: `[{"name":"dev.ucp.shopping.discount","extends":"dev.ucp.shopping.checkout"}]`,
 		},
 	} {
