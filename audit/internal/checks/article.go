@@ -5,6 +5,7 @@ import (
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/schemaorg"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/unfilled"
 )
 
 var articleChecks = []check{
@@ -49,7 +50,7 @@ var articleChecks = []check{
 			Scope:       finding.SampledPage,
 			Vertical:    finding.Publisher,
 			Title:       "Publication date",
-			PassesWhen:  "the Article has a datePublished; warn if it is not ISO 8601",
+			PassesWhen:  "the Article has a datePublished that is no zero date; warn if it is not ISO 8601",
 			Source:      "schema.org: Article",
 			Severity:    finding.SeverityMedium,
 			Remediation: "Set datePublished on the Article, as in 2026-05-08T09:30:00+02:00.",
@@ -65,7 +66,7 @@ var articleChecks = []check{
 			Scope:       finding.SampledPage,
 			Vertical:    finding.Publisher,
 			Title:       "Modification date",
-			PassesWhen:  "the Article has a dateModified; warn if it is not ISO 8601",
+			PassesWhen:  "the Article has a dateModified that is no zero date; warn if it is not ISO 8601",
 			Source:      "schema.org: Article",
 			Severity:    finding.SeverityLow,
 			Remediation: "Set dateModified on the Article, as in 2026-05-09T14:00:00+02:00.",
@@ -125,7 +126,13 @@ var articleChecks = []check{
 // judgeDate passes an ISO 8601 date in a property, and warns of one that is written in any other way.
 func judgeDate(property string) subjectJudge {
 	return func(article schemaorg.Subject) verdict {
-		v := byValue(article.Values(property), "a "+property, textThat(schemaorg.IsDate))
+		given := article.Values(property)
+		dates := slices.DeleteFunc(slices.Clone(given), func(value schemaorg.Value) bool { return unfilled.IsDate(value.Text) })
+		if len(given) > 0 && len(dates) == 0 {
+			return fail(finding.Malformed, "%s is what a program prints for no date", property).withQuote(given[0].Text).conclusive()
+		}
+
+		v := byValue(dates, "a "+property, textThat(schemaorg.IsDate))
 		isOtherText := v.reason == finding.Malformed && v.quote != ""
 		if !isOtherText {
 			return v

@@ -2,6 +2,7 @@ package checks
 
 import (
 	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/schemaorg"
 )
 
 var homeChecks = []check{
@@ -82,7 +83,7 @@ func judgePricing(_ *visitView, home fetchView) verdict {
 	if price, ok := firstPrice(home.page.Text); ok {
 		return pass("a price stands in the text").withQuote(price)
 	}
-	if price := home.page.Data().Find("Offer").LowestPrice(); price.Amount > 0 {
+	if price := home.page.Data().Find("Offer").LowestPrice(schemaorg.Setting{Lang: home.page.Lang}); price.Amount > 0 {
 		return pass("an Offer has a price").withQuote(price.Written).ifRepaired(price.Repaired)
 	}
 	for _, anchor := range home.page.Anchors {

@@ -135,6 +135,9 @@ func judgePageKind(view *visitView, fetched fetchView, data *schemaorg.Data) ver
 			return pass("has the type %s", kind).ifRepaired(item.Repaired)
 		}
 	}
+	if i := slices.IndexFunc(fitting, data.HasUnreadable); i >= 0 {
+		return unreadable(fitting[i])
+	}
 	if item := firstInJSONLD(data.Find("BreadcrumbList")); item != nil {
 		return warn(finding.Partial, "a BreadcrumbList, but no type that says what the page is").ifRepaired(item.Repaired)
 	}

@@ -1,8 +1,11 @@
 package checks
 
 import (
+	"net/url"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
@@ -99,15 +102,22 @@ func judgeLLMSForm(file llms.File) verdict {
 var (
 	documentationWords = strings.Fields(`docs doc documentation guide guides manual handbook reference api developer developers
 		quickstart tutorial tutorials dokumentation anleitung documentación documentacion documentação documentazione
-		documentatie документация ドキュメント 文档 文檔`)
+		documentatie dokumentacja dokumentace dokumentasi dokümantasyon belgeler документация документації документація
+		руководство справка τεκμηρίωση תיעוד وثائق الوثائق التوثيق مستندات दस्तावेज़ दस्तावेज़ीकरण เอกสาร ドキュメント マニュアル
+		文档 文檔 说明文件 說明文件 문서 가이드`)
 	pricingWords = strings.Fields(`pricing price prices plans preise tarife tarifs prix precios preços precos prezzi prijzen
-		priser cennik цены тарифы 料金 価格 价格 定价`)
+		priser hinnat hinnasto cennik ceny ceník árak prețuri fiyatlar fiyatlandırma harga цены тарифы стоимость цени ціни тарифи
+		τιμές τιμολόγηση מחירים תמחור أسعار الأسعار التسعير قیمت मूल्य कीमत कीमतें ราคา 料金 価格 价格 價格 定价 定價 가격 요금`)
 )
 
 func judgeKeyLinks(file llms.File) verdict {
 	var documentation, pricing bool
 	for _, link := range slices.Concat(file.Links, file.Bare) {
-		labels := strings.FieldsFunc(link.Target, func(r rune) bool { return r == '/' || r == '.' })
+		target := link.Target
+		if unescaped, err := url.PathUnescape(target); err == nil {
+			target = unescaped
+		}
+		labels := strings.FieldsFunc(target, func(r rune) bool { return r == '/' || r == '.' })
 		labels = append(labels, link.Name)
 		switch {
 		case hasLabel(labels, pricingWords):
@@ -132,12 +142,23 @@ func judgeKeyLinks(file llms.File) verdict {
 // since a headline about oil prices is not a price list.
 func hasLabel(labels, wanted []string) bool {
 	const mostWords = 3
-	isWanted := func(word string) bool { return slices.Contains(wanted, word) }
 	for _, label := range labels {
-		words := wordsOf(strings.ToLower(label))
-		if len(words) <= mostWords && slices.ContainsFunc(words, isWanted) {
+		words := strings.FieldsFunc(strings.ToLower(label), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) })
+		if len(words) <= mostWords && slices.ContainsFunc(words, func(word string) bool { return holdsWord(word, wanted) }) {
 			return true
 		}
 	}
 	return false
+}
+
+// holdsWord reports whether a run of letters is a wanted word. In a script without spaces, a short run may hold it among others.
+func holdsWord(letters string, wanted []string) bool {
+	const mostOtherLetters = 5
+	return slices.ContainsFunc(wanted, func(word string) bool {
+		first, _ := utf8.DecodeRuneInString(word)
+		if !unicode.In(first, unicode.Han, unicode.Katakana, unicode.Hangul, unicode.Thai) {
+			return letters == word
+		}
+		return strings.Contains(letters, word) && utf8.RuneCountInString(letters)-utf8.RuneCountInString(word) <= mostOtherLetters
+	})
 }

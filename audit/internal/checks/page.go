@@ -6,6 +6,7 @@ import (
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/page"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/unfilled"
 )
 
 var pageChecks = []check{
@@ -175,10 +176,13 @@ func judgeLang(_ *visitView, fetched fetchView) verdict {
 	return byText(fetched.page.Lang, "lang attribute")
 }
 
-// byText passes on any text that is not empty, and quotes it.
+// byText passes on any text that is neither empty nor an unfilled template, and quotes it.
 func byText(text, what string) verdict {
 	if text == "" {
 		return fail(finding.Absent, "no %s", what)
+	}
+	if unfilled.Is(text) {
+		return fail(finding.Malformed, "the %s is an unfilled template", what).withQuote(text).conclusive()
 	}
 	return pass("has a %s", what).withQuote(text)
 }
@@ -251,12 +255,21 @@ func judgeOpenGraph(_ *visitView, fetched fetchView) verdict {
 	return byShare(len(required)-len(missing), len(required), "no %s", strings.Join(missing, ", "))
 }
 
-// hasOpenGraph reports whether a page has a property. The protocol makes og:image:url a synonym of og:image.
+// hasOpenGraph reports whether a page has a value for a property. The protocol makes og:image:url a synonym of og:image.
 func hasOpenGraph(p *page.Page, name string) bool {
-	if name == "og:image" && p.Meta("og:image:url") != "" {
+	if name == "og:image" && hasOpenGraph(p, "og:image:url") {
 		return true
 	}
-	return p.Meta(name) != ""
+	isAddress := name == "og:url" || strings.HasPrefix(name, "og:image")
+	return slices.ContainsFunc(p.Metas, func(meta page.Meta) bool {
+		if meta.Name != name || meta.Content == "" {
+			return false
+		}
+		if isAddress {
+			return !unfilled.InAddress(meta.Content)
+		}
+		return !unfilled.Is(meta.Content)
+	})
 }
 
 func judgeServerRendered(_ *visitView, fetched fetchView) verdict {

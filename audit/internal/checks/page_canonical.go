@@ -2,8 +2,11 @@ package checks
 
 import (
 	"net/url"
+	"strings"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/address"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/unfilled"
 	"github.com/sitewave-project/sitewave/internal/host"
 )
 
@@ -11,12 +14,16 @@ func judgeCanonical(view *visitView, fetched fetchView) verdict {
 	var canonical *url.URL
 	withoutCanonical := fail(finding.Absent, "no canonical link")
 	for _, link := range fetched.links() {
-		if !link.Is("canonical") || link.Href == "" {
+		if !link.Is("canonical") {
 			continue
 		}
 		target := fetched.page.Resolve(link.Href)
 		switch {
-		case target == nil:
+		case link.Href == "":
+			withoutCanonical = fail(finding.Malformed, "the canonical link is empty")
+		case unfilled.InAddress(link.Href) && !address.SamePage(target, fetched.URL):
+			withoutCanonical = fail(finding.Malformed, "the canonical link is an unfilled template").withQuote(link.Href)
+		case target == nil || hasSecondScheme(target):
 			withoutCanonical = fail(finding.Malformed, "the canonical link is no web address").withQuote(link.Href)
 		case canonical == nil:
 			canonical = target
@@ -40,6 +47,13 @@ func judgeCanonical(view *visitView, fetched fetchView) verdict {
 		v = pass("leads to this site")
 	}
 	return v.withQuote(canonical.String()).conclusive()
+}
+
+// hasSecondScheme reports whether a template joined two addresses, as in "https://https://example.com/".
+func hasSecondScheme(u *url.URL) bool {
+	name := u.Hostname()
+	endsInScheme := strings.HasSuffix(name, "http") || strings.HasSuffix(name, "https")
+	return endsInScheme || strings.HasPrefix(u.Path, "/http://") || strings.HasPrefix(u.Path, "/https://")
 }
 
 // sameAddress is stricter than [address.SamePage], because choosing among a page's spellings is a canonical link's job.

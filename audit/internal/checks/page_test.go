@@ -46,7 +46,7 @@ func TestPageChecks(t *testing.T) {
 		onHTML("page.canonical", "warn/other_site", canonical("https://other.test/tides")),
 		onHTML("page.canonical", "warn/home_page", canonical(origin)),
 		onHTML("page.canonical", "pass", canonical("/?p=12")),
-		onHTML("page.canonical", "fail/absent", canonical("")),
+		onHTML("page.canonical", "fail/malformed", canonical("")),
 
 		onHTML("page.headings", "pass", "<h1>a</h1><h2>b</h2><h3>c</h3><h1>d</h1>"),
 		onHTML("page.headings", "warn/skipped_level", "<h1>a</h1><h3>b</h3>"),

@@ -2,6 +2,7 @@ package checks
 
 import (
 	"slices"
+	"time"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/page"
@@ -34,13 +35,13 @@ var productChecks = []check{
 			Scope:       finding.SampledPage,
 			Vertical:    finding.Ecommerce,
 			Title:       "Price and currency",
-			PassesWhen:  "an offer has a price above zero and a currency; warn without currency",
+			PassesWhen:  "a current offer has a price above zero, with one reading, and a currency; warn without currency",
 			Unit:        "lowest current price",
 			Source:      "schema.org: Offer",
 			Severity:    finding.SeverityHigh,
 			Remediation: `Give the Product an Offer with a price such as "1349.50" and a priceCurrency such as "EUR".`,
 		},
-		judgePage: onProduct(judgePrice),
+		judgePage: judgePrice,
 	},
 	{
 		Check: finding.Check{
@@ -147,7 +148,7 @@ var productChecks = []check{
 			Scope:       finding.SampledPage,
 			Vertical:    finding.Ecommerce,
 			Title:       "Price without JavaScript",
-			PassesWhen:  "an amount above zero stands beside a currency in the visible text",
+			PassesWhen:  "the page's own content shows a price that is no suggestion's, threshold or discount",
 			Source:      "AUR; the pattern is our own",
 			Severity:    finding.SeverityHigh,
 			Remediation: "Put the price, with its currency, in the HTML that the server sends.",
@@ -161,14 +162,25 @@ func onProduct(judge subjectJudge) fetchJudge {
 	return onSubject("Product", func(product schemaorg.Subject) verdict { return judge(product.WithVariants()) })
 }
 
-func judgePrice(product schemaorg.Subject) verdict {
-	price := product.Offers().LowestPrice()
+func judgePrice(view *visitView, fetched fetchView) verdict {
+	judge := onProduct(func(product schemaorg.Subject) verdict {
+		setting := schemaorg.Setting{Lang: fetched.page.Lang, Shown: fetched.page.ProductPrices(), Today: view.Started.Format(time.DateOnly)}
+		return judgeOffers(product.Offers(), setting)
+	})
+	return judge(view, fetched)
+}
+
+func judgeOffers(offers schemaorg.Subject, setting schemaorg.Setting) verdict {
+	price := offers.LowestPrice(setting)
 	var v verdict
 	switch {
 	case price.Written == "":
 		return fail(finding.Absent, "no offer has a price")
 	case price.Amount == 0:
 		return fail(finding.Malformed, "the price is zero, or not a number with one reading").withQuote(price.Written)
+	case setting.Contradicts(price):
+		both := price.Written + "; " + setting.Shown[0]
+		return fail(finding.Malformed, "the price differs from the visible one by a factor of 100 or 1,000").withQuote(both)
 	case price.Currency == "":
 		v = warn(finding.NoCurrency, "the price has no currency")
 	default:
@@ -242,12 +254,14 @@ func judgeIdentifier(product schemaorg.Subject) verdict {
 }
 
 func judgePriceVisible(_ *visitView, fetched fetchView) verdict {
-	for _, text := range []string{fetched.page.MainText, fetched.page.Text, fetched.page.Noscript} {
-		if price, ok := firstPrice(text); ok {
-			return pass("a price stands in the visible text").withQuote(price)
-		}
+	prices := fetched.page.ProductPrices()
+	if len(prices) == 0 {
+		prices = slices.Collect(fetched.page.PricesIn(fetched.page.Noscript))
 	}
-	return fail(finding.Absent, "no price in the visible text")
+	if len(prices) == 0 {
+		return fail(finding.Absent, "no price of the product in the page's own content")
+	}
+	return pass("a price stands in the page's own content").withQuote(prices[0])
 }
 
 // firstPrice returns the first amount in a text that stands beside a currency.

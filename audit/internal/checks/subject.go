@@ -15,11 +15,19 @@ type valueReader func(schemaorg.Value) string
 func onSubject(kind string, judge subjectJudge) fetchJudge {
 	return func(_ *visitView, fetched fetchView) verdict {
 		subject := fetched.page.About(kind)
-		if len(subject) == 0 {
-			return fail(finding.Absent, "no %s in the structured data", kind)
+		switch {
+		case len(subject) > 0:
+			return judge(subject)
+		case fetched.page.Data().HasUnreadable(kind):
+			return unreadable(kind)
 		}
-		return judge(subject)
+		return fail(finding.Absent, "no %s in the structured data", kind)
 	}
+}
+
+// unreadable is the verdict on an item of a type that stands in a broken JSON-LD block.
+func unreadable(kind string) verdict {
+	return fail(finding.Malformed, "the %s is in a JSON-LD block that cannot be read", kind)
 }
 
 func judgeSubjectPresent(subject schemaorg.Subject) verdict {

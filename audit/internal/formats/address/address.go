@@ -9,28 +9,6 @@ import (
 	"github.com/sitewave-project/sitewave/internal/host"
 )
 
-// Resolve makes a reference absolute and drops its fragment. It returns nil unless the result is an
-// http or https URL without credentials. With a nil base, the reference must itself be absolute.
-func Resolve(base *url.URL, reference string) *url.URL {
-	reference, _, _ = strings.Cut(strings.TrimSpace(reference), "#")
-	u, err := url.Parse(reference)
-	if err != nil {
-		return nil
-	}
-	if base != nil {
-		u = base.ResolveReference(u)
-	}
-
-	isWeb := u.Scheme == "http" || u.Scheme == "https"
-	if !isWeb || u.Hostname() == "" || u.User != nil {
-		return nil
-	}
-	if u.Path == "" {
-		u.Path = "/"
-	}
-	return u
-}
-
 // SamePage reports whether two URLs have one [Identity]. It is false if either is nil.
 func SamePage(u, other *url.URL) bool {
 	return u != nil && other != nil && Identity(u) == Identity(other)

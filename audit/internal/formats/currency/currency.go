@@ -55,6 +55,17 @@ func DecimalMark(lang string) string {
 	return cldr().marks[base.String()]
 }
 
+// HomeDecimalMark returns the decimal mark in the country that issues a currency, or "" if several do, as for the euro.
+func HomeDecimalMark(code string) string {
+	_, known := Decimals(code)
+	if !known || code == "EUR" || code[0] == 'X' {
+		return ""
+	}
+	country := code[:2] // by ISO 4217's rule
+	base, _ := parse("und-" + country).Base()
+	return DecimalMark(base.String() + "-" + country)
+}
+
 // Region returns the region that a language tag names or, failing that, where most of its speakers live.
 // It returns "" for an unknown language.
 func Region(lang string) string {

@@ -26,6 +26,14 @@ func TestLanguages(t *testing.T) {
 	}
 }
 
+func TestHomeDecimalMark(t *testing.T) {
+	for code, want := range map[string]string{"USD": ".", "MXN": ".", "BRL": ",", "CLP": ",", "EUR": "", "XOF": "", "": ""} {
+		if got := HomeDecimalMark(code); got != want {
+			t.Errorf("%q has the mark %q, want %q", code, got, want)
+		}
+	}
+}
+
 func TestSigns(t *testing.T) {
 	if !slices.Equal(WrittenBefore("S/"), []string{"PE"}) || WrittenAfter("S/") != nil {
 		t.Errorf("S/ stands before in %q and after in %q", WrittenBefore("S/"), WrittenAfter("S/"))

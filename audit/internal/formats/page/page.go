@@ -202,12 +202,9 @@ func (p *Page) Meta(name string) string {
 	return ""
 }
 
-// withoutBreaks removes the tabs and line breaks that browsers ignore in a URL.
-var withoutBreaks = strings.NewReplacer("\t", "", "\n", "", "\r", "")
-
 // Resolve returns the http or https address, less its fragment, that an href leads to, or nil.
 func (p *Page) Resolve(href string) *url.URL {
-	return address.Resolve(p.base, withoutBreaks.Replace(href))
+	return address.Resolve(p.base, href)
 }
 
 func hasToken(list, token string) bool {

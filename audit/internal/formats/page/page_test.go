@@ -11,6 +11,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/sitewave-project/sitewave/audit/internal/formats/schemaorg"
 )
 
 var served = &url.URL{Scheme: "https", Host: "example.test", Path: "/news/tides"}
@@ -148,6 +150,6 @@ func FuzzParse(f *testing.F) {
 		}
 		p.Feeds()
 		p.About("Article")
-		p.About("Product").WithVariants().Offers().LowestPrice()
+		p.About("Product").WithVariants().Offers().LowestPrice(schemaorg.Setting{Lang: p.Lang, Shown: p.ProductPrices()})
 	})
 }

@@ -29,9 +29,14 @@ func Prices(text string) iter.Seq[string] { return prices(text, nil) }
 // PricesIn is like [Prices] for some of the page's text. It also knows the short currency signs
 // of the page's own region, by its language and its top-level domain.
 func (p *Page) PricesIn(text string) iter.Seq[string] {
+	return prices(text, p.regions())
+}
+
+// regions returns where the page may be from.
+func (p *Page) regions() []string {
 	name := p.served.Hostname()
 	topLevel := name[strings.LastIndexByte(name, '.')+1:]
-	return prices(text, []string{currency.Region(p.Lang), strings.ToUpper(topLevel)})
+	return []string{currency.Region(p.Lang), strings.ToUpper(topLevel)}
 }
 
 func prices(text string, regions []string) iter.Seq[string] {

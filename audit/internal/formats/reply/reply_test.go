@@ -123,9 +123,9 @@ func TestText(t *testing.T) {
 	for _, c := range []struct{ body, contentType, want string }{
 		{padding + "5 €", "text/html; charset=utf-8", padding + "5 €"},
 		{"5 € each", "text/html", "5 € each"},
-		{padding + "5 €", "text/html", padding + "5 â‚¬"}, // the stated limit
+		{"<p>" + padding + "5 €", "text/html", "<p>" + padding + "5 â‚¬"}, // nothing is declared
 		{"\ufeffCafé", "text/plain; charset=iso-8859-1", "Café"},
-		{"Caf\xe9", "text/plain", "Café"},
+		{"Caf\xe9", "text/plain; charset=latin1", "Café"},
 		{"\xf6\xe5\xed\xe0", "text/html; charset=windows-1251", "цена"},
 		{"<meta charset=shift_jis>\x95\x5c", "text/html", "<meta charset=shift_jis>表"},
 		{"\xff\xfeh\x00i\x00", "", "hi"},

@@ -16,8 +16,7 @@ var plainLine = regexp.MustCompile(`(?im)^(#{1,6} \S|[-*] \[|user-agent\s*:)`)
 // looksLikeHTML judges a body by its first tag. The Content-Type decides only whether
 // stray text, such as a PHP warning, may come before that tag.
 func looksLikeHTML(body []byte, servedAsHTML bool) bool {
-	isUTF16 := bytes.HasPrefix(body, []byte("\xff\xfe")) || bytes.HasPrefix(body, []byte("\xfe\xff"))
-	if isUTF16 {
+	if hasUTF16Mark(body) {
 		body = decode(prefix(body, sniffLength), "")
 	}
 

@@ -24,6 +24,7 @@ const (
 
 var (
 	gzipMagic          = []byte{0x1f, 0x8b}
+	flushMarker        = []byte{0, 0, 0xff, 0xff} // the empty block with which a server flushes a deflate stream
 	compressions       = strings.Fields("gzip x-gzip deflate br zstd compress x-compress dcb dcz")
 	errUnknownEncoding = errors.New("a content encoding that we did not ask for")
 
@@ -104,19 +105,26 @@ func unpackLayer(packed []byte, coding string, limit int64) ([]byte, error) {
 		if err := reader.Reset(source); err != nil {
 			return nil, err
 		}
+		stream := packed[len(packed)-source.Len():]
 		// The trailer gives the size. It is capped, since a body that was cut ends in arbitrary bytes.
 		declared := int64(binary.LittleEndian.Uint32(packed[len(packed)-4:]))
 		body, err := readAtMost(reader, limit, min(declared, 4*expected))
-		if isStrayTail(err, packed, len(body)) {
+		if isStrayTail(err, packed, len(body)) || lacksOnlyItsEnd(err, stream, len(body)) {
 			return body, nil
 		}
 		return body, err
 	case "deflate":
 		reader, err := zlib.NewReader(source)
+		stream := packed[len(packed)-source.Len():]
 		if err != nil { // many servers leave out the zlib wrapper
+			stream = packed
 			reader = flate.NewReader(bytes.NewReader(packed))
 		}
-		return readAtMost(reader, limit, expected)
+		body, err := readAtMost(reader, limit, expected)
+		if lacksOnlyItsEnd(err, stream, len(body)) {
+			return body, nil
+		}
+		return body, err
 	case "br":
 		reader := brotliReaders.Get().(*brotli.Reader)
 		if err := reader.Reset(source); err != nil {
@@ -152,6 +160,19 @@ func isStrayTail(err error, packed []byte, size int) bool {
 	const headerLength, sizeLength = 10, 4
 	tail := packed[max(0, len(packed)-headerLength-sizeLength):]
 	return bytes.Contains(tail, binary.LittleEndian.AppendUint32(nil, uint32(size)))
+}
+
+// lacksOnlyItsEnd reports whether an error comes from a deflate stream that holds all its data, of this unpacked size,
+// but was never closed or has no trailer. Browsers show such a body.
+func lacksOnlyItsEnd(err error, stream []byte, size int) bool {
+	if !errors.Is(err, io.ErrUnexpectedEOF) || size == 0 {
+		return false
+	}
+	if bytes.HasSuffix(stream, flushMarker) {
+		return true
+	}
+	unpackedSize, err := io.Copy(io.Discard, flate.NewReader(bytes.NewReader(stream)))
+	return err == nil && unpackedSize == int64(size)
 }
 
 // readAtMost reads up to limit bytes into a buffer that starts at the expected size.

@@ -6,6 +6,7 @@ import (
 	"html"
 	"io"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -52,12 +53,29 @@ type jsonReader struct {
 func (r *jsonReader) block(script string) Block {
 	documents, state := decodeScript(script)
 	if state == Broken {
+		r.data.broken = append(r.data.broken, script)
 		return Broken
 	}
 	r.repaired = state == Repaired
 	r.defined = map[string]string{}
 	r.addRoots(documents)
 	return state
+}
+
+// declaredType captures a type's name, or the first of several, in text that is not quite JSON.
+var declaredType = regexp.MustCompile(`@type["']?\s*:[\s\[]*["']([\w:/.]+)`)
+
+// HasUnreadable reports whether a broken JSON-LD block declares an item of a type, before any list that may hold it.
+func (d *Data) HasUnreadable(kind string) bool {
+	for _, script := range d.broken {
+		beforeList, _, _ := strings.Cut(html.UnescapeString(script), `"ItemList"`)
+		for _, match := range declaredType.FindAllStringSubmatch(beforeList, maxItems) {
+			if isKindOf(strings.ToLower(localName(match[1])), kind) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // decodeScript returns the JSON values in a script, and what it took to read them.

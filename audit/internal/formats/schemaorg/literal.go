@@ -4,55 +4,10 @@ import (
 	"html"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 	"unicode"
 )
-
-// amountShapes are the unambiguous ways of writing an amount. The first group is its whole part, and the second its decimals.
-var amountShapes = []*regexp.Regexp{
-	regexp.MustCompile(`^(\d*)\.(\d+)$`),                                          // 1349.50
-	regexp.MustCompile(`^(\d+)(?:,(\d{1,2}|\d{4,}))?$`),                           // 1349 or 1349,50
-	regexp.MustCompile(`^(0|\d{4,}),(\d{3})$`),                                    // 0,349 or 1349,500
-	regexp.MustCompile(`^(\d{1,3}(?:,\d{2,3})*,\d{3})\.(\d+)$`),                   // 1,349.50
-	regexp.MustCompile(`^(\d{1,3}(?:,\d{2,3})+,\d{3}|\d{1,3}(?:\.\d{3}){2,})()$`), // 1,349,000 or 1.349.000
-	regexp.MustCompile(`^(\d{1,3}(?:\.\d{3})+),(\d+)$`),                           // 1.349,50
-	regexp.MustCompile(`^(\d{1,3}(?:[\pZ'’]\d{3})+)(?:[.,](\d+))?$`),              // 1 349,50 or 1'349.50
-}
-
-var (
-	// amountWithin captures the amount in a text. It allows a currency on either side, and the rest of a range after it.
-	amountWithin = regexp.MustCompile(`^(?:[^\d-]*\pL\.|[^\d-]*[^\d.-])??(\.?\d(?:[\d.,\pZ'’]*\d)?)(?:\D*|\D*[-–]\D*\d[\d.,\pZ]*\D*)$`)
-	exponential  = regexp.MustCompile(`^\d(\.\d+)?[eE]\+?\d$`)
-)
-
-// Amount reads a number in markup, or returns 0. A point is a decimal point. Thousands separators and
-// a decimal comma are accepted where they are unambiguous: "1,349" could be either, and gives 0.
-func Amount(text string) float64 {
-	const longest = 64
-	if len(text) > longest {
-		return 0
-	}
-	text = html.UnescapeString(text)
-	if exponential.MatchString(text) {
-		amount, _ := strconv.ParseFloat(text, 64)
-		return amount
-	}
-
-	within := amountWithin.FindStringSubmatch(text)
-	if within == nil {
-		return 0
-	}
-	for _, shape := range amountShapes {
-		if parts := shape.FindStringSubmatch(within[1]); parts != nil {
-			plain := "0" + digitsOf(parts[1]) + "." + parts[2]
-			amount, _ := strconv.ParseFloat(plain, 64) // it has only digits and a point
-			return amount
-		}
-	}
-	return 0
-}
 
 func digitsOf(text string) string {
 	return strings.Map(func(r rune) rune {
@@ -94,7 +49,7 @@ func IsAvailability(text string) bool {
 func IsRating(text string) bool {
 	number, _, _ := strings.Cut(strings.Replace(text, ",", ".", 1), " ")
 	number, _, _ = strings.Cut(number, "/")
-	return Amount(number) > 0
+	return plainAmount(numeralIn(number)) > 0
 }
 
 // isoDate matches a calendar date, with or without a time, in the extended or the basic format.

@@ -26,11 +26,12 @@ type Markup struct {
 
 // ReadMarkup reads the items in a parsed page. It keeps nothing of the tree.
 func ReadMarkup(document *html.Node) (Markup, error) {
-	r := markupReader{document: document, items: map[*html.Node]*Item{}, prefixes: map[string]bool{}}
+	r := markupReader{document: document, items: map[*html.Node]*Item{}, names: map[*html.Node]*Item{}, prefixes: map[string]bool{}}
 	r.walk(document, owners{})
 	for i := 0; i < len(r.references) && !r.overLimit(); i++ {
 		r.follow(r.references[i])
 	}
+	r.dropSuggestions()
 	if r.overLimit() {
 		return Markup{}, ErrTooLarge
 	}
@@ -46,6 +47,8 @@ type markupReader struct {
 	references []reference
 	byID       map[string]*html.Node // filled when the first itemref is followed
 	prefixes   map[string]bool       // RDFa prefixes that stand for schema.org
+	offers     []offerElement        // those of the products in microdata
+	names      map[*html.Node]*Item  // the elements that name a product in microdata
 	steps      int                   // a measure of the work so far
 }
 
@@ -83,13 +86,15 @@ func (r *markupReader) microdata(n *html.Node, owner *Item) *Item {
 	names := attr.Value(n, attr.ItemProp)
 	if !attr.Has(n, attr.ItemScope) && !attr.Has(n, attr.ItemType) {
 		if names != "" && owner != nil {
-			r.addAll(owner, names, Value{Text: r.value(n, names)})
+			r.addAll(owner, names, r.value(n, names))
+			r.noteName(n, owner, names)
 		}
 		return owner
 	}
 
 	it := r.newItem(n, Microdata, attr.Value(n, attr.ItemID), owner, names)
 	r.items[n] = it
+	r.noteOffer(n, it, owner, names)
 	for name := range strings.FieldsSeq(attr.Value(n, attr.ItemType)) {
 		it.addType(localName(name))
 	}
@@ -110,7 +115,7 @@ func (r *markupReader) newItem(n *html.Node, syntax Syntax, id string, owner *It
 
 	if owner != nil {
 		// Lists often leave out itemListElement, so an item that stands within one counts as listed.
-		inList := owner.Is("ItemList", "ListItem") && !owner.Is("BreadcrumbList")
+		inList := owner.Is("ItemList", "ListItem", "SomeProducts") && !owner.Is("BreadcrumbList")
 		it.aside = owner.aside || inList
 		it.inner = owner.Is("Product", "Article")
 	}
@@ -160,7 +165,7 @@ func (r *markupReader) addReferenced(n *html.Node, owner *Item) {
 		return
 	}
 	if names != "" {
-		r.addAll(owner, names, Value{Text: r.value(n, names)})
+		r.addAll(owner, names, r.value(n, names))
 	}
 	for child := n.FirstChild; child != nil; child = child.NextSibling {
 		r.addReferenced(child, owner)
@@ -183,8 +188,11 @@ func (r *markupReader) rdfa(n *html.Node, around owners) owners {
 	}
 
 	if names := attr.Value(n, attr.Property); names != "" {
-		text := cmp.Or(attr.Value(n, attr.Resource), r.value(n, names))
-		r.addAll(around.rdfa, names, Value{Text: text})
+		value := r.value(n, names)
+		if resource := attr.Value(n, attr.Resource); resource != "" {
+			value = Value{Text: resource}
+		}
+		r.addAll(around.rdfa, names, value)
 		return around
 	}
 
@@ -241,46 +249,54 @@ func (r *markupReader) localName(name string) string {
 var nameProperties = []string{"name", "headline", "author", "publisher", "brand"}
 
 // value returns what an element gives to the properties that it names.
-func (r *markupReader) value(n *html.Node, names string) string {
+func (r *markupReader) value(n *html.Node, names string) Value {
+	if text, ok := r.attributeValue(n, names); ok {
+		return Value{Text: text}
+	}
+	isPrice := strings.HasSuffix(strings.ToLower(names), "price")
+	text := strings.ToValidUTF8(string(r.appendText(n, nil, isPrice)), "") // the cut at longestText may split a character
+	return Value{Text: strings.Join(strings.Fields(text), " "), forPeople: true}
+}
+
+// attributeValue returns an element's value if an attribute holds it, and not the element's text.
+func (r *markupReader) attributeValue(n *html.Node, names string) (text string, ok bool) {
 	if content := attr.Value(n, attr.Content); content != "" {
-		return content
+		return content, true
 	}
 	switch n.DataAtom {
 	case atom.Img, atom.Source, atom.Video, atom.Audio, atom.Iframe, atom.Embed:
-		return cmp.Or(attr.Value(n, attr.Src), attr.LazySource(n))
+		return cmp.Or(attr.Value(n, attr.Src), attr.LazySource(n)), true
 	case atom.Link, atom.Area, atom.Meta:
-		return attr.Value(n, attr.Href)
+		return attr.Value(n, attr.Href), true
 	case atom.A:
 		if href := attr.Value(n, attr.Href); href != "" && !slices.Contains(nameProperties, r.localName(names)) {
-			return href
+			return href, true
 		}
 	case atom.Data, atom.Meter, atom.Input:
-		return attr.Value(n, attr.InputValue)
+		return attr.Value(n, attr.InputValue), true
 	}
-	if datetime := attr.Value(n, attr.Datetime); datetime != "" {
-		return datetime
-	}
-
-	text := strings.ToValidUTF8(string(r.appendText(n, nil)), "") // the cut at longestText may split a character
-	return strings.Join(strings.Fields(text), " ")
+	datetime := attr.Value(n, attr.Datetime)
+	return datetime, datetime != ""
 }
 
 // appendText appends the text under an element, and stops soon after longestText.
-func (r *markupReader) appendText(n *html.Node, text []byte) []byte {
+// In a price it keeps apart the digits of different elements, or 42<sup>50</sup> would be 4250.
+func (r *markupReader) appendText(n *html.Node, text []byte, isPrice bool) []byte {
 	for child := n.FirstChild; child != nil && len(text) < longestText && !r.overLimit(); child = child.NextSibling {
 		r.steps += 1 + len(child.Data)/longestText
 		switch {
 		case child.Type == html.TextNode:
 			words := strings.TrimLeft(child.Data, " \t\r\n")
-			if len(words) < len(child.Data) {
+			joinsDigits := len(text) > 0 && words != "" && isDigit(text[len(text)-1]) && isDigit(words[0])
+			if len(words) < len(child.Data) || (isPrice && joinsDigits) {
 				text = append(text, ' ')
 			}
 			text = append(text, words[:min(len(words), longestText)]...)
-		case child.DataAtom == atom.Sup: // without a space, 42<sup>50</sup> would be a price of 4250
-			text = r.appendText(child, append(text, ' '))
 		case child.DataAtom != atom.Script && child.DataAtom != atom.Style:
-			text = r.appendText(child, text)
+			text = r.appendText(child, text, isPrice)
 		}
 	}
 	return text
 }
+
+func isDigit(c byte) bool { return c >= '0' && c <= '9' }

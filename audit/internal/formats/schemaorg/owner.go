@@ -3,6 +3,7 @@ package schemaorg
 import (
 	"slices"
 
+	"github.com/sitewave-project/sitewave/audit/internal/formats/address"
 	"github.com/sitewave-project/sitewave/internal/host"
 )
 
@@ -56,9 +57,9 @@ func (d *Data) otherBrands() map[*Item]bool {
 }
 
 // isHome reports whether an address is this site's home page, as that of a shop's own brand is.
-func (d *Data) isHome(address string) bool {
-	u, err := d.base.Parse(address)
-	if err != nil || address == "" {
+func (d *Data) isHome(reference string) bool {
+	u := address.Resolve(d.base, reference)
+	if u == nil || reference == "" {
 		return false
 	}
 	return len(u.Path) <= 1 && host.WithoutWWW(u.Host) == host.WithoutWWW(d.base.Host)

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
+
+	"github.com/sitewave-project/sitewave/audit/internal/formats/unfilled"
 )
 
 // WithVariants returns a product with its variants and the group that it is a variant of.
@@ -42,9 +45,9 @@ type Price struct {
 	Repaired bool    // it is from a JSON-LD block that needed repair
 }
 
-// Prices returns an offer's current prices: not list prices, members' prices or delivery charges.
+// prices returns an offer's current prices: not list prices, members' prices or delivery charges.
 // Prices per unit, and parts of a price, are returned only when there is no other.
-func (it *Item) Prices() []Price {
+func (it *Item) prices(setting Setting, inheritedCurrency string) []Price {
 	specifications := first(maxPrices, it.Items("priceSpecification"))
 	currency := it.Text("priceCurrency")
 	for _, specification := range specifications {
@@ -52,8 +55,11 @@ func (it *Item) Prices() []Price {
 			currency = specification.Text("priceCurrency")
 		}
 	}
+	if currency == "" {
+		currency = inheritedCurrency
+	}
 
-	prices := it.appendPrices(nil, currency, "price", "lowPrice")
+	prices := it.appendPrices(nil, setting, currency, "price", "lowPrice")
 	hasOwnPrice := slices.ContainsFunc(prices, func(p Price) bool { return p.Amount > 0 })
 
 	var partial []Price
@@ -64,9 +70,9 @@ func (it *Item) Prices() []Price {
 		isPerUnit := len(specification.Values("referenceQuantity")) > 0
 		isComponent := len(specification.Values("priceComponentType")) > 0
 		if isPerUnit || isComponent {
-			partial = specification.appendPrices(partial, currency, "price")
+			partial = specification.appendPrices(partial, setting, currency, "price")
 		} else {
-			prices = specification.appendPrices(prices, currency, "price", "minPrice")
+			prices = specification.appendPrices(prices, setting, currency, "price", "minPrice")
 		}
 	}
 
@@ -77,11 +83,12 @@ func (it *Item) Prices() []Price {
 }
 
 // appendPrices appends the prices in an item's properties. They are in the item's own currency, if it names one.
-func (it *Item) appendPrices(prices []Price, defaultCurrency string, properties ...string) []Price {
+func (it *Item) appendPrices(prices []Price, setting Setting, defaultCurrency string, properties ...string) []Price {
 	currency := strings.ToUpper(cmp.Or(it.Text("priceCurrency"), defaultCurrency))
 	for _, property := range properties {
 		for _, value := range first(maxPrices, it.Values(property)) {
-			prices = append(prices, Price{Amount: Amount(value.Text), Written: value.Text, Currency: currency, Repaired: value.Repaired})
+			amount := setting.amount(value, currency)
+			prices = append(prices, Price{Amount: amount, Written: value.Text, Currency: currency, Repaired: value.Repaired})
 		}
 	}
 	return prices
@@ -106,20 +113,17 @@ func (it *Item) isCurrentPrice(offerHasPrice bool) bool {
 // otherPriceTypes are the types of price that a buyer does not pay.
 var otherPriceTypes = []string{"listprice", "strikethroughprice", "msrp", "srp", "invoiceprice", "minimumadvertisedprice"}
 
-// LowestPrice returns the lowest price above zero among offers. Amounts in different currencies
+// LowestPrice returns the lowest price above zero among the current offers. Amounts in different currencies
 // cannot be compared, so it is the lowest in the first currency that is named. If no amount can be
 // read, the result holds only Written: the first text that was given as a price.
-func (s Subject) LowestPrice() Price {
+func (s Subject) LowestPrice(setting Setting) Price {
 	var lowest Price
 	inherited := map[*Item]string{} // an aggregate's currency holds for the offers within it
-	for _, offer := range first(maxOwnValues, s) {
+	for _, offer := range first(maxOwnValues, s).current(setting.Today) {
 		for _, within := range offer.Items("offers") {
 			inherited[within] = offer.Text("priceCurrency")
 		}
-		for _, price := range offer.Prices() {
-			if price.Currency == "" {
-				price.Currency = strings.ToUpper(inherited[offer])
-			}
+		for _, price := range offer.prices(setting, inherited[offer]) {
 			if price.replaces(lowest) {
 				lowest = price
 			} else if lowest.Written == "" {
@@ -128,6 +132,31 @@ func (s Subject) LowestPrice() Price {
 		}
 	}
 	return lowest
+}
+
+// current leaves out the offers that have ended, unless no other has a price. Many shops never move priceValidUntil on.
+func (s Subject) current(today string) Subject {
+	for _, hasEnded := range []func(*Item) bool{(*Item).isDiscontinued, func(offer *Item) bool { return offer.expiredBefore(today) }} {
+		rest := slices.DeleteFunc(slices.Clone(s), hasEnded)
+		if slices.ContainsFunc(rest, (*Item).statesPrice) {
+			s = rest
+		}
+	}
+	return s
+}
+
+func (it *Item) isDiscontinued() bool {
+	availability := it.Values("availability")
+	return len(availability) > 0 && folded(localName(availability[0].Address())) == "discontinued"
+}
+
+func (it *Item) expiredBefore(today string) bool {
+	until := it.Text("priceValidUntil", "validThrough")
+	return IsDate(until) && !unfilled.IsDate(until) && len(until) >= len(time.DateOnly) && until < today
+}
+
+func (it *Item) statesPrice() bool {
+	return it.Text("price", "lowPrice") != "" || len(it.Values("priceSpecification")) > 0
 }
 
 // replaces reports whether a price takes the place of the lowest so far. One with a currency is preferred to one without.
@@ -147,4 +176,4 @@ func (p Price) replaces(lowest Price) bool {
 const maxPrices = 8
 
 // first returns at most the first n of a list.
-func first[T any](n int, list []T) []T { return list[:min(len(list), n)] }
+func first[List ~[]T, T any](n int, list List) List { return list[:min(len(list), n)] }

@@ -8,6 +8,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/sitewave-project/sitewave/audit/internal/formats/unfilled"
 )
 
 // ErrTooLarge is the error for markup that would cost too much to read.
@@ -24,9 +26,10 @@ type Data struct {
 	Blocks []Block // the JSON-LD scripts
 	Terms  []Term  // the distinct types and properties in them, less those of other vocabularies
 
-	base  *url.URL
-	roots []*Item // the items at the top of a script or graph, or that are no property's value
-	all   []*Item
+	base   *url.URL
+	broken []string // the scripts that could not be read
+	roots  []*Item  // the items at the top of a script or graph, or that are no property's value
+	all    []*Item
 }
 
 // Syntax is a way of writing structured data.
@@ -57,6 +60,8 @@ type Value struct {
 	Text     string
 	Item     *Item
 	Repaired bool
+
+	forPeople bool // it is an element's visible text, and so is written in the page's own way
 }
 
 // Read joins a page's JSON-LD scripts and the items of its [Markup] into one graph.
@@ -139,6 +144,13 @@ func (v Value) Name() string {
 
 // Address returns the text of a value that should be a URL, or the id of the item in its place.
 func (v Value) Address() string {
+	if address := v.writtenAddress(); !unfilled.InAddress(address) {
+		return address
+	}
+	return ""
+}
+
+func (v Value) writtenAddress() string {
 	if v.Text != "" || v.Item == nil {
 		return v.Text
 	}
@@ -195,10 +207,10 @@ func (it *Item) add(property string, value Value) {
 // isBlank reports whether text is empty, or is what a template prints for a missing value.
 func isBlank(text string) bool {
 	switch text {
-	case "", "null", "NULL", "undefined", "None", "N/A", "n/a", "Does not apply", "Does Not Apply", "-", "&nbsp;":
+	case "", "N/A", "n/a", "Does not apply", "Does Not Apply", "-", "&nbsp;":
 		return true
 	}
-	return false
+	return unfilled.Is(text)
 }
 
 // maxTypes bounds the types of one item. It is far more than any real item has.

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"net/url"
 	"strings"
 	"testing"
@@ -74,6 +73,10 @@ func TestThePriceOfThePagesProduct(t *testing.T) {
 	offer := func(price string) string { return `{"@type":"Offer","price":"` + price + `","priceCurrency":"EUR"}` }
 	product := func(name, more string) string { return `{"@type":"Product","name":"` + name + `",` + more + `}` }
 	kettle := func(offers string) string { return product("Kettle", `"offers":`+offers) }
+	const scope = `<div itemscope itemtype=//schema.org/Product><h1 itemprop=name>Kettle</h1>`
+	marked := func(price string) string {
+		return `<p itemprop=offers itemscope><b itemprop=price>` + price + `</b></p>`
+	}
 	mug := product("Mug", `"@id":"#mug","url":"/mug","offers":`+offer("3"))
 	for name, c := range map[string]struct {
 		sources []string
@@ -146,6 +149,26 @@ func TestThePriceOfThePagesProduct(t *testing.T) {
 		"raised cents": {[]string{
 			`<div itemscope itemtype="http://schema.org/Product"><p itemprop=offers itemscope><b itemprop=price>42<sup>50</sup></b>`,
 		}, "0 "},
+		"discontinued":         {[]string{kettle(`[` + offer("20") + `,{"price":3,"priceCurrency":"EUR","availability":"Discontinued"}]`)}, "20 EUR"},
+		"only discontinued":    {[]string{kettle(`{"price":3,"availability":"Discontinued"}`)}, "3 "},
+		"an ended sale":        {[]string{kettle(`[{"price":20},{"price":3,"priceValidUntil":"2026-05-07"}]`)}, "20 "},
+		"a sale's last day":    {[]string{kettle(`[{"price":20},{"price":3,"priceValidUntil":"2026-05-08"}]`)}, "3 "},
+		"cents in a span":      {[]string{scope + `<p itemprop=offers itemscope><b itemprop=price><i>42</i><i>50</i></b>`}, "0 "},
+		"cents after a comma":  {[]string{scope + `<p itemprop=offers itemscope><b itemprop=price>42,<sup>50</sup></b>`}, "42.5 "},
+		"suggestions in scope": {[]string{scope + marked("20") + `<ul><li><a href=/a>A</a>` + marked("3") + `<li><a href=/b>B</a>` + marked("4")}, "20 "},
+		"named suggestions alone": {[]string{
+			scope + `<ul><li><a href=/a itemprop=name>A</a>` + marked("3") + `<li><a href=/b itemprop=name>B</a>` + marked("4"),
+		}, "0 "},
+		"sellers":        {[]string{scope + `<ul><li><a href=/a>A</a>` + marked("21") + `<li><a href=/b>B</a>` + marked("20")}, "20 "},
+		"a brand's link": {[]string{scope + `<div><a href=/acme itemprop=name>Acme</a>` + marked("20")}, "20 "},
+		"JSON-LD of a variant": {[]string{
+			`<div itemscope itemtype=//schema.org/Product><b itemprop=name>Kettle Example</b>`,
+			product("Kettle", `"url":"/kettle-1","offers":`+offer("20")),
+		}, "20 EUR"},
+		"a grid": {[]string{
+			`<div itemscope itemtype=//schema.org/SomeProducts><div itemscope itemtype=//schema.org/Product>` + marked("3"),
+		}, "none"},
+		"sold in bulk": {[]string{`{"@type":"SomeProducts","name":"Kettle","offers":` + offer("20") + `}`}, "20 EUR"},
 		"microdata list": {[]string{
 			`<div itemscope itemtype="http://schema.org/ItemList"><p itemscope itemtype="http://schema.org/Product">`,
 		}, "none"},
@@ -162,40 +185,11 @@ func TestThePriceOfThePagesProduct(t *testing.T) {
 	} {
 		got := "none"
 		if subject := read(t, c.sources...).About("Product", clues); len(subject) > 0 {
-			price := subject.WithVariants().Offers().LowestPrice()
+			price := subject.WithVariants().Offers().LowestPrice(Setting{Today: "2026-05-08"})
 			got = fmt.Sprintf("%v %s", price.Amount, price.Currency)
 		}
 		if got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
-		}
-	}
-}
-
-func TestAmount(t *testing.T) {
-	for text, want := range map[string]float64{
-		"20": 20, "1.349": 1.349, ".5": 0.5, "19,9": 19.9, "0,349": 0.349, "1,349.50": 1349.5, "1.349,50": 1349.5,
-		"1\u00a0349,50": 1349.5, "1'349.50": 1349.5, "1.349.000": 1349000, "1,34,900": 134900,
-		"$ 19.99": 19.99, "$.99": 0.99, "Rs.599": 599, "19,- €": 19,
-		"12 - 40": 12, "1.5e3": 1500, "&#36;19.99": 19.99,
-		"1,349": 0, "-5": 0, "42 50": 0, "1.2.3": 0, "2 for 5": 0, "NaN": 0, "Inf": 0, "": 0,
-	} {
-		if got := Amount(text); got != want {
-			t.Errorf("Amount(%q) = %v, want %v", text, got, want)
-		}
-	}
-}
-
-func TestAmountsSurviveAnyUsualWriting(t *testing.T) {
-	random := rand.New(rand.NewPCG(3, 4))
-	for range 200 {
-		thousands := 1 + random.IntN(999)
-		units := random.IntN(1000)
-		cents := random.IntN(100)
-		want := float64(thousands*100_000+units*100+cents) / 100
-		for _, format := range []string{"%d%03d.%02d", "%d,%03d.%02d", "%d.%03d,%02d €", "%d %03d,%02d", "CHF %d'%03d.%02d"} {
-			if text := fmt.Sprintf(format, thousands, units, cents); Amount(text) != want {
-				t.Fatalf("Amount(%q) = %v", text, Amount(text))
-			}
 		}
 	}
 }
@@ -261,8 +255,8 @@ func FuzzRead(f *testing.F) {
 		}
 		data.Owners()
 		IsDate(script)
-		lowest := data.About("Product", clues).WithVariants().Offers().LowestPrice()
-		for _, amount := range []float64{Amount(script), lowest.Amount} {
+		lowest := data.About("Product", clues).WithVariants().Offers().LowestPrice(Setting{Today: "2026-05-08"})
+		for _, amount := range []float64{plainAmount(numeralIn(script)), lowest.Amount} {
 			if amount < 0 || math.IsNaN(amount) || math.IsInf(amount, 0) {
 				t.Errorf("the amount is %v", amount)
 			}

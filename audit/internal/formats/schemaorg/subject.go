@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/sitewave-project/sitewave/audit/internal/formats/address"
 )
 
 // Subject is the thing that a page is about, as the items that describe it, the best first.
@@ -103,6 +105,12 @@ func (c candidate) describes(best candidate) bool {
 		return !c.elsewhere && (!bothHaveOffers || isOtherRendering)
 	}
 
+	// JSON-LD is written for the page's own product, even if it gives a variant's address or leaves the brand out of the name.
+	isShorterInJSONLD := c.Syntax == JSONLD && best.Syntax != JSONLD && !c.nested && strings.Contains(best.name, c.name)
+	if isShorterInJSONLD && c.title != noTitleMatch && c.Is("Product") {
+		return true
+	}
+
 	// A product of the same name on a page of its own is another colour, with its own price.
 	isOtherColour := c.elsewhere && !best.elsewhere && c.Syntax == best.Syntax && c.Is("Product")
 	return c.name == best.name && !isOtherColour
@@ -182,11 +190,16 @@ func (d *Data) candidates(kind string, clues Clues) []candidate {
 		c.here, c.elsewhere = d.locate(it, clues.Addresses)
 		// An item that some list refers to by its id is the subject only if it gives this page's address.
 		isListed := it.shared != nil && it.shared.aside
-		if c.here || !isListed {
+		if (c.here || !isListed) && !c.isGrid() {
 			found = append(found, c)
 		}
 	}
 	return found
+}
+
+// isGrid reports whether the candidate is a SomeProducts around a category's tiles, and not one product sold in bulk.
+func (c candidate) isGrid() bool {
+	return c.Is("SomeProducts") && (c.title == noTitleMatch || len(c.Values("name")) > 1 || len(c.Values("offers")) == 0)
 }
 
 // matchTitles returns the best match of a name with any title. All are folded.
@@ -213,8 +226,8 @@ func (d *Data) locate(it *Item, addresses []*url.URL) (here, elsewhere bool) {
 		if claim == "" || claim[0] == '#' {
 			continue
 		}
-		claimed, err := d.base.Parse(claim)
-		if err != nil {
+		claimed := address.Resolve(d.base, claim)
+		if claimed == nil {
 			continue
 		}
 		if slices.ContainsFunc(addresses, func(own *url.URL) bool { return samePage(own, claimed) }) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/sitewave-project/sitewave/audit/internal/formats/feed"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/unfilled"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/xmlscan"
 )
 
@@ -91,7 +92,7 @@ func Parse(body []byte, cut bool) *Sitemap {
 	case feed.IsRoot(scanner.Root):
 		s.Form = Feed
 		for _, item := range feed.Items(scanner) {
-			s.Entries = append(s.Entries, Entry{Loc: item.Links[0], Lastmod: item.Date != ""})
+			s.Entries = append(s.Entries, Entry{Loc: item.Links[0], Lastmod: isDate(item.Date)})
 		}
 	default:
 		s.readLines(text)
@@ -114,7 +115,7 @@ func entries(scanner *xmlscan.Scanner, name string) []Entry {
 		case local == "loc" && current.Loc == "" && xmlscan.Local(element.Parent) == name:
 			current.Loc = element.Text
 		case local == "lastmod":
-			current.Lastmod = element.Text != ""
+			current.Lastmod = isDate(element.Text)
 		case local == "news":
 			current.News = true
 		}
@@ -181,3 +182,6 @@ func isLoneAddress(line string) bool {
 	hasScheme := strings.HasPrefix(line, "https://") || strings.HasPrefix(line, "http://")
 	return hasScheme && !strings.ContainsAny(line, " <")
 }
+
+// isDate reports whether a date is given, in whatever format.
+func isDate(text string) bool { return text != "" && !unfilled.IsDate(text) }
