@@ -26,7 +26,7 @@ var accessChecks = []check{
 			Remediation: "Let clients that obey robots.txt read public pages without a challenge. " +
 				"Keep challenges for sign-in, checkout and forms.",
 		},
-		judgeSite: judgeNoChallenge,
+		judgeSite: unlessBehindGate(judgeNoChallenge),
 	},
 	{
 		Check: finding.Check{
@@ -36,13 +36,13 @@ var accessChecks = []check{
 			Collector:  finding.Access,
 			Scope:      finding.OncePerSite,
 			Title:      "A browser's User-Agent is served",
-			PassesWhen: "Chrome's User-Agent string gets neither block nor challenge; otherwise the site is flagged scanner_blocked",
+			PassesWhen: "a request with Chrome's headers gets neither block nor challenge; otherwise the site is flagged scanner_blocked",
 			Source:     "Agent Usability Rating methodology",
 			Severity:   finding.SeverityHigh,
 			Remediation: "Relax the bot manager's rules for data-centre addresses and clients without JavaScript: " +
 				"agents fetch from such places.",
 		},
-		judgeSite: judgeBrowser,
+		judgeSite: unlessBehindGate(judgeBrowser),
 	},
 	{
 		Check: finding.Check{
@@ -52,15 +52,15 @@ var accessChecks = []check{
 			Collector: finding.Access,
 			Scope:     finding.OncePerSite,
 			Title:     "Shopping agents are served",
-			PassesWhen: "no user-triggered agent's User-Agent string gets a block, a challenge or a shell in place of content; " +
-				"warns if some do",
+			PassesWhen: "every user-triggered agent's User-Agent string gets the page that Chrome's gets; " +
+				"warns if only some are known to",
 			Unit:     "share of agents served",
 			Source:   "Agent Usability Rating methodology",
 			Severity: finding.SeverityHigh,
 			Remediation: "Allow ChatGPT-User, Claude-User, Perplexity-User and meta-externalfetcher in your firewall and bot manager: " +
 				"each fetches a page because a person asked.",
 		},
-		judgeSite: judgeAgents(robots.ShoppingProbe),
+		judgeSite: unlessBehindGate(judgeAgents(robots.ShoppingProbe)),
 	},
 	{
 		Check: finding.Check{
@@ -70,15 +70,31 @@ var accessChecks = []check{
 			Collector:  finding.Access,
 			Scope:      finding.OncePerSite,
 			Title:      "AI crawlers are served",
-			PassesWhen: "no AI crawler's User-Agent string gets a block, a challenge or a shell in place of content; warns if some do",
+			PassesWhen: "every AI crawler's User-Agent string gets the page that Chrome's gets; warns if only some are known to",
 			Unit:       "share of crawlers served",
 			Source:     "Agent Usability Rating methodology",
 			Severity:   finding.SeverityMedium,
 			Remediation: "State your policy towards GPTBot, ClaudeBot, OAI-SearchBot and PerplexityBot in robots.txt, " +
 				"and let through the firewall those that you allow there.",
 		},
-		judgeSite: judgeAgents(robots.CrawlerProbe),
+		judgeSite: unlessBehindGate(judgeAgents(robots.CrawlerProbe)),
 	},
+}
+
+// unlessBehindGate lets a check give no credit for a site of which we saw only a gate or a placeholder.
+func unlessBehindGate(judge siteJudge) siteJudge {
+	return func(view *visitView) verdict {
+		v := judge(view)
+		switch {
+		case v.status == finding.Fail:
+			return v
+		case isGate(view.home.obstacle):
+			return view.home.skipped()
+		case view.pagesRead() == 0 && isGate(view.whyNoPage()):
+			return skip(view.whyNoPage())
+		}
+		return v
+	}
 }
 
 func judgeNoChallenge(view *visitView) verdict {
@@ -155,7 +171,8 @@ func judgeBrowser(view *visitView) verdict {
 	return v.withEvidence(chrome.fetched)
 }
 
-// judgeAgents gives the share of a group's agents that were admitted, among those whose treatment is known.
+// judgeAgents gives the share of a group's agents that are known to be admitted.
+// One whose treatment is unknown stays in the denominator, and so earns nothing, as a skip does.
 func judgeAgents(group robots.Probe) siteJudge {
 	return func(view *visitView) verdict {
 		tally := view.tallyAgents(group)
@@ -164,20 +181,21 @@ func judgeAgents(group robots.Probe) siteJudge {
 			return tally.unknown[0].skipped()
 		}
 
-		detail := fmt.Sprintf("User-Agent strings served from our address: %d of %d", len(tally.admitted), len(known))
+		agents := len(known) + len(tally.unknown)
+		detail := fmt.Sprintf("User-Agent strings served from our address: %d of %d", len(tally.admitted), agents)
 		parts := append([]string{detail}, tally.notes...)
 		if view.scannerBlocked() {
 			parts = append(parts, "Chrome's was turned away too")
 		}
 
-		v := byShare(len(tally.admitted), len(known), "%s", strings.Join(parts, "; "))
+		v := byShare(len(tally.admitted), agents, "%s", strings.Join(parts, "; "))
 		if len(tally.denied) > 0 {
 			v.reason = tally.denied[0].reason()
 		}
 		if tally.incomplete() {
 			v = v.capConfidence(finding.Medium)
 		}
-		share := float64(len(tally.admitted)) / float64(len(known))
+		share := float64(len(tally.admitted)) / float64(agents)
 		return v.withValue(share).withEvidence(known[0].fetched)
 	}
 }

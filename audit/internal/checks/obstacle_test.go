@@ -56,7 +56,8 @@ func (o obstacleCase) expectNoPenalty(t *testing.T, findings []finding.Finding, 
 	t.Helper()
 	for _, f := range findings {
 		penalised := f.Status == finding.Warn || f.Status == finding.Fail
-		if penalised && !o.measuredBy(f.Check) {
+		someAgentsUnknown := strings.HasPrefix(f.Check, "access.") && f.Status == finding.Warn && f.Reason == finding.Partial
+		if penalised && !o.measuredBy(f.Check) && !someAgentsUnknown {
 			t.Errorf("%s is %s/%s with %d fetches obstructed, from %s", f.Check, f.Status, f.Reason, len(group), group[0].URL)
 		}
 	}

@@ -108,7 +108,7 @@ func (v *visitor) fetchStorePage(purpose evidence.Purpose, topic, place string) 
 		URL:       place,
 		Failure:   finding.Budget,
 		FailedURL: place,
-		Error:     "the site's last requests are kept for the access probes",
+		Error:     "the site's last requests are kept for the access collector",
 	}
 	v.log.Debug("request not sent", "purpose", purpose, "url", place, "reason", unsent.Failure, "error", unsent.Error)
 	v.Fetches = append(v.Fetches, unsent)
