@@ -341,7 +341,7 @@ func BenchmarkDraw(b *testing.B) {
 }
 
 func TestPlaceholderHasNoScoreUnderAnyRubric(t *testing.T) {
-	scorer := parse(t, head+"missing: full\ncategories: [{id: c, checks: [{check: a.b, weight: 1}]}]").Scorer(finding.Publisher)
+	scorer := parse(t, head+"categories: [{id: c, checks: [{check: a.b, weight: 1}]}]").Scorer(finding.Publisher)
 	record := recordOf(t, "a.b=pass")
 	record.Site.Reason = finding.Placeholder
 	sheet := scorer.NewSheet(1)

@@ -12,7 +12,7 @@ type Reason string
 
 // Why we could not look. A skip has one of these.
 const (
-	Challenged      Reason = "challenged"       // a bot manager challenged or blocked us
+	Challenged      Reason = "challenged"       // a challenge or a block notice stood in place of the site
 	Gated           Reason = "gated"            // a consent, password or sign-in page stood in place of the site
 	Placeholder     Reason = "placeholder"      // a parked, for-sale, coming-soon or default server page stood in place of the site
 	Refused         Reason = "refused"          // the site refused us (401, 403 or 451)
@@ -21,7 +21,7 @@ const (
 	ServerError     Reason = "server_error"     // the site answered with server errors (transient)
 	Timeout         Reason = "timeout"          // requests timed out (transient)
 	Network         Reason = "network"          // connections failed (transient)
-	Redirects       Reason = "redirects"        // there were too many redirects
+	Redirects       Reason = "redirects"        // redirects did not end at a page
 	Robots          Reason = "robots"           // robots.txt forbids the pages, or could not be read
 	Policy          Reason = "policy"           // our host policy forbids the pages
 	TooLarge        Reason = "too_large"        // the pages are larger than our limit

@@ -3,7 +3,7 @@
 package finding
 
 var reasonTable = []reasonRow{
-	{reason: Challenged, meaning: "a bot manager challenged or blocked us", transient: false},
+	{reason: Challenged, meaning: "a challenge or a block notice stood in place of the site", transient: false},
 	{reason: Gated, meaning: "a consent, password or sign-in page stood in place of the site", transient: false},
 	{reason: Placeholder, meaning: "a parked, for-sale, coming-soon or default server page stood in place of the site", transient: false},
 	{reason: Refused, meaning: "the site refused us (401, 403 or 451)", transient: false},
@@ -12,7 +12,7 @@ var reasonTable = []reasonRow{
 	{reason: ServerError, meaning: "the site answered with server errors", transient: true},
 	{reason: Timeout, meaning: "requests timed out", transient: true},
 	{reason: Network, meaning: "connections failed", transient: true},
-	{reason: Redirects, meaning: "there were too many redirects", transient: false},
+	{reason: Redirects, meaning: "redirects did not end at a page", transient: false},
 	{reason: Robots, meaning: "robots.txt forbids the pages, or could not be read", transient: false},
 	{reason: Policy, meaning: "our host policy forbids the pages", transient: false},
 	{reason: TooLarge, meaning: "the pages are larger than our limit", transient: false},

@@ -54,6 +54,20 @@ func (view *visitView) whyNoPage() finding.Reason {
 		}
 		return finding.Network
 	}
+	if view.sawOnlyWall() {
+		return view.home.obstacle
+	}
+
+	// As a site's reason, "placeholder" takes away its score, so an inner page alone does not give it.
+	reason := view.whyNoSampledPage()
+	if reason == finding.Placeholder {
+		return finding.NoCandidates
+	}
+	return reason
+}
+
+// whyNoSampledPage gives the commonest obstacle of an audited site's sample, or the reason why the sample is empty.
+func (view *visitView) whyNoSampledPage() finding.Reason {
 	if len(view.sample) == 0 {
 		return view.whyNoSample()
 	}

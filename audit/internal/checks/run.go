@@ -33,11 +33,15 @@ func (s Set) Run(visit *evidence.Visit, replies *reply.Cache, log *slog.Logger) 
 
 	result := Result{Sampled: view.sampledAddresses(), Transient: view.hadTransientFailure()}
 	result.Site = view.describe()
-	if visit.Outcome == finding.Audited {
+
+	r := runner{view: view, log: log, onlyWall: view.sawOnlyWall()}
+	switch {
+	case r.onlyWall:
+		result.Bots = unknownBotPolicies()
+	case visit.Outcome == finding.Audited:
 		result.Bots = view.botPolicies()
 	}
 
-	r := runner{view: view, log: log}
 	result.Findings = make([]finding.Finding, 0, 2*len(s.byID))
 	for _, c := range s.byID {
 		if c.appliesTo(visit.Settings) {
@@ -49,8 +53,9 @@ func (s Set) Run(visit *evidence.Visit, replies *reply.Cache, log *slog.Logger) 
 
 // runner runs checks on one visit, and contains their panics.
 type runner struct {
-	view *visitView
-	log  *slog.Logger
+	view     *visitView
+	log      *slog.Logger
+	onlyWall bool // none of the evidence is of the site itself
 }
 
 // findings runs one check, and returns its findings in the order of role and page.
@@ -83,6 +88,8 @@ func (r runner) verdictWithoutEvidence(c check) (verdict, bool) {
 		return skip(finding.NotCollected), true
 	case r.view.Outcome != finding.Audited:
 		return skip(r.view.whyNoPage()), true
+	case r.onlyWall:
+		return r.view.home.skipped(), true
 	}
 	return verdict{}, false
 }

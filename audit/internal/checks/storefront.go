@@ -99,7 +99,11 @@ func notAStorePage(outcome storefront.Outcome) verdict {
 func (view *visitView) judgeStorePages(places []*evidence.Fetch, judge func(fetchView) verdict) verdict {
 	best := skip(finding.NotCollected)
 	for i, fetch := range places {
-		v := judgeStorePage(view.read(fetch), judge)
+		fetched := view.read(fetch)
+		v := judgeStorePage(fetched, judge)
+		if view.standsForMissingPage(fetched) && !storeOf(view).LinksTo(fetch.URL) {
+			v = fail(finding.Soft404, "a page for unknown addresses stands in its place").conclusive().basedOn(fetched)
+		}
 		switch {
 		case v.status == finding.Pass:
 			return v

@@ -7,7 +7,6 @@ import (
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
-	"github.com/sitewave-project/sitewave/audit/internal/formats/address"
 )
 
 var transportChecks = []check{
@@ -176,9 +175,9 @@ func (view *visitView) neverConnected(origin string) bool {
 }
 
 func redirectsTo(fetched fetchView, scheme string) bool {
-	if fetched.Reply == nil || fetched.Status/100 != 3 {
+	if fetched.Reply == nil {
 		return false
 	}
-	target := address.Resolve(fetched.URL, fetched.Header.Get("Location"))
+	target := fetched.RedirectTarget()
 	return target != nil && target.Scheme == scheme
 }

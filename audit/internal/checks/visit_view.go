@@ -32,7 +32,7 @@ func (view *visitView) readPages() {
 		view.replies.NoteHomePage(view.home.fetch.Last())
 	}
 	for _, fetch := range view.All(evidence.ForSample) {
-		view.sample = append(view.sample, view.readPage(fetch))
+		view.sample = append(view.sample, view.readSampledPage(fetch))
 	}
 }
 
@@ -65,7 +65,14 @@ func (view *visitView) read(fetch *evidence.Fetch) fetchView {
 	}
 
 	final := view.replies.Read(last)
-	return fetchView{Reply: final, fetch: fetch, obstacle: final.Obstacle()}
+	fetched := fetchView{Reply: final, fetch: fetch, obstacle: final.Obstacle()}
+	switch {
+	case fetch.Purpose.IsPage() && final.Refresh() != nil:
+		fetched.obstacle = finding.Redirects // it was not followed, so the page itself was not seen
+	case (!fetch.Purpose.IsPage() || fetch.Purpose == evidence.ForNotFound) && view.standsForMissingPage(fetched):
+		fetched.obstacle = ""
+	}
+	return fetched
 }
 
 // isFinalReply reports whether an exchange answers a fetch. An error status does so even if its body then broke off.
@@ -75,6 +82,16 @@ func isFinalReply(fetch *evidence.Fetch, last *evidence.Exchange) bool {
 	}
 	bodyBrokeOff := last.URL == fetch.FailedURL && last.Truncated != ""
 	return bodyBrokeOff && last.Status >= http.StatusBadRequest
+}
+
+// readSampledPage reads a page of the sample. One that was pinned may be a file, to which no page check applies.
+func (view *visitView) readSampledPage(fetch *evidence.Fetch) fetchView {
+	fetched := view.read(fetch)
+	if fetched.ok() && !fetched.IsHTML() {
+		fetched.obstacle = finding.NoPage
+		return fetched
+	}
+	return view.readPage(fetch)
 }
 
 // readPage reads a fetch as an HTML page. Unless it has an obstacle, the page is parsed.

@@ -127,7 +127,7 @@ func (v *visitor) collectDocuments() {
 func (v *visitor) fetchOptional(request fetch.Request) *evidence.Fetch {
 	madeUp := v.Find(evidence.ForNotFound, "")
 	final := v.finalReply(madeUp)
-	if final != nil && final.Obstacle() == "" {
+	if final != nil && (final.Obstacle() == "" || final.Obstacle() == finding.Gated) {
 		request.MadeUp = madeUp
 	}
 	return v.fetcher.Do(request)

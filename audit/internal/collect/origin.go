@@ -6,6 +6,7 @@ import (
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/redirects"
 	"github.com/sitewave-project/sitewave/internal/host"
 )
 
@@ -23,9 +24,7 @@ func (v *visitor) findOrigin() finding.State {
 	}
 
 	home := v.fetcher.Do(pageRequest(evidence.ForHome, "", start+"/"))
-	if end, err := url.Parse(furthestURL(home)); err == nil {
-		v.Origin = host.Origin(end)
-	}
+	v.Origin = redirects.Origin(v.Visit, v.replies)
 	v.origin, _ = url.Parse(v.Origin) // made from a URL that parsed
 	v.robots = v.fetcher.Robots(v.Origin)
 	v.home = v.okReply(home)
@@ -34,18 +33,6 @@ func (v *visitor) findOrigin() finding.State {
 		return finding.OptedOut
 	}
 	return finding.Audited
-}
-
-// furthestURL returns the last address that a fetch was led to, even if the request for it failed.
-// An address that the host policy refuses, or that is beyond the limit of redirects, does not count.
-func furthestURL(f *evidence.Fetch) string {
-	if f.Failure != "" && f.Failure != finding.Policy && f.Failure != finding.Redirects {
-		return f.FailedURL
-	}
-	if last := f.Last(); last != nil {
-		return last.URL
-	}
-	return f.URL
 }
 
 // findAnsweringOrigin returns the first origin whose robots.txt gets a final reply or, failing that, the first that gives any reply.

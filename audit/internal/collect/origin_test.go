@@ -93,6 +93,14 @@ func TestFindingTheOrigin(t *testing.T) {
 		plainWWW = "http://www.example.com"
 		shop     = "https://shop.example.com"
 	)
+	const (
+		gate    = "https://consent.example.com"
+		signIn  = "<title>Sign in</title><form><input type=password></form>"
+		refresh = "<meta http-equiv=refresh content='0; url=" + shop + "/en/'>"
+	)
+	walled := paths{"/": signIn}
+	moved := paths{"/": "redirect " + shop, "/robots.txt": "redirect " + shop + "/robots.txt"}
+	walledWithRules := paths{"/": signIn, "/robots.txt": "User-agent: *"}
 	up := paths{"/": "home"}
 	optedOut := paths{"/robots.txt": "User-agent: SitewaveBot\nDisallow: /", "/": "home"}
 	closedToAll := paths{"/robots.txt": "User-agent: *\nDisallow: /"}
@@ -100,6 +108,7 @@ func TestFindingTheOrigin(t *testing.T) {
 	inEnglish := paths{"/en/": "home"}
 	toHTTPS := paths{"/robots.txt": "redirect " + bare + "/robots.txt"}
 	homeAt := func(location string) paths { return paths{"/": "redirect " + location} }
+	gatedShop := origins{bare: homeAt(shop), shop: homeAt(gate), gate: walled}
 
 	for name, test := range map[string]struct {
 		domain string
@@ -119,6 +128,13 @@ func TestFindingTheOrigin(t *testing.T) {
 		"the home page's last origin":  {"example.com", origins{bare: homeAt(shop + "/en/"), shop: inEnglish}, finding.Audited, shop},
 		"an origin that shuts us out":  {"example.com", origins{bare: homeAt(shop), shop: closedToAll}, finding.Audited, shop},
 		"never a forbidden origin":     {"example.com", origins{bare: homeAt("http://localhost/")}, finding.Audited, bare},
+		"by a meta refresh":            {"example.com", origins{bare: {"/": refresh}, shop: inEnglish}, finding.Audited, shop},
+		"never a wall's":               {"example.com", origins{bare: homeAt(shop), shop: walled}, finding.Audited, bare},
+		"www, though it is walled":     {"example.com", origins{bare: homeAt(www), www: walled}, finding.Audited, www},
+		"moved with robots.txt":        {"example.com", origins{bare: moved, shop: walledWithRules}, finding.Audited, shop},
+		"before a gate":                {"example.com", gatedShop, finding.Audited, shop},
+		"not a gate that opts out":     {"example.com", origins{bare: homeAt(gate), gate: optedOut}, finding.Audited, bare},
+		"not a gate that is down":      {"example.com", origins{bare: homeAt(gate)}, finding.Audited, bare},
 		"opted out":                    {"example.com", origins{bare: optedOut}, finding.OptedOut, bare},
 		"opted out after a redirect":   {"example.com", origins{bare: homeAt(www), www: optedOut}, finding.OptedOut, www},
 		"a reserved name":              {"example.test", origins{"https://example.test": up}, finding.Rejected, ""},

@@ -38,9 +38,12 @@ func (v *visitor) collectOtherScheme() {
 	for range maxHops {
 		request := pageRequest(evidence.ForPlainHTTP, "", next)
 		request.NoRedirects = true
-		hop := v.fetcher.Do(request)
+		hop := v.finalReply(v.fetcher.Do(request))
+		if hop == nil {
+			return
+		}
 
-		target := redirectTarget(v.finalReply(hop))
+		target := hop.RedirectTarget()
 		if target == nil || target.Scheme != scheme {
 			return
 		}

@@ -100,13 +100,21 @@ func (c *call) RoundTrip(request *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 
-	return &http.Response{
+	response := &http.Response{
 		StatusCode:   hop.Status,
 		Header:       http.Header{"Location": hop.Header["Location"]},
 		Body:         http.NoBody,
 		Uncompressed: true,
 		Request:      request,
-	}, nil
+	}
+	// A meta refresh is handed on as a redirect, so that it passes the same rules. Only a page's reader would follow one.
+	if c.request.Purpose.IsPage() {
+		if target := c.session.recorder.replies.Read(hop).Refresh(); target != nil {
+			response.StatusCode = http.StatusFound
+			response.Header.Set("Location", target.String())
+		}
+	}
+	return response, nil
 }
 
 func (c *call) sendAndRecord(outgoing *http.Request) (*evidence.Exchange, error) {

@@ -1,10 +1,12 @@
-// Package challenge recognises the challenge and block pages of bot managers. It looks only for
-// markers that a vendor's wall has and that an ordinary page behind the same vendor lacks.
+// Package challenge recognises walls: pages that are served in place of the site. It knows some by a marker that
+// a vendor's wall has and an ordinary page behind the same vendor lacks, and the rest by what they say and what they lack.
 package challenge
 
 import (
 	"bytes"
+	"cmp"
 	"net/http"
+	"net/url"
 	"strings"
 
 	"github.com/sitewave-project/sitewave/audit/internal/formats/page"
@@ -56,8 +58,8 @@ func Denies(status int) bool {
 	return status >= http.StatusBadRequest && status != http.StatusNotFound && status != http.StatusGone
 }
 
-// InBody returns the wall that a body shows. It avoids calling parse for a page that would not otherwise be parsed,
-// unless the bytes hold some wall's marker.
+// InBody returns the wall that a body shows by a vendor's marker. It avoids calling parse for a page that
+// would not otherwise be parsed, unless the bytes hold some wall's marker.
 func InBody(status int, body []byte, parse func() (*page.Page, error)) Wall {
 	// A long page with a 2xx status will be parsed anyway, and a long text rules out every signature at once.
 	const longBody = 16 << 10
@@ -74,8 +76,16 @@ func InBody(status int, body []byte, parse func() (*page.Page, error)) Wall {
 		}
 		p, err := parse()
 		if err == nil && s.matches(status, p) {
-			return s.wall()
+			return Wall{Kind: cmp.Or(s.wall, Challenge), Vendor: s.vendor}
 		}
 	}
 	return Wall{}
+}
+
+// InPage returns the wall that a page is by its wording or its address, whoever made it.
+func InPage(status int, p *page.Page, served *url.URL) Wall {
+	if isSalePage(served) {
+		return Wall{Kind: Placeholder}
+	}
+	return Wall{Kind: byWording(status, p, served)}
 }

@@ -35,10 +35,18 @@ func TestInBody(t *testing.T) {
 		{200, "<title>Loading</title>" + imperva, Wall{Kind: Challenge, Vendor: "Imperva"}},
 		{200, "<title>Making sure you&#39;re not a bot!</title>", Wall{Kind: Challenge, Vendor: "Anubis"}},
 		{200, "<p>Press &amp; Hold to confirm you are a human", Wall{Kind: Challenge, Vendor: "HUMAN"}},
+		{200, prose[:900] + `<div id="px-captcha"></div><script>_pxAppId='a'</script>`, Wall{Kind: Challenge, Vendor: "HUMAN"}},
+		{200, `<form><input type=hidden name=wsidchk></form>`, Wall{Kind: Challenge, Vendor: "Imunify360"}},
+		{200, `<script>post("/_sec/verify", {"bm-verify": 1})</script>`, Wall{Kind: Challenge, Vendor: "Akamai"}},
+		{200, `<form action="/errors/validateCaptcha"><button>Weiter</button></form>`, Wall{Kind: Challenge, Vendor: "Amazon"}},
+		{200, "<title>Radware Block Page</title>", Wall{Kind: Block, Vendor: "Radware"}},
+		{200, `<script>document.cookie="a=1";location.reload()</script>`, Wall{Kind: Challenge}},
+		{200, `<script>window.location.href="/lander"</script>`, Wall{Kind: Placeholder, Vendor: "GoDaddy"}},
 
 		// Ordinary pages behind the same vendors, and pages about them.
 		{200, `<script src="/cdn-cgi/challenge-platform/scripts/jsd/main.js"></script><div class="cf-turnstile">`, Wall{}},
 		{200, prose + imperva, Wall{}},
+		{200, `<script src="/app.js"></script><script>document.cookie="a=1";location.reload()</script>`, Wall{}},
 		{404, "<h1>Not found</h1>" + imperva, Wall{}},
 		{200, `<div id=root></div><script src="/app.js"></script>` + imperva, Wall{}},
 		{200, prose + `<form><div id="px-captcha"></div></form>`, Wall{}},

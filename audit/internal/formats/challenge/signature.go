@@ -16,7 +16,7 @@ const (
 // signature describes one vendor's wall. An empty string sets no condition.
 type signature struct {
 	vendor      string
-	final       bool       // it is a block, and not a challenge
+	wall        Kind       // a challenge unless it is given
 	marker      string     // must be in the body's bytes
 	kind        markerKind // what else must hold of the marker
 	alsoInBody  string     // must be in the body's bytes too
@@ -32,20 +32,17 @@ const (
 	markup markerKind = iota
 	// widget is markup that an ordinary page may embed too, as a form does a CAPTCHA.
 	widget
+	// container is where a vendor draws its challenge. An ordinary page has one only in a form.
+	container
 	// wholeTitle is the page's title, but for final punctuation.
 	wholeTitle
 	// phrase may stand anywhere, in a page that has an error status or next to no text.
 	phrase
 	// loneScript is a script that ordinary pages load too, so the page must have nothing else.
 	loneScript
+	// inlineScript is code that an app's shell may have too, so the page must have no text and load no script.
+	inlineScript
 )
-
-func (s signature) wall() Wall {
-	if s.final {
-		return Wall{Kind: Block, Vendor: s.vendor}
-	}
-	return Wall{Kind: Challenge, Vendor: s.vendor}
-}
 
 // matches reports whether a page whose bytes hold the signature's markers is that wall.
 func (s signature) matches(status int, p *page.Page) bool {
@@ -62,10 +59,14 @@ func (s signature) matches(status int, p *page.Page) bool {
 		return !strings.Contains(p.Text, s.marker)
 	case widget:
 		return !strings.Contains(p.Text, s.marker) && (denied || hasRoomOnlyForWidget(p))
+	case container:
+		return !strings.Contains(p.Text, s.marker) && !hasForm(p)
 	case wholeTitle:
 		return strings.TrimRight(p.Title, ".…!") == s.expectedTitle()
 	case loneScript:
 		return s.isAloneOnPage(status, p)
+	case inlineScript:
+		return p.Text == "" && len(p.Scripts) == 0
 	default:
 		return denied || p.IsShell()
 	}
@@ -73,8 +74,7 @@ func (s signature) matches(status int, p *page.Page) bool {
 
 // hasRoomOnlyForWidget reports whether a page has little text and no form to send.
 func hasRoomOnlyForWidget(p *page.Page) bool {
-	hasForm := slices.ContainsFunc(p.Buttons, func(button page.Control) bool { return button.Submits })
-	return !hasForm && p.Characters() <= widgetCharacters
+	return !hasForm(p) && p.Characters() <= widgetCharacters
 }
 
 func (s signature) expectedTitle() string {
@@ -103,33 +103,65 @@ var signatures = []signature{
 	{vendor: "Cloudflare", marker: "cf-browser-verification"},
 	{vendor: "Cloudflare", marker: "Just a moment", kind: wholeTitle},
 	{vendor: "Cloudflare", marker: "Attention Required! | Cloudflare", alsoInBody: "captcha-bypass", kind: wholeTitle},
-	{vendor: "Cloudflare", marker: "Attention Required! | Cloudflare", kind: wholeTitle, final: true},
-	{vendor: "Cloudflare", marker: "Sorry, you have been blocked", kind: phrase, final: true},
-	{vendor: "Cloudflare", marker: "used Cloudflare to restrict access", kind: phrase, final: true},
-	{vendor: "Akamai", marker: "Denied", kind: wholeTitle, title: "Access Denied", visibleText: "Reference #", final: true},
-	{vendor: "Akamai", marker: "Denied", kind: wholeTitle, title: "Access Denied", visibleText: "errors.edgesuite.net", final: true},
-	{vendor: "Akamai", marker: "sec-if-cpt-container", kind: widget},
+	{vendor: "Cloudflare", marker: "Attention Required! | Cloudflare", kind: wholeTitle, wall: Block},
+	{vendor: "Cloudflare", marker: "Sorry, you have been blocked", kind: phrase, wall: Block},
+	{vendor: "Cloudflare", marker: "used Cloudflare to restrict access", kind: phrase, wall: Block},
+	{vendor: "Akamai", marker: "Denied", kind: wholeTitle, title: "Access Denied", visibleText: "Reference #", wall: Block},
+	{vendor: "Akamai", marker: "Denied", kind: wholeTitle, title: "Access Denied", visibleText: "errors.edgesuite.net", wall: Block},
+	{vendor: "Akamai", marker: "sec-if-cpt-container", kind: container},
+	{vendor: "Akamai", marker: "bm-verify", alsoInBody: "/_sec/verify"},
+	{vendor: "Akamai", marker: "triggerInterstitialChallenge"},
+	{vendor: "Akamai", marker: "?bm-verify=", kind: widget},
 	{vendor: "Akamai", marker: "/_sec/cp_challenge/", kind: widget},
 	{vendor: "DataDome", marker: "captcha-delivery.com", alsoInBody: "var dd=", kind: widget},
 	{vendor: "DataDome", marker: "captcha-delivery.com", alsoInBody: "var dd =", kind: widget},
 	{vendor: "DataDome", marker: "captcha-delivery.com/captcha", kind: phrase},
 	{vendor: "DataDome", marker: "captcha-delivery.com/interstitial", kind: phrase},
 	{vendor: "HUMAN", marker: "px-captcha", kind: widget},
+	{vendor: "HUMAN", marker: "px-captcha", alsoInBody: "_pxAppId", kind: container},
 	{vendor: "HUMAN", marker: "captcha.px-cdn.net", kind: widget},
 	{vendor: "HUMAN", marker: "Hold to confirm", kind: phrase, visibleText: "Press & Hold"},
 	{vendor: "HUMAN", marker: "_pxAppId", kind: widget, visibleText: "Press & Hold"},
-	{vendor: "Imperva", marker: "Incapsula incident ID", kind: phrase, final: true},
+	{vendor: "Imperva", marker: "Incapsula incident ID", kind: phrase, wall: Block},
 	{vendor: "Imperva", marker: "Pardon Our Interruption", kind: wholeTitle},
 	{vendor: "Imperva", marker: "/_Incapsula_Resource", kind: loneScript},
 	{vendor: "AWS WAF", marker: "window.gokuProps", kind: widget},
-	{vendor: "F5", marker: "Request Rejected", kind: wholeTitle, visibleText: "The requested URL was rejected", final: true},
+	{vendor: "F5", marker: "Request Rejected", kind: wholeTitle, visibleText: "The requested URL was rejected", wall: Block},
 	{vendor: "Vercel", marker: "Vercel Security Checkpoint", kind: wholeTitle},
-	{vendor: "Anubis", marker: "Oh noes", alsoInBody: "anubis", kind: wholeTitle, final: true},
+	{vendor: "Anubis", marker: "Oh noes", alsoInBody: "anubis", kind: wholeTitle, wall: Block},
 	{vendor: "Anubis", marker: "re not a bot", kind: wholeTitle, title: "Making sure you're not a bot"},
 	{vendor: "Anubis", marker: "anubis_challenge"},
 	{vendor: "Anubis", marker: "anubis_version"},
 	{vendor: "Kasada", marker: "/ips.js?", alsoInBody: "KPSDK", kind: widget},
-	{vendor: "Sucuri", marker: "Sucuri WebSite Firewall - Access Denied", kind: wholeTitle, final: true},
+	{vendor: "Sucuri", marker: "Sucuri WebSite Firewall - Access Denied", kind: wholeTitle, wall: Block},
 	{vendor: "SiteGround", marker: "/.well-known/sgcaptcha/"},
 	{vendor: "Fastly", marker: "Client Challenge", alsoInBody: "/_fs-ch-", kind: wholeTitle},
+	{vendor: "Imunify360", marker: "wsidchk"},
+	{vendor: "Amazon", marker: "/errors/validateCaptcha"},
+	{vendor: "Amazon", marker: "/errors_page/validateCaptcha"},
+	{vendor: "Radware", marker: "Radware Captcha Page", kind: wholeTitle},
+	{vendor: "Radware", marker: "Radware Bot Manager Captcha", kind: wholeTitle},
+	{vendor: "Radware", marker: "ShieldSquare Captcha", kind: wholeTitle},
+	{vendor: "Radware", marker: "Radware Block Page", kind: wholeTitle, wall: Block},
+	{vendor: "Radware", marker: "Radware Bot Manager Block", kind: wholeTitle, wall: Block},
+	{vendor: "Radware", marker: "captcha.perfdrive.com", kind: container},
+	{vendor: "Servicepipe", marker: "id_captcha_frame_div", kind: container},
+	{vendor: "Sucuri", marker: "sucuri_cloudproxy_js"},
+	{vendor: "DDoS-Guard", marker: "/.well-known/ddos-guard/js-challenge/"},
+	{vendor: "Qrator", marker: "/__qrator/", kind: loneScript},
+	{vendor: "F5", marker: "bobcmn", alsoInBody: "/TSPD/", kind: inlineScript},
+	{vendor: "Netsweeper", marker: "/webadmin/deny", kind: widget, wall: Block},
+
+	// Challenges of no one vendor, whose script sets a cookie and asks for the page again.
+	{marker: "document.cookie", alsoInBody: "location.reload(", kind: inlineScript},
+	{marker: "slowAES.decrypt", kind: widget},
+
+	// Parking services, whose pages are drawn by script.
+	{vendor: "GoDaddy", marker: `location.href="/lander`, kind: inlineScript, wall: Placeholder},
+	{vendor: "GoDaddy", marker: "/parking-lander/", kind: widget, wall: Placeholder},
+	{vendor: "Sedo", marker: "sedoparking.com", wall: Placeholder},
+	{vendor: "ParkingCrew", marker: "parkingcrew.net", wall: Placeholder},
+	{vendor: "Bodis", marker: "window.park =", kind: widget, wall: Placeholder},
+	{vendor: "Google", marker: "/adsense/domains/caf.js", wall: Placeholder},
+	{vendor: "cPanel", marker: "/cgi-sys/defaultwebpage.cgi", kind: widget, wall: Placeholder},
 }

@@ -1,0 +1,141 @@
+package challenge
+
+import (
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/sitewave-project/sitewave/audit/internal/formats/address"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/page"
+	"github.com/sitewave-project/sitewave/internal/host"
+)
+
+// size is how much of a site a page holds.
+type size struct {
+	characters int // of visible text
+	siteLinks  int // to other pages of the same site
+}
+
+func (s size) within(limit size) bool {
+	return s.characters <= limit.characters && s.siteLinks <= limit.siteLinks
+}
+
+// notice is a page as it is read for the wording of a wall.
+type notice struct {
+	size
+	page      *page.Page
+	url       *url.URL
+	titles    []words // the parts of the title
+	headlines []words // those, and the parts of the first heading
+	sentences []words // of the text, less its first heading and its quotations
+}
+
+var (
+	// headlineBreak parts a headline from the site's name, or from a second sentence.
+	headlineBreak = regexp.MustCompile(`\s[-–—·•»/]\s|::|[|｜]|[.!…]\s`)
+	sentenceBreak = regexp.MustCompile(`[.!?]\s|[\n。]`)
+	quotation     = regexp.MustCompile(`["“„«「][^"“”«»「」\n]{1,120}["”“»」]|‘[^‘’\n]{1,120}’`)
+)
+
+func newNotice(p *page.Page, served *url.URL) *notice {
+	n := &notice{
+		size:   size{characters: p.Characters(), siteLinks: countSiteLinks(p, served)},
+		page:   p,
+		url:    served,
+		titles: split(p.Title, headlineBreak),
+	}
+
+	heading := firstHeading(p.Headings)
+	text := strings.Replace(p.Text, heading, "", 1)
+	if heading == "" {
+		heading, _, _ = strings.Cut(p.Text, "\n")
+	}
+	n.headlines = slices.Concat(n.titles, split(heading, headlineBreak))
+	n.sentences = split(text, sentenceBreak)
+	return n
+}
+
+// split returns the parts of a text. It leaves out quotations, in which a page speaks of walls without being one.
+func split(text string, separator *regexp.Regexp) []words {
+	var parts []words
+	for _, part := range separator.Split(quotation.ReplaceAllString(text, " quotation "), -1) {
+		parts = append(parts, wordsOf(part))
+	}
+	return parts
+}
+
+// firstHeading returns the first h1 or, without one, the first heading of any level.
+func firstHeading(headings []page.Heading) string {
+	if len(headings) == 0 {
+		return ""
+	}
+	h1 := slices.IndexFunc(headings, func(heading page.Heading) bool { return heading.Level == 1 })
+	return headings[max(h1, 0)].Text
+}
+
+// countSiteLinks counts the other paths of the same site that a page links to. It leaves out the home page,
+// the policies and the pages on the site itself, to which walls link too.
+func countSiteLinks(p *page.Page, served *url.URL) int {
+	paths := map[string]bool{}
+	for _, anchor := range p.Anchors {
+		target := p.Resolve(anchor.Href)
+		if target == nil || target.Path == served.Path || !host.SameSite(target.Host, served.Host) {
+			continue
+		}
+		kind := address.KindOf(target)
+		if kind != address.Home && kind != address.Policy && kind != address.About {
+			paths[target.Path] = true
+		}
+	}
+	return len(paths)
+}
+
+// isHeadlined reports whether the title or the first heading is one of the phrases, with at most so many other words.
+func (n *notice) isHeadlined(list phrases, otherWords int) bool {
+	return slices.ContainsFunc(n.headlines, func(headline words) bool { return list.makeUp(headline, otherWords) })
+}
+
+// isTitled is isHeadlined for the title alone.
+func (n *notice) isTitled(list phrases, otherWords int) bool {
+	return slices.ContainsFunc(n.titles, func(title words) bool { return list.makeUp(title, otherWords) })
+}
+
+// isWhatItsAddressNames reports whether the page is headed by the words of its own slug.
+// Such a page is the article or product that was asked for, whatever it says: a wall is the same at any address.
+func (n *notice) isWhatItsAddressNames() bool {
+	segments := strings.Split(strings.Trim(n.url.Path, "/"), "/")
+	slug := strings.Fields(string(wordsOf(segments[len(segments)-1])))
+
+	switch address.KindOf(n.url) {
+	case address.Article, address.Post, address.Product, address.Item, address.Piece:
+	case address.Slug, address.Numbered:
+		if len(slug) <= longestWallSlug {
+			return false
+		}
+	default:
+		return false
+	}
+
+	headline := string(wordsOf(n.page.Title + " " + firstHeading(n.page.Headings)))
+	shared := 0
+	for _, word := range slug {
+		if strings.Contains(headline, " "+word+" ") {
+			shared++
+		}
+	}
+	return 2*shared > len(slug)
+}
+
+// longestWallSlug is the most words in the name of a wall that has an address of its own, as /site-is-blocked.
+const longestWallSlug = 3
+
+// hasField reports whether the page has a form field of one of the types.
+func (n *notice) hasField(types ...string) bool {
+	return slices.ContainsFunc(n.page.Fields, func(field page.Field) bool { return slices.Contains(types, field.Type) })
+}
+
+// hasForm reports whether the page has a button that sends a form.
+func hasForm(p *page.Page) bool {
+	return slices.ContainsFunc(p.Buttons, func(button page.Control) bool { return button.Submits })
+}

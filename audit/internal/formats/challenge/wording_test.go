@@ -1,0 +1,155 @@
+package challenge
+
+import (
+	"net/url"
+	"strings"
+	"testing"
+
+	"github.com/sitewave-project/sitewave/audit/internal/formats/page"
+)
+
+const (
+	passwordForm = `<form method=post><input type=password name=p><button>Go</button></form>`
+	cookieTalk   = `<p>We and our partners keep cookies on your device to count visits and to choose ads.</p>`
+	acceptForm   = `<form method=post><button>Accept all</button></form>`
+	appShell     = `<div id=root></div><script src=/app.js></script>`
+	menu         = `<nav><a href=/tea>Tea</a> <a href=/pots>Pots</a> <a href=/cups>Cups</a> <a href=/trays>Trays</a></nav>`
+)
+
+// prose returns a paragraph of about so many characters.
+func prose(characters int) string {
+	const sentence = "The tide came in over the flats. "
+	return "<p>" + strings.Repeat(sentence, characters/len(sentence)) + "</p>"
+}
+
+func headed(headline string) string {
+	return "<title>" + headline + "</title><h1>" + headline + "</h1>"
+}
+
+func kindAt(t *testing.T, status int, location, body string) Kind {
+	t.Helper()
+	served, err := (&url.URL{Scheme: "https", Host: "teahouse.example"}).Parse(location)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, err := page.Parse([]byte(body), served)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return InPage(status, p, served).Kind
+}
+
+func TestWallsAreKnownByTheirWording(t *testing.T) {
+	for name, c := range map[string]struct {
+		location, body string
+		want           Kind
+	}{
+		"a title and a script":      {"/", `<title>Teahouse | Browser check</title><script src=/c.js></script>`, Challenge},
+		"a title that asks to wait": {"/", `<title>Einen Moment bitte…</title>`, Challenge},
+		"a request for proof":       {"/", `<title>Teahouse</title><p>Merci de confirmer que vous n'êtes pas un robot.`, Challenge},
+		"a challenge with advice":   {"/", headed("Security check") + `<p>Show us that you’re human.` + prose(1200), Challenge},
+		"a challenge in Chinese":    {"/", `<title>茶馆</title><p>请拖动滑块完成验证`, Challenge},
+		"at an article's address":   {"/2026/01/02/tides-turn-early", headed("Are you a robot?"), Challenge},
+
+		"a bare refusal":         {"/", headed("Acceso denegado"), Block},
+		"a court's order":        {"/", `<title>Notice</title><p>This website has been blocked by order of the court.` + prose(400), Block},
+		"a provider's notice":    {"/", headed("Доступ ограничен") + `<p>Сайт заблокирован по решению суда.` + menu + prose(900), Block},
+		"a notice for a country": {"/", `<title>Teahouse</title><p>Sorry, this site is not available in your region.`, Block},
+		"a notice in Korean":     {"/", `<p>접속하려는 사이트는 법에 따라 차단되었습니다.`, Block},
+
+		"consent in place":            {"/", headed("Bevor Sie fortfahren") + `<p>Mit Cookies.<p><a href=/ok>Zustimmen</a>`, Gate},
+		"consent with no headline":    {"/", headed("Teahouse") + cookieTalk + acceptForm, Gate},
+		"long consent at its address": {"https://consent.group.example/", cookieTalk + prose(3000) + acceptForm, Gate},
+		"consent drawn by script":     {"https://group.example/consent?site=1", appShell, Gate},
+		"a language that we lack":     {"/lango?returnUrl=%2F", prose(600) + `<form><button>Ndiyo</button></form>`, Gate},
+		"a lone password":             {"/", headed("Teahouse") + passwordForm, Gate},
+		"a closed store":              {"/", headed("Opening soon") + prose(300) + passwordForm, Gate},
+		"a sign-in page among menus":  {"/account/login", menu + prose(300) + passwordForm + "<footer>" + prose(6000), Gate},
+		"a sign-in page in place":     {"/", headed("Inloggen") + prose(300) + passwordForm, Gate},
+		"a sign-in with no password":  {"/", headed("Sign in") + `<a href=https://id.example/>Use your work account</a>`, Gate},
+		"a question of age":           {"/", headed("Are you over 18?") + `<button>Yes</button>`, Gate},
+
+		"for sale by name":        {"/", headed("teahouse.example is for sale"), Placeholder},
+		"for sale in German":      {"/", headed("teahouse.example") + `<p>Diese Domain steht zum Verkauf.` + prose(300), Placeholder},
+		"a marketplace's page":    {"https://www.hugedomains.com/domain_profile.cfm?d=a", menu + prose(6000), Placeholder},
+		"coming soon":             {"/", `<title>Teahouse</title><h1>Something new is coming soon</h1><input type=email>`, Placeholder},
+		"under construction":      {"/", `<title>Teahouse</title><p>Notre site est en construction.`, Placeholder},
+		"a server's long default": {"/", `<title>Apache2 Debian Default Page: It works</title>` + prose(3000), Placeholder},
+		"a server's short one":    {"/", `<h1>It works!</h1>`, Placeholder},
+	} {
+		if got := kindAt(t, 200, c.location, c.body); got != c.want {
+			t.Errorf("%s: kind %d, want %d", name, got, c.want)
+		}
+	}
+}
+
+func TestPagesOfTheSiteAreNoWalls(t *testing.T) {
+	banner := `<div class=cookie-banner><h2>We value your privacy</h2>` + cookieTalk + acceptForm + `</div>`
+	for name, c := range map[string]struct{ location, body string }{
+		"a shell":                    {"/", `<title>Teahouse</title>` + appShell},
+		"a shell that is loading":    {"/", `<title>Loading…</title><p>One moment, please` + appShell},
+		"a shell that needs script":  {"/", `<title>Teahouse</title><p>This site will not work while JavaScript is blocked.` + appShell},
+		"a shell under a banner":     {"/", `<title>Teahouse</title>` + appShell + banner},
+		"a shell under a login box":  {"/", `<title>Teahouse</title><dialog><h1>Sign in</h1>` + passwordForm + `</dialog>` + appShell},
+		"a shell with a hidden form": {"/", `<title>Teahouse</title><form><input type=password></form>`},
+		"a short page":               {"/", headed("Teahouse") + `<p>Open daily. Access to the garden is restricted in winter.`},
+		"a short page and a banner":  {"/", banner + headed("Teahouse") + prose(200)},
+		"a page and a login box":     {"/", headed("Teahouse") + prose(300) + `<h2>Log in</h2>` + passwordForm},
+		"a page under a login box":   {"/", `<title>Teahouse</title><div><h1>Sign in</h1>` + passwordForm + `</div>` + prose(1200)},
+		"a form with a CAPTCHA":      {"/contact", headed("Write to us") + `<textarea></textarea>I am not a robot`},
+		"a cookie policy":            {"/cookies", headed("Cookie policy") + cookieTalk + acceptForm},
+		"a privacy policy":           {"/privacy", headed("Your privacy") + cookieTalk + prose(900) + banner},
+		"an article on CAPTCHAs":     {"/?p=7", headed("Puzzles that waste our time") + `<p>They say “prove you are human”.` + prose(300)},
+		"an article on blocking":     {"/2026/01/02/access-denied", headed("Access denied") + `<p>This site was blocked.` + prose(600)},
+		"a long one at any address":  {"/?p=7", headed("Access denied") + `<p>This site was blocked.` + prose(2500)},
+		"a guide to a server":        {"/blog/welcome-to-nginx", headed("Welcome to nginx") + prose(900)},
+		"a product":                  {"/products/coming-soon-poster", headed("Coming soon poster")},
+		"a store's next goods":       {"/new", headed("Coming soon") + menu + prose(100)},
+		"a page that is missing":     {"/x", headed("Page not found") + `<p>The page you asked for is gone, or access is denied.`},
+		"a stub that redirects":      {"/", `<title>One moment, please</title><meta http-equiv=refresh content="0;url=/en/">`},
+	} {
+		if got := kindAt(t, 200, c.location, c.body); got != None {
+			t.Errorf("%s: taken for a wall of kind %d", name, got)
+		}
+	}
+}
+
+func TestWordingUnderAnErrorStatus(t *testing.T) {
+	for _, c := range []struct {
+		status int
+		body   string
+		want   Kind
+	}{
+		{403, headed("Access denied"), None},
+		{503, headed("Down for maintenance"), None},
+		{503, headed("Checking your browser"), Challenge},
+		{503, headed("Coming soon"), Placeholder},
+		{403, headed("Test Page for the HTTP Server on Fedora"), Placeholder},
+		{401, headed("Teahouse") + passwordForm, Gate},
+	} {
+		if got := kindAt(t, c.status, "/", c.body); got != c.want {
+			t.Errorf("%d %q: kind %d, want %d", c.status, c.body, got, c.want)
+		}
+	}
+}
+
+func TestSuggestedBy(t *testing.T) {
+	for location, want := range map[string]bool{
+		"https://consent.group.example/":                 true,
+		"https://group.example/wp-login.php":             true,
+		"https://group.example/a?callbackUrl=https://b/": true,
+		"https://blocked.provider.example/":              true,
+		"https://login.example/":                         false,
+		"https://id.teahouse.example/":                   false,
+		"https://new.example/?ref=https://old.example/":  false,
+		"https://new.example/en/?redirected=true":        false,
+	} {
+		u, err := url.Parse(location)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := SuggestedBy(u); got != want {
+			t.Errorf("%s: %t, want %t", location, got, want)
+		}
+	}
+}
