@@ -88,6 +88,8 @@ func (p *Page) looksLikeFeed(link Link) bool {
 	location := readFeedAddress(target)
 	label := latinWords(link.Title)
 	switch {
+	case location.asksForFeed():
+		return true
 	case location.isOtherThing():
 		return false
 	case location.isFeed(), namesFeed(link.Title):
@@ -116,7 +118,11 @@ func namesFeed(text string) bool {
 
 	words := latinWords(text)
 	saysFeed := hasAnyOf(words, []string{"feed", "feeds", "flux", "xml"})
-	return hasAnyOf(words, []string{"rss", "rssfeed"}) || (saysFeed && slices.Contains(words, "atom"))
+	if saysFeed {
+		return hasAnyOf(words, []string{"rss", "atom"})
+	}
+	isHeadline := len(words) > 2 && words[0] == "rss" // as in "RSS chief resigns"
+	return !isHeadline && hasAnyOf(words, []string{"rss", "rssfeed"})
 }
 
 // feedAddress is an address in the parts that can show a feed, in lower case.
@@ -154,7 +160,8 @@ var (
 // isOtherThing reports whether the address is an image's, an article's, or that of a page about a subject.
 func (a feedAddress) isOtherThing() bool {
 	const headlineWords = 5
-	isHeadline := strings.Count(a.name, "-")+1 >= headlineWords && a.extension != ".xml" && a.extension != ".rss"
+	isFeedFile := a.extension == ".xml" || a.extension == ".rss"
+	isHeadline := !isFeedFile && strings.Count(a.name, "-")+1 >= headlineWords
 	isSubject := a.extension == "" && slices.Contains(subjectFolders, a.parent)
 	return isHeadline || isSubject || slices.Contains(notFeedExtensions, a.extension)
 }
@@ -164,7 +171,7 @@ func (a feedAddress) isFeed() bool {
 	switch {
 	case a.extension == ".rss", a.extension == ".atom", a.name == "rss", a.name == "rss2":
 		return true
-	case a.isOnFeedHost(), a.asksForFeed():
+	case a.isOnFeedHost():
 		return true
 	case a.extension == ".xml", a.extension == ".rdf":
 		return a.name == "index" || hasAnyOf(latinWords(a.name), feedFormats) || hasAnyOf(a.folders, []string{"rss", "feed", "feeds"})

@@ -46,7 +46,8 @@ var readers = map[string]struct {
 			`{"serverInfo":{"name":"desk"},"transport":{"type":"streamable-http","endpoint":"/mcp"},"capabilities":["tools"]}`,
 			`{"name":"desk","transport":"http","serverUrl":"https://a.test/mcp"}`,
 			`{"name":"test.a/desk","version":1,"remotes":[{"type":"sse","url":"https://{region}.a.test/sse"}]}`,
-			`{"entries":[{"type":"application/ai-catalog+json","data":{"entries":[{"type":"application/mcp-server-card+json","url":"/a"}]}}]}`,
+			`{"entries":[{"type":"application/ai-catalog+json",` +
+				`"data":{"entries":[{"type":"application/mcp-server-card+json","url":"/a"}]}}]}`,
 			`{"mcpServers":{"desk":{"url":"https://a.test/mcp"}}}`,
 			`{"servers":[{"name":"desk","endpoint":"https://a.test/mcp"}]}`,
 			`{"entries":[{"type":"text/markdown","url":"/a.md"},{"identifier":"urn:a",` +
