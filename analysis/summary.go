@@ -19,7 +19,7 @@ type Summary struct {
 
 	Confidence     map[finding.Confidence]int `json:"confidence"`      // of the audited
 	LowConfidence  map[string]int             `json:"low_confidence"`  // by reason, whether or not the rubric excludes them
-	ScannerBlocked int                        `json:"scanner_blocked"` // audited sites that turned away even a browser
+	ScannerBlocked int                        `json:"scanner_blocked"` // audited sites that turned away our imitation of Chrome
 
 	Statistics
 	AllAudited Statistics          `json:"all_audited"` // with the excluded in, where they have a score

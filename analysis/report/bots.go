@@ -26,7 +26,7 @@ type botTally struct {
 
 func (s *study) tallyBots(record finding.Record) {
 	for position, policy := range record.Bots {
-		// A site that refuses our address under any name shows nothing about one bot.
+		// A site that refuses us even under Chrome's name shows nothing about one bot.
 		if record.Site.ScannerBlocked {
 			policy.Enforced = ""
 		}
@@ -128,15 +128,16 @@ func (s *study) enforcementSection() document.Section {
 
 	section := document.Section{Title: "Stated against enforced"}
 	if len(table.Rows) == 0 {
-		section.Body.Say("No site that admits a browser was seen answering a request under a bot's name, so enforcement is unknown. " +
-			"The access collector measures it.")
+		section.Body.Say("No site that admits our imitation of Chrome was seen answering a request under a bot's name, " +
+			"so enforcement is unknown. The access collector measures it.")
 		return section
 	}
 	section.Body.Say("We then asked for pages under each bot's User-Agent string. " +
-		"Refused means a block or a challenge; served includes an empty JavaScript page. " +
+		"Refused means a challenge, a block, another page in place of the one that Chrome's string got, " +
+		"or a dropped connection or error while Chrome's was served. Served includes an empty JavaScript page. " +
 		"A site may refuse our imitation and admit the real bot.")
 	if s.summary.ScannerBlocked > 0 {
-		section.Body.Say("Left out: %s where even an ordinary browser was turned away, "+
+		section.Body.Say("Left out: %s where our imitation of Chrome was turned away too, "+
 			"so that a refusal says nothing about a particular bot.", document.Count(s.summary.ScannerBlocked, "site"))
 	}
 	section.Body.Add(table)

@@ -109,7 +109,7 @@ func confidenceSentences(e analysis.Explanation) string {
 	}
 	text += fmt.Sprintf(", and we could look at %s of the rubric's weight.", document.Percent(e.Coverage))
 	if e.ScannerBlocked {
-		text += " Even an ordinary browser was turned away from our address, so others may be treated better."
+		text += " Our imitation of Chrome was turned away too; a real browser, or another address, may be served."
 	}
 	return text
 }

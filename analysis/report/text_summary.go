@@ -79,7 +79,7 @@ func populationSentences(s analysis.Summary) string {
 
 	if s.ScannerBlocked > 0 {
 		text += " " + document.Count(s.ScannerBlocked, "audited site") +
-			" turned away even an ordinary browser from our address, which may say more about the address than about the site."
+			" turned away our imitation of Chrome, which may say more about our client and address than about the site."
 	}
 	return text
 }

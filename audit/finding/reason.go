@@ -15,7 +15,7 @@ const (
 	Challenged      Reason = "challenged"       // a challenge or a block notice stood in place of the site
 	Gated           Reason = "gated"            // a consent, password or sign-in page stood in place of the site
 	Placeholder     Reason = "placeholder"      // a parked, for-sale, coming-soon or default server page stood in place of the site
-	Refused         Reason = "refused"          // the site refused us (401, 403 or 451)
+	Refused         Reason = "refused"          // the site refused the request, usually with a 4xx such as 401, 403 or 451
 	PaymentRequired Reason = "payment_required" // the site asked for payment (402)
 	RateLimited     Reason = "rate_limited"     // the site limited our rate (429 or 430) (transient)
 	ServerError     Reason = "server_error"     // the site answered with server errors (transient)

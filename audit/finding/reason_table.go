@@ -6,7 +6,7 @@ var reasonTable = []reasonRow{
 	{reason: Challenged, meaning: "a challenge or a block notice stood in place of the site", transient: false},
 	{reason: Gated, meaning: "a consent, password or sign-in page stood in place of the site", transient: false},
 	{reason: Placeholder, meaning: "a parked, for-sale, coming-soon or default server page stood in place of the site", transient: false},
-	{reason: Refused, meaning: "the site refused us (401, 403 or 451)", transient: false},
+	{reason: Refused, meaning: "the site refused the request, usually with a 4xx such as 401, 403 or 451", transient: false},
 	{reason: PaymentRequired, meaning: "the site asked for payment (402)", transient: false},
 	{reason: RateLimited, meaning: "the site limited our rate (429 or 430)", transient: true},
 	{reason: ServerError, meaning: "the site answered with server errors", transient: true},

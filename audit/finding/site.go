@@ -33,7 +33,7 @@ type Site struct {
 	DuplicateOf    string            `json:"duplicate_of" zero:"null"` // the key of the entry that counts instead
 	Pages          int               `json:"pages"`                    // sampled pages read
 	Confidence     Confidence        `json:"confidence" zero:"null"`   // high with three pages or more, medium with one or two, else low
-	ScannerBlocked bool              `json:"scanner_blocked"`          // even an ordinary browser was turned away from our address
+	ScannerBlocked bool              `json:"scanner_blocked"`          // our imitation of Chrome was turned away; a real browser may not be
 	Platform       string            `json:"platform" zero:"null"`
 	CDN            string            `json:"cdn" zero:"null"`
 	Attempt        int               `json:"attempt" zero:"null"` // from 1; 0 while pending

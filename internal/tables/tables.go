@@ -39,7 +39,7 @@ var Sites = columns.Table[finding.Site]{
 			func(s *finding.Site) *int { return &s.Pages }),
 		columns.Enum("confidence", "From three pages or more, one or two, or none.",
 			func(s *finding.Site) *finding.Confidence { return &s.Confidence }, confidences...),
-		columns.Bool("scanner_blocked", "Even an ordinary browser was turned away from our address.",
+		columns.Bool("scanner_blocked", "Our request with Chrome's headers was blocked or challenged. A real browser may be served.",
 			func(s *finding.Site) *bool { return &s.ScannerBlocked }),
 		columns.Text("platform", "The software that it runs on, where known.",
 			func(s *finding.Site) *string { return &s.Platform }),

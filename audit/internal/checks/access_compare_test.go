@@ -53,7 +53,7 @@ func TestAnAgentsPageIsComparedWithChromes(t *testing.T) {
 		"a notice under the same name": {kettle, inTemplate("Kettle", "Kettle", notice), path, block},
 		"a notice in plain text":       {kettle, notice, path, block},
 		"a notice of two words":        {kettle, "<!doctype html><h1>Ei kiitos</h1><script></script>", path, block},
-		"a decoy":                      {kettle, inTemplate("Moss", "Moss", inventedProse(2, 200)), path, block},
+		"an unrelated page":            {kettle, inTemplate("Moss", "Moss", inventedProse(2, 200)), path, block},
 		"another page with our filler": {kettle, inTemplate("Licences", "Licences", text), "/licences", block},
 		"sent away from a shell":       {shell, inTemplate("Lisenssit", "Lisenssit", notice), "/lisenssit", block},
 		"a token in the page":          {kettle, inTemplate("Kettle", "Kettle", text+" ref 9f3ab"), path, content},
@@ -92,7 +92,8 @@ func TestAPageThatDiffersForEveryoneIsNoNotice(t *testing.T) {
 		return inTemplate(inventedProse(seed, 5), inventedProse(seed, 5), inventedProse(seed, 200))
 	}
 
-	for seedOfOurs, want := range map[uint64]finding.Treatment{1: finding.TreatedBlock, 2: finding.TreatedBlock, 3: finding.TreatedContent} {
+	wants := map[uint64]finding.Treatment{1: finding.TreatedBlock, 2: finding.TreatedBlock, 3: finding.TreatedContent}
+	for seedOfOurs, want := range wants {
 		visit := visitOf(finding.Publisher,
 			homePage(edition(seedOfOurs)), accessAt(evidence.Browser, "/", "/", edition(1)), accessAt("GPTBot", "/", "/", edition(2)))
 		if got := policyOf(t, run(t, visit).Bots, "GPTBot").Enforced; got != want {

@@ -2,6 +2,7 @@ package checks
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -76,6 +77,28 @@ func TestCrawlersAreJudgedApartFromShoppingAgents(t *testing.T) {
 	visit := visitWithAccess(accessOutcomes{"GPTBot": "block block"})
 	expect(t, visit, "access.crawlers", "warn/refused=0.75")
 	expect(t, visit, "access.shopping_agents", "pass=1")
+}
+
+func TestNoAccessCheckPassesBehindAGate(t *testing.T) {
+	const gate = `<!doctype html><title>Protected</title><h1>Enter the password to continue</h1>` +
+		`<form method="post"><input type="password" name="password"><button>Enter</button></form>`
+	visit := visitWithAccess(nil)
+	visit.Fetches[0] = homePage(gate)
+
+	expectAll(t, visit, "access.", "no_challenge:skip/gated browser:skip/gated shopping_agents:skip/gated crawlers:skip/gated")
+}
+
+func TestAGateForOneAgentIsABlock(t *testing.T) {
+	const gate = `<!doctype html><title>Sign in</title><h1>Sign in</h1><form method="post"><input type="password" name="password"></form>`
+	for agent, wants := range map[string]string{
+		"GPTBot":         "crawlers:warn/gated=0.75 browser:pass",
+		evidence.Browser: "crawlers:pass=1 browser:skip/gated",
+	} {
+		visit := visitWithAccess(nil)
+		at := slices.IndexFunc(visit.Fetches, func(fetch *evidence.Fetch) bool { return fetch.Topic == agent })
+		visit.Fetches[at] = accessAt(agent, "/", "/login", gate)
+		expectAll(t, visit, "access.", wants)
+	}
 }
 
 func TestNoChallenge(t *testing.T) {

@@ -20,7 +20,8 @@ func TestRobotsChecks(t *testing.T) {
 		"missing": {robotsReply(404, "User-agent: GPTBot\nDisallow: /"), "present:fail/absent" + asEmpty},
 		"HTML":    {file("<!doctype html><h1>Welcome</h1>", "Disallow: /"), "present:fail/soft_404" + asEmpty},
 		"rules inside HTML": {
-			file("<!doctype html><pre>User-agent: ChatGPT-User", "User-agent: Claude-User", "User-agent: PerplexityBot", "Disallow: /</pre>"),
+			file("<!doctype html><pre>User-agent: ChatGPT-User", "User-agent: Claude-User",
+				"User-agent: PerplexityBot", "Disallow: /</pre>"),
 			"present:fail/malformed ai_directives:pass=3 agents_allowed:warn=0.5 portable:warn",
 		},
 		"JSON":    {file(`{"error": "no route"}`), "present:fail/soft_404" + asEmpty},
