@@ -21,6 +21,8 @@ var (
 	proseFields = []string{"note", "warnings", "description", "abstract", "message", "keywords"}
 	// countFields are the objects of summary.json that count sites by a word. A word that one lacks counts no sites.
 	countFields = []string{"states", "exclusions", "confidence", "low_confidence"}
+	// headlineFields are the fields of summary.json that no release may lack, however old it is.
+	headlineFields = []string{"listed", "audited", "scored", "excluded", "mean", "median", "min", "max"}
 )
 
 // checkSummary compares summary.json, and the headline in release.json, with the recomputed summary.
@@ -141,6 +143,8 @@ func (c jsonComparer) compareObjects(path string, published, found map[string]an
 			c.compare(fieldPath, countOf(published, name), countOf(found, name))
 		case slices.Contains(proseFields, name) && isText(publishedValue) && isText(foundValue):
 			c.compareProse(c.file, fieldPath, textOf(publishedValue), textOf(foundValue))
+		case !isPublished && c.file == summaryFile && slices.Contains(headlineFields, fieldPath):
+			c.add(Difference{File: c.file, What: fieldPath, Published: "no such figure", Found: jsonText(foundValue)})
 		case !isPublished:
 			c.omitted = append(c.omitted, fieldPath+" in "+c.file)
 		case !isFound:

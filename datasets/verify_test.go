@@ -79,6 +79,7 @@ func TestVerifyNamesAForgeryWhoeverPublishedIt(t *testing.T) {
 		{summaryFile, replacingPattern(`"median": \d+`, `"median": 99`), "summary.json median"},
 		{summaryFile, replacing(`"exclusions": {`, `"exclusions": {"timeout": 3,`), "summary.json exclusions.timeout"},
 		{summaryFile, replacingPattern(`"high": \d+,`, ""), "summary.json confidence.high"},
+		{summaryFile, replacingPattern(`(?m)^  "median": .*\n`, ""), "summary.json median"},
 		{releaseFile, replacingPattern(`"mean": \d+`, `"mean": 99`), "release.json headline.mean"},
 		{readmeFile, replacing(mean, "99.9"), "README.md line"},
 		{readmeFile, replacing("a mean of "+mean, "an average of 99.9"), "README.md line"},

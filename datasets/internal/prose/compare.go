@@ -6,13 +6,16 @@
 // or add one that is known to be true of the data, but it may not give another in the place of one.
 package prose
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Result is what [Compare] found.
 type Result struct {
 	Wrong    []Mismatch // lines with a figure that the data contradicts
 	Unknown  []Mismatch // lines with a figure that the data neither gives nor contradicts
-	Reworded bool       // the texts differ in more than their figures
+	Reworded bool       // the texts differ in some way that neither list reports
 }
 
 // Mismatch is a published line, with the expected line that it was held to.
@@ -36,7 +39,7 @@ func Compare(published, expected string, known []string) Result {
 	c := newComparer(parse(expected), known)
 	twins := pairByShape(publishedLines, c.expected)
 
-	result := Result{Reworded: len(twins) != len(publishedLines) || len(twins) != len(c.expected)}
+	result := Result{Reworded: len(publishedLines) != len(c.expected)}
 	for i, stated := range publishedLines {
 		original, sameShape := twins[i]
 		var found outcome
@@ -48,6 +51,11 @@ func Compare(published, expected string, known []string) Result {
 		}
 
 		mismatch := Mismatch{Line: stated.number, Published: stated.text, Expected: original.text}
+		inPlace := sameShape && i < len(c.expected) && original.number == c.expected[i].number
+		if !inPlace || (found == right && stated.text != original.text) {
+			result.Reworded = true
+		}
+
 		switch found {
 		case wrong:
 			result.Wrong = append(result.Wrong, mismatch)
@@ -74,10 +82,10 @@ func pairByShape(published, expected []line) map[int]line {
 		indexesByShape[stated.shape] = append(indexesByShape[stated.shape], i)
 	}
 	expectedByShape := map[string][]line{}
-	expectedByText := map[string]line{}
+	expectedByContent := map[string]line{}
 	for _, original := range expected {
 		expectedByShape[original.shape] = append(expectedByShape[original.shape], original)
-		expectedByText[original.text] = original
+		expectedByContent[original.content()] = original
 	}
 
 	twins := map[int]line{}
@@ -87,12 +95,21 @@ func pairByShape(published, expected []line) map[int]line {
 			// Lines of one shape, such as a table's rows, pair off in order. If some were added or removed, order tells nothing.
 			if len(originals) == len(indexes) {
 				twins[i] = originals[nth]
-			} else if original, identical := expectedByText[published[i].text]; identical {
+			} else if original, same := expectedByContent[published[i].content()]; same {
 				twins[i] = original
 			}
 		}
 	}
 	return twins
+}
+
+// content is the same for two lines that have one shape and equal figures, however those are spelt.
+func (l line) content() string {
+	parts := []string{l.shape}
+	for _, f := range l.figures {
+		parts = append(parts, f.value)
+	}
+	return strings.Join(parts, "\n")
 }
 
 // compareSameShape compares two lines figure by figure.
@@ -105,7 +122,8 @@ func compareSameShape(stated, original line) outcome {
 				want = moved
 			}
 		}
-		if !f.fixed && !slices.Contains(want, f.value) {
+		bothFixed := f.fixed && original.figures[i].fixed
+		if !bothFixed && !slices.Contains(want, f.value) {
 			return wrong
 		}
 	}
@@ -126,13 +144,15 @@ func (l line) valuesIn(context string) []string {
 // comparer holds what reworded lines are checked against.
 type comparer struct {
 	expected []line
+	shapes   map[string]bool // of the expected lines
 	figures  map[figure]bool // of the expected text, each with its context
 	values   map[string]bool // of the expected text, and the other known ones
 }
 
 func newComparer(expected []line, known []string) comparer {
-	c := comparer{expected: expected, figures: map[figure]bool{}, values: map[string]bool{}}
+	c := comparer{expected: expected, shapes: map[string]bool{}, figures: map[figure]bool{}, values: map[string]bool{}}
 	for _, original := range expected {
+		c.shapes[original.shape] = true
 		for _, f := range original.figures {
 			c.figures[f] = true
 			c.values[f.value] = true
@@ -170,6 +190,13 @@ func similarity(a, b line) float64 {
 
 // compareReworded compares a line with the one that it rewords, which is the zero line if it is new.
 func (c comparer) compareReworded(stated, original line) outcome {
+	if c.shapes[stated.shape] {
+		return wrong // it has the words of an expected line, but the figures of none
+	}
+	if exchangesLabels(stated, original) {
+		return wrong
+	}
+
 	unstated := slices.DeleteFunc(slices.Clone(original.figures), func(f figure) bool { return f.fixed })
 	var added []figure
 	for _, f := range stated.figures {
@@ -198,4 +225,36 @@ func (c comparer) compareReworded(stated, original line) outcome {
 		}
 	}
 	return right
+}
+
+// exchangesLabels reports whether two figures each have the other's label, as when
+// "20 scored and 2 excluded" has become "2 scored but 20 excluded".
+func exchangesLabels(stated, original line) bool {
+	labelOf := original.labels()
+	type change struct{ from, to string }
+	changes := map[change]bool{}
+	for value, label := range stated.labels() {
+		before := labelOf[value]
+		if before == "" || label == "" || before == label {
+			continue
+		}
+		if changes[change{from: label, to: before}] {
+			return true
+		}
+		changes[change{from: before, to: label}] = true
+	}
+	return false
+}
+
+// labels returns the label of each of the line's values. It is empty for a value that has several.
+func (l line) labels() map[string]string {
+	labels := map[string]string{}
+	for _, f := range l.figures {
+		if earlier, repeated := labels[f.value]; repeated && earlier != f.label {
+			labels[f.value] = ""
+		} else {
+			labels[f.value] = f.label
+		}
+	}
+	return labels
 }

@@ -21,6 +21,8 @@ type figure struct {
 	value string
 	// context tells what the figure is of: the words around it and, in a table, its column's heading.
 	context string
+	// label is the word after it, as in "20 scored", unless that is a linking word.
+	label string
 	// fixed is true for part of a fixed phrase, which says nothing about the release.
 	fixed bool
 }
@@ -34,6 +36,9 @@ var (
 	decimalPattern = regexp.MustCompile(`^[-+]?(\d+|\d{1,3}(,\d{3})+)(\.\d+)?$`)
 	rulePattern    = regexp.MustCompile(`^\|[-:| ]+$`) // the line under a table's header
 )
+
+// linkingWords say nothing of what the figure before them counts, and a rewording may move them from one figure to another.
+var linkingWords = strings.Fields("a across an and are as at but by for from in is n of on or the to under was were with")
 
 // fixedPhrases are the phrases with digits that released versions have written whatever the data.
 // They are listed so that a release still verifies after the program has stopped writing one. The list only grows.
@@ -118,6 +123,9 @@ func figuresIn(cell, heading string) []figure {
 		words = append(words, word)
 		for i := complete; i < len(figures); i++ {
 			figures[i].context += word
+			if !slices.Contains(linkingWords, word) {
+				figures[i].label = word
+			}
 		}
 		complete = len(figures)
 	}

@@ -13,7 +13,10 @@ const (
 	table    = "| Mean | Median |\n|--:|--:|\n| 53.0 | 58.0 |"
 	rows     = "The table has 3106 rows."
 	scale    = "Sites are scored out of 100."
-	expected = "# Title\n\n" + counts + "\n\n" + movement + "\n\n" + table + "\n\n" + rows + "\n\n" + scale + "\n"
+	groups   = "| Group | n | Mean |\n|---|--:|--:|\n| daily | 12 | 61.5 |\n| weekly | 8 | 40.3 |"
+	passed   = "The check passed at 7 out of 22."
+	expected = "# Title\n\n" + counts + "\n\n" + movement + "\n\n" + table + "\n\n" + rows + "\n\n" + scale + "\n\n" +
+		groups + "\n\n" + passed + "\n"
 )
 
 // compareEdited compares the expected text with a copy in which one passage is replaced.
@@ -42,6 +45,7 @@ func TestRewordingPasses(t *testing.T) {
 		{"paragraph split", ": 20 scored", ".\n\nOf these, 20 scored"},
 		{"paragraphs joined", counts + "\n\n", counts + " "},
 		{"columns reordered", table, "| Median | Mean |\n|---|---|\n| 58.0 | 53.0 |"},
+		{"conjuncts exchanged", "20 scored and 2 excluded", "2 excluded and 20 scored"},
 		{"column renamed", "| Mean |", "| Average |"},
 		{"table as a sentence", table, "The mean is 53 and the median is 58."},
 		{"thousands separator", rows, "The table holds 3,106 rows."},
@@ -50,6 +54,18 @@ func TestRewordingPasses(t *testing.T) {
 	} {
 		got := compareEdited(t, test.passage, test.replacement)
 		if !got.Reworded || got.Wrong != nil || got.Unknown != nil {
+			t.Errorf("%s: got %+v", test.name, got)
+		}
+	}
+}
+
+// Moving a line can change what it says, as when two tables change places under their headings.
+func TestNoChangeGoesUnreported(t *testing.T) {
+	for _, test := range []struct{ name, passage, replacement string }{
+		{"lines exchanged", counts + "\n\n" + movement, movement + "\n\n" + counts},
+		{"a number spelt otherwise", "3106", "3,106"},
+	} {
+		if got := compareEdited(t, test.passage, test.replacement); !got.Reworded {
 			t.Errorf("%s: got %+v", test.name, got)
 		}
 	}
@@ -70,6 +86,10 @@ func TestForgedFiguresAreWrong(t *testing.T) {
 			"With sari@v0.2 the median moves from 53.0 to 57.0, and the mean moves from 58.0 to 51.4."},
 		{"headings swapped", "| Mean | Median |", "| Median | Mean |"},
 		{"number under a renamed heading", table, "| Average | Median |\n|--:|--:|\n| 58.0 | 58.0 |"},
+		{"labels swapped", "20 scored and 2 excluded", "20 excluded and 2 scored"},
+		{"numbers swapped under their labels", ": 20 scored and 2 excluded", ", so 2 scored but 20 excluded"},
+		{"a row under another row's label", "| daily |", "| weekly |"},
+		{"a fixed phrase in the place of a number", "out of 22", "out of 100"},
 		{"forged copy of a line", counts, counts + "\n" + strings.Replace(counts, "20", "22", 1)},
 	} {
 		if got := compareEdited(t, test.passage, test.replacement); len(got.Wrong) != 1 {
