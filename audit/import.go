@@ -2,6 +2,7 @@ package audit
 
 import (
 	"context"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -23,6 +24,7 @@ type ImportOptions struct {
 	// Vertical is by default publisher, or that of Onto.
 	Vertical finding.Vertical
 	// Onto is a [Run] or a dataset. The new run is then a copy of it, with the table's columns as more checks.
+	// Of a run that is open at an earlier finding set, only that set's sites and findings are copied, and not the evidence.
 	Onto     finding.Source
 	Progress func(done, total int) // in sites; may be nil
 }
@@ -99,6 +101,11 @@ func importOnto(ctx context.Context, findings *sheet.Sheet, dir string, onto fin
 	if err != nil {
 		return 0, err
 	}
+	plan, err := planCopy(ctx, onto, findings)
+	if err != nil {
+		return 0, err
+	}
+
 	done := 0
 	total := onto.Wave().Listed
 	findingsOf := func(key string) []finding.Finding {
@@ -106,7 +113,7 @@ func importOnto(ctx context.Context, findings *sheet.Sheet, dir string, onto fin
 		progress(done, total)
 		return findings.AppendFindings(nil, key)
 	}
-	_, err = derive.Run(ctx, dir, planCopy(ctx, onto), func(run *store.Writer) error {
+	_, err = derive.Run(ctx, dir, plan, func(run *store.Writer) error {
 		if err := run.Join(ctx, findings.File, findings.Checks(), findingsOf); err != nil {
 			return err
 		}
@@ -116,11 +123,32 @@ func importOnto(ctx context.Context, findings *sheet.Sheet, dir string, onto fin
 }
 
 // planCopy plans a run that holds all that a source does. A run has more than its records, such as its evidence.
-func planCopy(ctx context.Context, source finding.Source) derive.Plan {
-	if run, isRun := source.(*Run); isRun {
-		return derive.CopyOfRun(importActivity, run.db)
+func planCopy(ctx context.Context, source finding.Source, findings *sheet.Sheet) (derive.Plan, error) {
+	run, isRun := source.(*Run)
+	if !isRun {
+		return derive.CopyOfSource(ctx, importActivity, source), nil
 	}
-	return derive.CopyOfSource(ctx, importActivity, source)
+	latest, err := latestFindingSet(ctx, run.db.Dir())
+	if err != nil {
+		return derive.Plan{}, err
+	}
+	set := run.Wave().FindingSet
+	if set == latest {
+		return derive.CopyOfRun(importActivity, run.db), nil
+	}
+
+	// A whole copy would open at the latest set.
+	const warning = "finding set %d is not the latest of %s, so the new run has its findings, as set 1, but no evidence or requests"
+	findings.Warnings = append(findings.Warnings, fmt.Sprintf(warning, set, run.db.Dir()))
+	return derive.CopyOfSource(ctx, importActivity, source), nil
+}
+
+func latestFindingSet(ctx context.Context, dir string) (int, error) {
+	db, err := store.Open(ctx, dir, 0)
+	if err != nil {
+		return 0, err
+	}
+	return db.Wave().FindingSet, db.Close()
 }
 
 // importAlone makes a run that lists a sheet's sites, each of them audited.

@@ -111,6 +111,37 @@ func TestAJoinedSignalOutlastsRetryAndRecheck(t *testing.T) {
 	}
 }
 
+func TestImportOntoAnEarlierFindingSetCopiesThatSet(t *testing.T) {
+	t.Parallel()
+	site := serveSite(t)
+	original := crawledRun(t, waveWith(t, nil, site.Site))
+	storeAgain(t, original, 0, misjudge)
+	_, err := audit.Recheck(t.Context(), original, audit.RecheckOptions{})
+	succeed(t, err)
+	table := writeFile(t, "t.csv", "site,x.a\n"+site.Domain+",yes\n")
+
+	for _, test := range []struct {
+		set      int
+		status   string
+		warnings int
+	}{
+		{set: 1, status: "fail", warnings: 1},
+		{set: 2, status: "pass"},
+	} {
+		run, err := audit.Open(t.Context(), original, audit.OpenOptions{FindingSet: test.set})
+		succeed(t, err)
+		dir := newFolder(t)
+		imported, err := audit.Import(t.Context(), table, dir, audit.ImportOptions{Onto: run})
+		succeed(t, err)
+		succeed(t, run.Close())
+
+		expectRows(t, dir, `SELECT status FROM findings WHERE "check" IN ('llms.present', 'x.a') ORDER BY "check"`, test.status, "pass")
+		if len(imported.Warnings) != test.warnings {
+			t.Errorf("set %d has the warnings %q", test.set, imported.Warnings)
+		}
+	}
+}
+
 // recordList is a source that holds its records as a dataset does.
 type recordList struct {
 	wave    finding.Wave
