@@ -12,9 +12,27 @@ import (
 )
 
 // Scoring says how findings become a score: the arithmetic, the gates and the model probe.
-// Every dataset's README holds this text.
+// Every dataset's README holds this text, so it gives the number of decimals as a figure even when that is 0.
 func Scoring(d rubrics.Definition) document.Document {
-	text := document.Document{arithmetic(d)}
+	return append(document.Document{arithmetic(d, decimals)}, gatesAndProbe(d)...)
+}
+
+// Rules is [Scoring] with the rubric's remaining settings.
+func Rules(d rubrics.Definition) document.Document {
+	list := append(arithmetic(d, decimalsOrWhole), settings(d)...)
+	return append(document.Document{list}, gatesAndProbe(d)...)
+}
+
+func decimals(n int) string { return document.Count(n, "decimal") }
+
+func decimalsOrWhole(n int) string {
+	if n == 0 {
+		return "a whole number"
+	}
+	return decimals(n)
+}
+
+func gatesAndProbe(d rubrics.Definition) (text document.Document) {
 	if len(d.Gates) > 0 {
 		text.Add(gates(d.Gates))
 	}
@@ -24,13 +42,8 @@ func Scoring(d rubrics.Definition) document.Document {
 	return text
 }
 
-// Rules is [Scoring], followed by the rubric's remaining settings.
-func Rules(d rubrics.Definition) document.Document {
-	return append(Scoring(d), settings(d))
-}
-
 // arithmetic lists the steps from findings to a rank, in the order in which they apply.
-func arithmetic(d rubrics.Definition) document.Bullets {
+func arithmetic(d rubrics.Definition, precision func(decimals int) string) document.Bullets {
 	skip := "earns nothing"
 	if d.Missing == rubrics.MissingDrop {
 		skip = "is left out of both numerator and denominator"
@@ -45,7 +58,7 @@ func arithmetic(d rubrics.Definition) document.Bullets {
 		steps.Say("The raw score is curved: 100 × (raw/100)^%v.", d.Curve.Exponent)
 	}
 	if d.Round != nil {
-		steps.Say("The score is rounded to %s, halves up.", document.Count(*d.Round, "decimal"))
+		steps.Say("The score is rounded to %s, halves up.", precision(*d.Round))
 	}
 	if len(d.Gates) > 0 {
 		steps.Say("The lowest cap among the gates that fire, below, then bounds the score.")
@@ -102,7 +115,7 @@ func settings(d rubrics.Definition) document.Bullets {
 	var lines document.Bullets
 	lines.Say("Page checks read %s.", pages)
 	if d.Display != nil {
-		lines.Say("Scores are shown to %s, but ranked and graded before that.", document.Count(*d.Display, "decimal"))
+		lines.Say("Scores are shown to %s, but ranked and graded before that.", decimalsOrWhole(*d.Display))
 	}
 	if d.Bands != nil {
 		lines.Say("The bands are version %d.", d.Bands.Version)

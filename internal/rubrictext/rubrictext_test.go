@@ -18,6 +18,21 @@ func rulesOf(t *testing.T, d rubrics.Definition) string {
 	return text.String()
 }
 
+func TestTheRulesAreOneListBeforeTheGates(t *testing.T) {
+	rules := rulesOf(t, rubrics.Definition{
+		Round: new(0),
+		Gates: []rubrics.Gate{{ID: "shut", AllZero: []string{"x.a"}, Cap: 40, Reason: "Closed"}},
+		Bands: &rubrics.Bands{Version: 2, Levels: []rubrics.Band{{Min: 0, Label: "A"}}},
+	})
+	list, gates, _ := strings.Cut(rules, "\n\n")
+	if !strings.Contains(list, "bands are version 2") || !strings.HasSuffix(gates, "| Closed |\n") {
+		t.Errorf("got:\n%s", rules)
+	}
+	if !strings.Contains(list, "rounded to a whole number") {
+		t.Errorf("got:\n%s", list)
+	}
+}
+
 func TestEachRuleIsStatedOnlyByARubricThatHasIt(t *testing.T) {
 	plain := rulesOf(t, rubrics.Definition{
 		Missing:       rubrics.MissingZero,
@@ -48,7 +63,7 @@ func TestEachRuleIsStatedOnlyByARubricThatHasIt(t *testing.T) {
 		"Page checks read the home page",
 		"(raw/100)^1.5",
 		"rounded to 1 decimal,",
-		"shown to 0 decimals",
+		"shown to a whole number",
 		"| shut | 40 | x.a, x.b | Closed |",
 		"A from 75, B from 0",
 		"bands are version 2",
