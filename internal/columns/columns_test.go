@@ -2,6 +2,7 @@ package columns_test
 
 import (
 	"database/sql/driver"
+	"io"
 	"reflect"
 	"slices"
 	"strings"
@@ -171,5 +172,18 @@ func TestListGuardsTextButNotNumbers(t *testing.T) {
 `
 	if out.String() != want {
 		t.Errorf("got\n%s\nwant\n%s", &out, want)
+	}
+}
+
+func TestALongCSVOfTextAllocatesNothingForARow(t *testing.T) {
+	list := parcels.Only("name", "size", "items").List()
+	rows := slices.Repeat([]parcel{{Name: "box", Size: "small", Items: 3}}, 1000)
+	allocations := testing.AllocsPerRun(1, func() {
+		if err := list.WriteSlice(io.Discard, document.CSV, rows); err != nil {
+			t.Fatal(err)
+		}
+	})
+	if allocations > 100 {
+		t.Errorf("1000 rows took %v allocations", allocations)
 	}
 }

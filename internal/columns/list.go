@@ -5,14 +5,18 @@ import "github.com/sitewave-project/sitewave/internal/document"
 // List returns the table as a command prints it, with every figure exact. The list is not safe for concurrent use.
 func (t Table[Row]) List() document.List[Row] {
 	current := new(Row) // the columns need a pointer, and one to each row would cost an allocation
+	fill := func(cells []document.Cell, row Row) {
+		*current = row
+		for i := range t.Columns {
+			cells[i] = t.Columns[i].cell(current)
+		}
+	}
 	return document.List[Row]{
 		Columns: t.Names(),
+		Fill:    fill,
 		Row: func(row Row) []document.Cell {
-			*current = row
 			cells := make([]document.Cell, len(t.Columns))
-			for i := range t.Columns {
-				cells[i] = t.Columns[i].cell(current)
-			}
+			fill(cells, row)
 			return cells
 		},
 	}

@@ -15,6 +15,9 @@ import (
 type List[T any] struct {
 	Columns []string
 	Row     func(T) []Cell
+
+	// Fill may be nil. It writes the cells that Row returns into a row that the caller has, which spares a long CSV an allocation a row.
+	Fill func(row []Cell, item T)
 }
 
 // Write writes the items, stopping at the first error among them.
@@ -31,9 +34,17 @@ func (l List[T]) Write(w io.Writer, format Format, items iter.Seq2[T, error]) er
 			}
 		}
 	}
+	rowOf := l.Row
+	if format == CSV && l.Fill != nil {
+		reused := make([]Cell, len(l.Columns)) // CSV alone is done with each row before it asks for the next
+		rowOf = func(item T) []Cell {
+			l.Fill(reused, item)
+			return reused
+		}
+	}
 	rows := func(yield func([]Cell) bool) {
 		for item := range values {
-			if !yield(l.Row(item)) {
+			if !yield(rowOf(item)) {
 				return
 			}
 		}
