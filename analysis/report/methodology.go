@@ -99,7 +99,7 @@ func (s *study) headlineFigures() document.Document {
 
 	all := summary.AllAudited
 	if all.N > summary.Scored && summary.Scored > 0 {
-		d.Subsection("Why you may see other numbers")
+		d.Add(document.Subheading("Why you may see other numbers"))
 		d.Say("With the excluded sites in, the mean is %s and the median %s (n = %d). "+
 			"Those figures say as much about what we could reach as about the sites. "+
 			"The ones to quote are the mean of %s and the median of %s (n = %d).",
@@ -143,7 +143,7 @@ func (s *study) weightTest() document.Document {
 		document.Count(len(s.alternatives), "other rubric"))
 	d.Add(comparisonTable(s.comparison))
 	for _, a := range s.alternatives {
-		d.Subsection("%s", a.Rubric)
+		d.Add(document.Subheading(a.Rubric))
 		d.Add(paragraph(sentence(a.RubricTitle)), effectParagraph(s.summary, a.Alternative))
 		if s.isSameMethod(a) {
 			d.Add(reweightingSection(a.Reweighting, "").Body...)

@@ -30,7 +30,7 @@ func (s *study) measurement() document.Document {
 		"It read robots.txt first and obeyed it on every hop. It kept no cookies, used no logins and sent no forms.")
 	d.Add(crawlSettingsTable(s.wave))
 
-	d.Subsection("Our user agents")
+	d.Add(document.Subheading("Our user agents"))
 	d.Add(document.Code{provenance.UserAgent})
 	if s.ran(finding.Access) && len(provenance.ProbeAgents) > 0 {
 		d.Say("To see how agents are treated, the home page and one sampled page were requested again under each of these names, " +

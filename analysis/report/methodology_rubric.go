@@ -23,7 +23,7 @@ func (s *study) rubricDescription() document.Document {
 	}
 	d.Add(s.categoriesTable())
 
-	d.Subsection("Checks and thresholds")
+	d.Add(document.Subheading("Checks and thresholds"))
 	d.Say("Class D follows an outside specification, H is a threshold or pattern of our own, and M is model-assisted.")
 	d.Add(s.checksTable())
 

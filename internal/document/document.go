@@ -51,6 +51,10 @@ type Heading struct {
 	Text  string
 }
 
+// Subheading returns the heading of a subsection.
+// It is no method of [Document], because those are public, as the methods of report.Text.
+func Subheading(text string) Heading { return Heading{Level: subsectionLevel, Text: text} }
+
 // Paragraph is running text.
 type Paragraph string
 
@@ -92,11 +96,6 @@ func (d *Document) Title(format string, args ...any) {
 // Section appends a section's heading.
 func (d *Document) Section(format string, args ...any) {
 	d.Add(Heading{Level: sectionLevel, Text: fmt.Sprintf(format, args...)})
-}
-
-// Subsection appends a subsection's heading.
-func (d *Document) Subsection(format string, args ...any) {
-	d.Add(Heading{Level: subsectionLevel, Text: fmt.Sprintf(format, args...)})
 }
 
 // Say appends a paragraph.
