@@ -2,6 +2,7 @@ package crawl
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 
@@ -14,8 +15,7 @@ import (
 )
 
 // The list of sites has a table of its own: every worker makes a run of the whole wave, and River deletes finished jobs.
-const createWaveTables = `CREATE SCHEMA IF NOT EXISTS sitewave;
-	CREATE TABLE IF NOT EXISTS sitewave.wave (id serial PRIMARY KEY, wave json NOT NULL);
+const createWaveTables = `CREATE TABLE IF NOT EXISTS sitewave.wave (id serial PRIMARY KEY, wave json NOT NULL);
 	CREATE TABLE IF NOT EXISTS sitewave.entries (
 		wave integer NOT NULL, position integer NOT NULL, entry json NOT NULL, PRIMARY KEY (wave, position))`
 
@@ -63,6 +63,9 @@ func (q *Queue) Enqueue(ctx context.Context, planned Listing) (*Queued, error) {
 
 // migrate makes whichever of our tables and River's are missing.
 func (q *Queue) migrate(ctx context.Context) error {
+	if err := q.createSchema(ctx); err != nil {
+		return err
+	}
 	if _, err := q.pool.Exec(ctx, createWaveTables); err != nil {
 		return err
 	}
@@ -76,6 +79,22 @@ func (q *Queue) migrate(ctx context.Context) error {
 		return err
 	}
 	_, err = migrator.Migrate(ctx, rivermigrate.DirectionUp, nil)
+	return err
+}
+
+// createSchema makes the queue's schema if it is missing. It looks first, because
+// even CREATE SCHEMA IF NOT EXISTS needs a privilege on the database, which a role that owns only the schema lacks.
+func (q *Queue) createSchema(ctx context.Context) error {
+	var exists bool
+	err := q.pool.QueryRow(ctx, "SELECT EXISTS (SELECT FROM pg_namespace WHERE nspname = $1)", queueSchema).Scan(&exists)
+	if err != nil || exists {
+		return err
+	}
+	_, err = q.pool.Exec(ctx, "CREATE SCHEMA sitewave")
+	if hasSQLState(err, insufficientPrivilege) {
+		return errors.New(`the database has no schema named sitewave, and this role may not make one; ` +
+			`ask its owner to run "CREATE SCHEMA sitewave AUTHORIZATION your_role"`)
+	}
 	return err
 }
 

@@ -38,7 +38,7 @@ type leases struct {
 func openLeases(ctx context.Context, pool *pgxpool.Pool) (*leases, error) {
 	l := &leases{pool: pool, workerID: evidence.NewUUID(), held: map[int64]bool{}}
 	err := l.renew(ctx)
-	if !isUndefinedTable(err) {
+	if !hasSQLState(err, undefinedTable) {
 		return l, err
 	}
 

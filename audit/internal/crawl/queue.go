@@ -21,6 +21,8 @@ const (
 	queueSchema = "sitewave"
 	// queryTimeout bounds a routine query, so that a database that hangs is treated like one that is down.
 	queryTimeout = 10 * time.Second
+	// minPoolSize overrules a smaller pool_max_conns. While one connection holds the queue's lock, River migrates on another.
+	minPoolSize = 2
 )
 
 // Queue is a PostgreSQL database that hands out the sites of one wave at a time.
@@ -59,9 +61,14 @@ func (siteJob) Kind() string { return "site" }
 
 // Connect opens the queue at a PostgreSQL URL, which no error repeats.
 func Connect(ctx context.Context, url string) (*Queue, error) {
-	pool, err := pgxpool.New(ctx, url)
+	config, err := pgxpool.ParseConfig(url)
 	if err != nil {
 		return nil, badinput.Errorf("--queue must be a PostgreSQL URL such as postgres://user:password@host/database")
+	}
+	config.MaxConns = max(config.MaxConns, minPoolSize)
+	pool, err := pgxpool.NewWithConfig(ctx, config)
+	if err != nil {
+		return nil, err
 	}
 	if err := pool.Ping(ctx); err != nil {
 		pool.Close()
@@ -86,7 +93,7 @@ func (q *Queue) Wave(ctx context.Context) (*Queued, error) {
 	var id int
 	var stored storedWave
 	err := q.pool.QueryRow(ctx, "SELECT id, wave FROM sitewave.wave").Scan(&id, &stored)
-	if errors.Is(err, pgx.ErrNoRows) || isUndefinedTable(err) {
+	if errors.Is(err, pgx.ErrNoRows) || hasSQLState(err, undefinedTable) {
 		return nil, nil
 	}
 	if err != nil {
@@ -100,10 +107,15 @@ func (q *Queue) Wave(ctx context.Context) (*Queued, error) {
 	return &Queued{Listing: listing, queue: q, id: id}, nil
 }
 
-func isUndefinedTable(err error) bool {
-	const undefinedTable = "42P01" // PostgreSQL's SQLSTATE
+// The SQLSTATE codes of PostgreSQL's errors that we tell apart.
+const (
+	undefinedTable        = "42P01"
+	insufficientPrivilege = "42501"
+)
+
+func hasSQLState(err error, code string) bool {
 	refusal, ok := errors.AsType[*pgconn.PgError](err)
-	return ok && refusal.Code == undefinedTable
+	return ok && refusal.Code == code
 }
 
 // entries streams a wave's sites in their listed order.
