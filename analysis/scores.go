@@ -64,13 +64,18 @@ func (s *Scores) Wave() finding.Wave { return s.wave }
 // Rubric returns the rubric that the wave was scored under.
 func (s *Scores) Rubric() *rubrics.Rubric { return s.rubric }
 
-// Warnings says what makes these scores partial: pending sites, and checks that were never collected.
+// Warnings says what makes these scores partial: pending sites, outdated findings, and checks that were never collected.
 func (s *Scores) Warnings() []string {
 	warnings := []string{}
 	pending := s.states[finding.Pending]
 	if pending > 0 {
 		warnings = append(warnings, fmt.Sprintf("wave %s has %s of %d, which no figure includes; run the crawl again to finish it",
 			s.wave.ID, document.Count(pending, "pending site"), s.wave.Listed))
+	}
+	if outdated := s.wave.Provenance.OutdatedSites; outdated > 0 {
+		warnings = append(warnings, fmt.Sprintf("wave %s has %s of %d whose evidence is damaged and whose findings were made by "+
+			"another revision of the checks; the figures include those findings, and a crawl with --retry replaces them",
+			s.wave.ID, document.Count(outdated, "site"), s.wave.Listed))
 	}
 	return append(warnings, s.fitWarnings...)
 }

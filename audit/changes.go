@@ -23,6 +23,10 @@ type Rechecked struct {
 	ChangedSites int          `json:"changed_sites"` // those with a changed finding, or another count of pages read
 	Transitions  []Transition `json:"transitions"`
 	Changes      []Change     `json:"changes"` // the first 1,000, in the order of the list
+
+	// Damaged lists the sites whose evidence could not be read, and whose findings were carried over from the set before.
+	Damaged  []string `json:"damaged"`
+	Warnings []string `json:"warnings"`
 }
 
 // Transition counts a check's changed findings by their statuses. A status is empty where a set has no such finding.

@@ -13,9 +13,6 @@ import (
 	"github.com/sitewave-project/sitewave/waves"
 )
 
-// rubricsFolder holds, within a run, the files of the listed rubrics that are not built in.
-const rubricsFolder = "rubrics"
-
 // writeLockFile writes the run's wave.lock.yaml: its manifest, with every sampled page pinned and without the withheld sites.
 func writeLockFile(ctx context.Context, db *store.DB) error {
 	wave := db.Wave()
@@ -79,9 +76,9 @@ func keepRubricFile(dir string, rubric finding.Rubric) (string, error) {
 			return rubric.Ref, nil
 		}
 	}
-	if err := os.MkdirAll(filepath.Join(dir, rubricsFolder), 0o777); err != nil {
+	if err := os.MkdirAll(filepath.Join(dir, store.RubricsFolder), 0o777); err != nil {
 		return "", err
 	}
-	name := path.Join(rubricsFolder, filepath.Base(rubric.Ref)+".yaml")
+	name := path.Join(store.RubricsFolder, filepath.Base(rubric.Ref)+".yaml")
 	return name, os.WriteFile(filepath.Join(dir, name), []byte(rubric.Text), 0o666)
 }

@@ -2,11 +2,13 @@ package audit
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/derive"
 	"github.com/sitewave-project/sitewave/audit/internal/store"
 	"github.com/sitewave-project/sitewave/internal/badinput"
+	"github.com/sitewave-project/sitewave/internal/document"
 )
 
 // MergeOptions tune [Merge].
@@ -19,13 +21,15 @@ type Merged struct {
 	Listed   int                   `json:"listed"`
 	States   map[finding.State]int `json:"states"`
 	Overlap  int                   `json:"overlap"` // sites that were scanned more than once
+	Damaged  []string              `json:"damaged"` // the sites that were taken without their evidence, because that is damaged
 	Warnings []string              `json:"warnings"`
 }
 
 // Merge joins runs of one manifest, with their evidence, into a new run at dir, wholly or not at all.
 //
 // Each run offers its latest attempt at a site. One that got an answer is preferred, then one that met no transient
-// trouble, then the later, so the order of the runs never matters. A site that no run has stays pending, and one
+// trouble, then the later, so the order of the runs never matters. Damaged evidence is not copied. An attempt that has it
+// counts as one that met trouble, and yields to any other such attempt. A site that no run has stays pending, and one
 // that any run withholds is withheld. The new run is scored under every rubric that any of them holds.
 func Merge(ctx context.Context, runs []string, dir string, options MergeOptions) (*Merged, error) {
 	if len(runs) == 0 {
@@ -41,14 +45,14 @@ func Merge(ctx context.Context, runs []string, dir string, options MergeOptions)
 		return nil, err
 	}
 
-	plan := derive.Plan{Activity: "a merge", Wave: wave, Entries: parts[0].Entries(ctx), Progress: options.Progress}
+	var damage damageReport
+	plan := derive.Plan{Activity: "a merge", Wave: wave, Entries: parts[0].Entries(ctx), Progress: options.Progress, Damaged: damage.add}
 	for _, part := range parts {
 		plan.Parents = append(plan.Parents, derive.RunParent(part))
 	}
 	merged := &Merged{Listed: wave.Listed, Warnings: append([]string{}, warnings...)}
-	derived, err := derive.Run(ctx, dir, plan, func(run *store.Writer) (err error) {
-		merged.States, err = run.States(ctx)
-		if err != nil {
+	derived, err := derive.Run(ctx, dir, plan, func(run *store.Writer) error {
+		if err := merged.countStates(ctx, run.DB, parts); err != nil {
 			return err
 		}
 		return finish(ctx, run)
@@ -56,8 +60,38 @@ func Merge(ctx context.Context, runs []string, dir string, options MergeOptions)
 	if err != nil {
 		return nil, err
 	}
+
 	merged.Overlap = derived.Overlap
+	merged.Damaged = damage.keys()
+	merged.Warnings = append(merged.Warnings, damage.warnings(dir)...)
+	if derived.Spared > 0 {
+		merged.Warnings = append(merged.Warnings,
+			fmt.Sprintf("one run's evidence of %s is damaged, and another run's was taken", document.Count(derived.Spared, "site")))
+	}
 	return merged, nil
+}
+
+// countStates counts the new run's sites. If some are pending, it warns of each part whose evidence may hold them.
+func (m *Merged) countStates(ctx context.Context, run *store.DB, parts []*store.DB) (err error) {
+	m.States, err = run.States(ctx)
+	if err != nil || m.States[finding.Pending] == 0 {
+		return err
+	}
+	for _, part := range parts {
+		tails, err := part.EvidenceTails(ctx)
+		if err != nil {
+			return err
+		}
+		visits := 0
+		for _, tail := range tails {
+			visits += len(tail.Visits)
+		}
+		if visits > 0 {
+			m.Warnings = append(m.Warnings, fmt.Sprintf("the evidence of %s has %s that its database lacks; "+
+				"to recover that work, run again the crawl or worker that made it, and merge anew", part.Dir(), document.Count(visits, "visit")))
+		}
+	}
+	return nil
 }
 
 // openParts opens the runs to merge, and refuses any that does not belong with the first.
@@ -78,6 +112,9 @@ func openParts(ctx context.Context, dirs []string) (_ []*store.DB, err error) {
 			return nil, err
 		}
 		if err := requireMergeable(ctx, parts[0], part); err != nil {
+			return nil, err
+		}
+		if err := part.RequireEvidenceFolder(ctx); err != nil {
 			return nil, err
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -57,9 +56,7 @@ func TestMergeKeepsTheBestAttemptInAnyOrder(t *testing.T) {
 	expectRefusal(t, err, "seed")
 	succeed(t, os.RemoveAll(filepath.Join(later, "evidence")))
 	_, err = audit.Merge(t.Context(), []string{earlier, later}, dir, audit.MergeOptions{})
-	if err == nil || !strings.Contains(err.Error(), "cannot read the evidence") {
-		t.Errorf("a merge without evidence gave %v", err)
-	}
+	expectRefusal(t, err, "evidence is missing")
 	if _, err := os.Stat(dir); err == nil {
 		t.Error("a merge that failed left its folder")
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/checks"
 	"github.com/sitewave-project/sitewave/audit/internal/crawl"
+	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
 	"github.com/sitewave-project/sitewave/audit/internal/store"
 	"github.com/sitewave-project/sitewave/internal/badinput"
@@ -31,6 +32,9 @@ type RecheckOptions struct {
 
 // Recheck runs today's checks over the saved evidence of each site's latest attempt, on all cores and with no network.
 // The findings are added as a new finding set, which becomes the default only once it is complete and scored.
+//
+// A site whose evidence is damaged keeps the findings that it had, and is marked for [CrawlOptions.Retry].
+// If other checks made those, it is counted in [finding.Provenance.OutdatedSites].
 func Recheck(ctx context.Context, dir string, options RecheckOptions) (*Rechecked, error) {
 	var result *Rechecked
 	err := store.Update(ctx, dir, "a recheck", func(run *store.Writer) (err error) {
@@ -49,6 +53,9 @@ type rechecker struct {
 	catalogue checks.Set
 	options   RecheckOptions // with a Logger
 	done      atomic.Int64   // of the listed sites
+
+	methodChanged bool // since the default finding set was made
+	damage        damageReport
 }
 
 func newRechecker(run *store.Writer, catalogue checks.Set, options RecheckOptions) *rechecker {
@@ -72,8 +79,11 @@ func (r *rechecker) recheck(ctx context.Context) (*Rechecked, error) {
 		return nil, err
 	}
 
+	method := currentMethod(r.catalogue)
+	r.methodChanged = methodOf(wave).differenceFrom(method) != ""
 	changes := newSetComparison(wave.FindingSet, draft.Number)
-	for sites, err := range r.run.Ranges(ctx, store.Selection{AsStored: true, Entries: true}) {
+	// A site's bots are read in case they must be carried over.
+	for sites, err := range r.run.Ranges(ctx, store.Selection{Query: finding.Query{Bots: true}, AsStored: true, Entries: true}) {
 		if err != nil {
 			return nil, err
 		}
@@ -82,7 +92,6 @@ func (r *rechecker) recheck(ctx context.Context) (*Rechecked, error) {
 		}
 	}
 
-	method := currentMethod(r.catalogue)
 	set := store.FindingSet{
 		Engine:    version.Engine,
 		BotList:   method.botList,
@@ -92,10 +101,14 @@ func (r *rechecker) recheck(ctx context.Context) (*Rechecked, error) {
 	if err := draft.Complete(ctx, set, scorings); err != nil {
 		return nil, err
 	}
-	return changes.result(), nil
+
+	result := changes.result()
+	result.Damaged = r.damage.keys()
+	result.Warnings = r.damage.warnings(r.run.Dir())
+	return result, nil
 }
 
-// requireEvidence refuses a run that was imported and never crawled.
+// requireEvidence refuses a run that was imported and never crawled, or that was passed on without its evidence.
 func (r *rechecker) requireEvidence(ctx context.Context) error {
 	files, err := r.run.EvidenceLengths(ctx)
 	if err != nil {
@@ -104,31 +117,51 @@ func (r *rechecker) requireEvidence(ctx context.Context) error {
 	if tables := r.run.Wave().Provenance.ImportedFrom; len(files) == 0 && len(tables) > 0 {
 		return badinput.Errorf("%s was imported from %s, so it has no evidence to recheck", r.run.Dir(), tables[0])
 	}
-	return nil
+	return r.run.RequireEvidenceFolder(ctx)
 }
 
 // recheckRange judges some sites again, adds them to the draft, and notes what changed.
 func (r *rechecker) recheckRange(ctx context.Context, sites []store.Site, draft *store.Draft, changes *setComparison) error {
-	attempts, err := r.judgeAll(ctx, sites)
+	judgements, err := r.judgeAll(ctx, sites)
 	if err != nil {
 		return err
 	}
-	var judged []store.Attempt
-	for i, site := range sites {
+	var attempts []store.Attempt
+	for i := range sites {
+		site := &sites[i]
 		if site.Site.State == finding.Pending {
 			continue
 		}
-		judged = append(judged, attempts[i])
+		attempt := judgements[i].attempt
+		if damage := judgements[i].damage; damage != nil {
+			r.damage.add(site, damage)
+			attempt = r.carryOver(site)
+		}
+		attempts = append(attempts, attempt)
 		if !site.Withheld && !site.Duplicate {
-			changes.add(site.Record, attempts[i].Record)
+			changes.add(site.Record, attempt.Record)
 		}
 	}
-	return draft.Add(judged)
+	return draft.Add(attempts)
 }
 
-// judgeAll judges sites on all cores. It returns an attempt for each, which is empty for a pending one.
-func (r *rechecker) judgeAll(ctx context.Context, sites []store.Site) ([]store.Attempt, error) {
-	attempts := make([]store.Attempt, len(sites))
+// carryOver returns a site's attempt with the findings that it has, each under its own revision, and marked for a retry.
+func (r *rechecker) carryOver(site *store.Site) store.Attempt {
+	attempt := site.Attempt
+	attempt.Transient = true
+	attempt.Outdated = site.Outdated || r.methodChanged
+	return attempt
+}
+
+// judgement is a site's attempt as it is judged anew, or the damage to its evidence that prevents that.
+type judgement struct {
+	attempt store.Attempt
+	damage  error
+}
+
+// judgeAll judges sites on all cores. It returns a judgement for each, which is empty for a pending one.
+func (r *rechecker) judgeAll(ctx context.Context, sites []store.Site) ([]judgement, error) {
+	judgements := make([]judgement, len(sites))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i := range sites {
@@ -142,11 +175,15 @@ func (r *rechecker) judgeAll(ctx context.Context, sites []store.Site) ([]store.A
 				return nil
 			}
 			attempt, err := r.judge(site)
-			attempts[i] = attempt
+			if errors.Is(err, evidence.ErrDamaged) {
+				judgements[i].damage = err
+				return nil
+			}
+			judgements[i].attempt = attempt
 			return err
 		})
 	}
-	return attempts, group.Wait()
+	return judgements, group.Wait()
 }
 
 // judge is judgeVisit with any panic logged and turned into an error. A panic in a check does not come this far, because
@@ -165,9 +202,9 @@ func (r *rechecker) judge(site *store.Site) (store.Attempt, error) {
 
 // judgeVisit runs the checks on a site's saved visit. The attempt keeps its number and its evidence.
 func (r *rechecker) judgeVisit(site *store.Site) (store.Attempt, error) {
-	visit, err := site.Evidence.Visit(r.run.Dir())
-	if err == nil && visit.ScanID != site.Site.ScanID {
-		err = fmt.Errorf("%s holds another scan than the run's database says", site.Evidence.File)
+	visit, err := site.Evidence.Visit(r.run.Dir(), site.Site.ScanID)
+	if errors.Is(err, evidence.ErrDamaged) {
+		return store.Attempt{}, err
 	}
 	if err != nil {
 		return store.Attempt{}, fmt.Errorf("cannot read the evidence of %s, so the run is left as it was: %w", site.Site.Key, err)

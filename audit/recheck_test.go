@@ -3,10 +3,7 @@ package audit_test
 import (
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -62,9 +59,4 @@ func TestRecheckReportsWhatChangedOnceItIsComplete(t *testing.T) {
 		t.Error(diff)
 	}
 	expectRows(t, dir, "SELECT finding_set, count(*) FROM scores GROUP BY ALL", "2 2")
-
-	succeed(t, os.RemoveAll(filepath.Join(dir, "evidence")))
-	if _, err := audit.Recheck(t.Context(), dir, audit.RecheckOptions{}); err == nil || !strings.Contains(err.Error(), "left as it was") {
-		t.Errorf("without evidence: %v", err)
-	}
 }

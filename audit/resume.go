@@ -10,6 +10,7 @@ import (
 	"github.com/sitewave-project/sitewave/audit/internal/crawl"
 	"github.com/sitewave-project/sitewave/audit/internal/store"
 	"github.com/sitewave-project/sitewave/internal/badinput"
+	"github.com/sitewave-project/sitewave/internal/document"
 )
 
 // openForCrawl opens the run in dir if it is one of the planned wave, and makes it if there is none.
@@ -37,11 +38,19 @@ func (s crawlSetup) openForCrawl(ctx context.Context, dir string, planned crawl.
 	return run, nil
 }
 
-// prepareToResume makes sure that what the crawl adds to a run will be of one kind with what the run holds.
+// prepareToResume makes sure that a run is of the planned wave, is judged by today's checks, and lacks no visit that it has evidence of.
 func (s crawlSetup) prepareToResume(ctx context.Context, run *store.Writer, planned crawl.Listing) error {
 	if err := requireSameWave(ctx, run.DB, planned); err != nil {
 		return err
 	}
+	if err := s.adoptCurrentMethod(ctx, run); err != nil {
+		return err
+	}
+	return s.recoverVisits(ctx, run)
+}
+
+// adoptCurrentMethod makes sure that what the crawl adds to a run will be of one kind with what the run holds.
+func (s crawlSetup) adoptCurrentMethod(ctx context.Context, run *store.Writer) error {
 	stored := methodOf(run.Wave())
 	current := currentMethod(s.catalogue)
 	difference := stored.differenceFrom(current)
@@ -66,6 +75,23 @@ func (s crawlSetup) recheckBeforeResuming(ctx context.Context, run *store.Writer
 	}
 	s.options.warn(fmt.Sprintf("the recheck changed %d of %d findings and made finding set %d; --finding-set %d reads the earlier ones",
 		rechecked.Changed, rechecked.Findings, rechecked.FindingSet, rechecked.PreviousSet))
+	s.options.warn(rechecked.Warnings...)
+	return nil
+}
+
+// recoverVisits stores the visits whose commits were lost, and says so.
+func (s crawlSetup) recoverVisits(ctx context.Context, run *store.Writer) error {
+	recovered, err := crawl.Recover(ctx, run, s.catalogue, s.options.Logger)
+	if err != nil {
+		return err
+	}
+	if recovered.Visits > 0 {
+		s.options.warn(fmt.Sprintf("recovered %s from the run's evidence; its database lacked that work, as after a kill or the loss of %s",
+			document.Count(recovered.Visits, "site"), store.LogFile))
+	}
+	for _, path := range recovered.DamagedFiles {
+		s.options.warn(path + " is damaged past the last visit that the database has; the rest is kept, but no site is recovered from it")
+	}
 	return nil
 }
 

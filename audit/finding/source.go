@@ -78,6 +78,10 @@ type Provenance struct {
 	// SamplerRevisions lists, in rising order, the revisions of the sampler that drew the wave's pages.
 	// A revision rises when the same site could give another sample. An imported table has none.
 	SamplerRevisions []int `json:"sampler_revisions,omitempty"`
+
+	// OutdatedSites counts the sites whose findings were made by other checks than the wave's: their evidence is damaged,
+	// so a recheck carried the findings over. Each finding has the revision that made it.
+	OutdatedSites int `json:"outdated_sites,omitempty"`
 }
 
 // Limits are the bounds that a crawl kept to.

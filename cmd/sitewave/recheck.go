@@ -17,7 +17,8 @@ func (a *app) recheckCommand() *cobra.Command {
 		Short: "Run today's checks over the saved evidence, offline",
 		Long: `Runs this release's checks over a run's saved evidence, with no network, and reports which findings changed.
 The findings are added as a new finding set, which becomes the default once it is complete.
-Earlier sets stay, and --finding-set reads them.`,
+Earlier sets stay, and --finding-set reads them.
+A site whose evidence is damaged is named and keeps its findings; "crawl --retry" then fetches it anew.`,
 		Example: `  sitewave recheck runs/december
   sitewave summary runs/december --finding-set 1`,
 		Args: arguments,
@@ -34,6 +35,7 @@ Earlier sets stay, and --finding-set reads them.`,
 			return err
 		}
 
+		a.warnAll(rechecked.Warnings)
 		transitions := transitionList.Table(rechecked.Transitions)
 		return a.print(document.Result{Value: rechecked, Table: transitions, Text: recheckText(rechecked, args[0])})
 	}

@@ -43,7 +43,7 @@ type submission struct {
 	stored  chan<- error
 }
 
-// startRecorder cuts off any evidence that a crash left uncommitted, and starts a recorder, which calls stop at its first write error.
+// startRecorder starts a recorder, which calls stop at its first write error.
 func startRecorder(ctx context.Context, run *store.Writer, logger *slog.Logger, stop context.CancelCauseFunc) (*recorder, error) {
 	committed, err := run.EvidenceLengths(ctx)
 	if err != nil {
@@ -67,7 +67,7 @@ func startRecorder(ctx context.Context, run *store.Writer, logger *slog.Logger, 
 }
 
 // add returns a channel that gets nil once the attempt is committed, or the error that kept it out.
-// It blocks while the backlog is full.
+// It blocks while the backlog is full. The visit must be one to keep, since [Recover] stores it if the commit is lost.
 func (r *recorder) add(attempt store.Attempt, encoded []byte) <-chan error {
 	stored := make(chan error, 1)
 	r.incoming <- submission{attempt: attempt, encoded: encoded, stored: stored}

@@ -25,6 +25,9 @@ type Plan struct {
 
 	Progress func(done, total int) // of the listed sites; may be nil
 
+	// Damaged is told of each site whose attempt is taken without its evidence, because that is damaged. It may be nil.
+	Damaged func(site *store.Site, cause error)
+
 	// clone, if not nil, is a run that is taken over whole, with its earlier attempts and finding sets.
 	// Wave, Entries and Parents are then unused.
 	clone *store.DB
@@ -35,12 +38,14 @@ type Parent interface {
 	// Sites yields the parent's site for each entry of the new run's list, in the order of that list.
 	Sites(ctx context.Context) iter.Seq2[store.Site, error]
 	// Evidence returns the WARC records of a site's attempt, or nil if the parent keeps no evidence.
+	// Its error wraps [evidence.ErrDamaged] if they are not sound.
 	Evidence(site store.Site) ([]byte, error)
 }
 
 // Result describes how a run was derived.
 type Result struct {
 	Overlap int // the sites of which the parents offered more than one attempt
+	Spared  int // the sites at which one parent's evidence was damaged, and another's was taken
 }
 
 // Run makes the planned run at dir, wholly or not at all. Once the run has its sites, and before it appears
@@ -91,9 +96,18 @@ func (p Plan) inherit(ctx context.Context, w *store.Writer) (result Result, err 
 		if err != nil {
 			return Result{}, err
 		}
-		chosen := choose(offers)
+		chosen, err := choose(offers)
+		if err != nil {
+			return Result{}, err
+		}
 		if chosen.overlaps {
 			result.Overlap++
+		}
+		if chosen.spared {
+			result.Spared++
+		}
+		if chosen.damage != nil && p.Damaged != nil {
+			p.Damaged(&chosen.site, chosen.damage)
 		}
 		if err := out.add(ctx, position, chosen.offer); err != nil {
 			return Result{}, err

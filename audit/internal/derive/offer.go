@@ -2,8 +2,11 @@ package derive
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
+	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/store"
 )
 
@@ -11,6 +14,29 @@ import (
 type offer struct {
 	site   store.Site
 	parent Parent
+
+	// readEvidence sets these.
+	records []byte // nil if the parent has no sound evidence
+	damage  error
+}
+
+// readEvidence reads and verifies the offer's evidence. If that is damaged, the attempt is left with none, and marked for a retry.
+func (o *offer) readEvidence() error {
+	if o.site.Site.State == finding.Pending {
+		return nil
+	}
+	records, err := o.parent.Evidence(o.site)
+	if errors.Is(err, evidence.ErrDamaged) {
+		o.damage = err
+		o.site.Evidence = evidence.Location{}
+		o.site.Transient = true
+		return nil
+	}
+	if err != nil {
+		return fmt.Errorf("cannot read the evidence of %s: %w", o.site.Site.Key, err)
+	}
+	o.records = records
+	return nil
 }
 
 // cursor is a place in a parent's sites.
@@ -41,10 +67,17 @@ func nextOffers(cursors []cursor) ([]offer, error) {
 type choice struct {
 	offer
 	overlaps bool // another parent made an attempt of its own
+	spared   bool // another parent's evidence is damaged, and this one's is sound
 }
 
-// choose takes the best attempt, and withholds the site if any parent does.
-func choose(offers []offer) choice {
+// choose takes the best attempt, once it is known whose evidence is sound. It withholds the site if any parent does.
+func choose(offers []offer) (choice, error) {
+	for i := range offers {
+		if err := offers[i].readEvidence(); err != nil {
+			return choice{}, err
+		}
+	}
+
 	best := slices.MaxFunc(offers, func(a, b offer) int { return store.CompareAttempts(&a.site.Attempt, &b.site.Attempt) })
 	chosen := choice{offer: best}
 	for _, other := range offers {
@@ -55,6 +88,9 @@ func choose(offers []offer) choice {
 		if tried && other.site.Site.ScanID != best.site.Site.ScanID {
 			chosen.overlaps = true
 		}
+		if other.damage != nil && best.damage == nil {
+			chosen.spared = true
+		}
 	}
-	return chosen
+	return chosen, nil
 }

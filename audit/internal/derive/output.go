@@ -2,7 +2,6 @@ package derive
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
@@ -31,7 +30,7 @@ func (o *output) add(ctx context.Context, position int, taken offer) error {
 		return nil
 	}
 
-	location, err := o.copyEvidence(taken)
+	location, err := o.copyEvidence(taken.records)
 	if err != nil {
 		return err
 	}
@@ -43,20 +42,17 @@ func (o *output) add(ctx context.Context, position int, taken offer) error {
 	return o.commit(ctx)
 }
 
-// copyEvidence returns where the offer's evidence is in the new run, which is nowhere if the parent keeps none.
-func (o *output) copyEvidence(taken offer) (evidence.Location, error) {
-	records, err := taken.parent.Evidence(taken.site)
-	if err != nil {
-		return evidence.Location{}, fmt.Errorf("cannot read the evidence of %s: %w", taken.site.Site.Key, err)
-	}
+// copyEvidence returns where a visit's records are in the new run, which is nowhere if there are none.
+func (o *output) copyEvidence(records []byte) (evidence.Location, error) {
 	if records == nil {
 		return evidence.Location{}, nil
 	}
 	if o.archive == nil {
-		o.archive, err = evidence.OpenArchive(o.run.Dir(), nil)
+		archive, err := evidence.OpenArchive(o.run.Dir(), nil)
 		if err != nil {
 			return evidence.Location{}, err
 		}
+		o.archive = archive
 	}
 	return o.archive.Append(records)
 }

@@ -22,9 +22,13 @@ func CopyOfSource(ctx context.Context, activity string, source finding.Source) P
 	parent := sourceParent{source: source}
 	return Plan{
 		Activity: activity,
-		Wave:     store.Wave{Wave: wave, SourceSamplerRevisions: wave.Provenance.SamplerRevisions},
-		Entries:  parent.entries(ctx),
-		Parents:  []Parent{parent},
+		Wave: store.Wave{
+			Wave:                   wave,
+			SourceSamplerRevisions: wave.Provenance.SamplerRevisions,
+			SourceOutdatedSites:    wave.Provenance.OutdatedSites,
+		},
+		Entries: parent.entries(ctx),
+		Parents: []Parent{parent},
 	}
 }
 
@@ -38,7 +42,9 @@ func (p runParent) Sites(ctx context.Context) iter.Seq2[store.Site, error] {
 	return p.run.Sites(ctx, store.Selection{Query: finding.Query{Bots: true}, AsStored: true, Entries: true, Requests: true})
 }
 
-func (p runParent) Evidence(site store.Site) ([]byte, error) { return site.Evidence.Read(p.run.Dir()) }
+func (p runParent) Evidence(site store.Site) ([]byte, error) {
+	return site.Evidence.Records(p.run.Dir(), site.Site.ScanID)
+}
 
 // sourceParent offers the records of a source. They say nothing of what was crawled at a duplicate or a withheld site.
 type sourceParent struct{ source finding.Source }

@@ -4,8 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/sitewave-project/sitewave/internal/version"
@@ -19,46 +22,6 @@ const (
 	fileNameFormat = "%06d.warc.gz"
 )
 
-// Location says where a visit's records stand, all together, in a run's evidence.
-type Location struct {
-	File           string
-	Offset, Length int64
-}
-
-// Read returns the encoded visit at a location in the run in dir.
-func (l Location) Read(dir string) ([]byte, error) {
-	file, err := os.Open(filepath.Join(dir, Folder, filepath.Base(l.File)))
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-
-	info, err := file.Stat()
-	if err != nil {
-		return nil, err
-	}
-	if l.Offset < 0 || l.Length < 0 || l.Offset+l.Length > info.Size() {
-		return nil, fmt.Errorf("%s is shorter than the run's database says", file.Name())
-	}
-
-	encoded := make([]byte, l.Length)
-	_, err = file.ReadAt(encoded, l.Offset)
-	return encoded, err
-}
-
-// Visit returns the visit at a location in the run in dir.
-func (l Location) Visit(dir string) (*Visit, error) {
-	encoded, err := l.Read(dir)
-	if err != nil {
-		return nil, err
-	}
-	visit, err := Decode(encoded)
-	if err != nil {
-		return nil, fmt.Errorf("%s is damaged at byte %d: %w", filepath.Join(dir, Folder, l.File), l.Offset, err)
-	}
-	return visit, nil
-}
-
 // Archive appends visits to a run's WARC files. It is not safe for concurrent use.
 type Archive struct {
 	folder string
@@ -68,16 +31,35 @@ type Archive struct {
 }
 
 // OpenArchive opens the evidence of the run in dir for a writer that holds the run's lock.
-// It is given each file's length as the database knows it, and cuts off whatever a crash left beyond.
+// It is given the files that the database knows, so that a lost file's name is not used again.
 func OpenArchive(dir string, committed map[string]int64) (*Archive, error) {
 	a := &Archive{folder: filepath.Join(dir, Folder)}
 	if err := os.MkdirAll(a.folder, 0o755); err != nil {
 		return nil, err
 	}
-	for name := range committed {
+	names, err := fileNames(a.folder)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range slices.AppendSeq(names, maps.Keys(committed)) {
 		a.number = max(a.number, fileNumber(name))
 	}
-	return a, a.dropUncommitted(committed)
+	return a, nil
+}
+
+// fileNames lists our WARC files in a folder, oldest first. A folder that does not exist has none.
+func fileNames(folder string) ([]string, error) {
+	entries, err := os.ReadDir(folder)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	var names []string
+	for _, entry := range entries {
+		if fileNumber(entry.Name()) > 0 {
+			names = append(names, entry.Name())
+		}
+	}
+	return names, nil
 }
 
 // fileNumber returns the number in a WARC file's name, or 0 for a file that is not one of ours.
@@ -88,39 +70,6 @@ func fileNumber(name string) int {
 		return 0
 	}
 	return number
-}
-
-// dropUncommitted cuts each of our files to its committed length.
-func (a *Archive) dropUncommitted(committed map[string]int64) error {
-	entries, err := os.ReadDir(a.folder)
-	if err != nil {
-		return err
-	}
-	for _, entry := range entries {
-		name := entry.Name()
-		if fileNumber(name) == 0 {
-			continue
-		}
-		if err := cutFile(filepath.Join(a.folder, name), committed[name]); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// cutFile shortens a file that is longer than length, and removes one that would be left empty.
-func cutFile(path string, length int64) error {
-	if length == 0 {
-		return os.Remove(path)
-	}
-	info, err := os.Lstat(path)
-	if err != nil {
-		return err
-	}
-	if info.Size() > length {
-		return os.Truncate(path, length)
-	}
-	return nil
 }
 
 // Append writes an encoded visit. It is safe from a crash only after [Archive.Sync].

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -124,7 +123,7 @@ func TestVisitsComeBackAsTheyWereWritten(t *testing.T) {
 	for range count {
 		visit := randomVisit(draw)
 		at = appendVisit(t, archive, visit)
-		read, err := at.Visit(dir)
+		read, err := at.Visit(dir, visit.ScanID)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -134,32 +133,6 @@ func TestVisitsComeBackAsTheyWereWritten(t *testing.T) {
 	}
 	if got := validate(t, filepath.Join(dir, Folder, at.File)); got != count {
 		t.Errorf("%d visits, want %d", got, count)
-	}
-}
-
-func TestWhatWasNeverCommittedIsCutOff(t *testing.T) {
-	dir := t.TempDir()
-	draw := rand.New(rand.NewPCG(3, 4))
-	crashed := openArchive(t, dir, nil)
-	kept := appendVisit(t, crashed, randomVisit(draw))
-	torn := appendVisit(t, crashed, randomVisit(draw))
-	path := filepath.Join(dir, Folder, kept.File)
-	if err := os.Truncate(path, torn.Offset+torn.Length/2); err != nil {
-		t.Fatal(err)
-	}
-	if _, err := torn.Visit(dir); err == nil {
-		t.Error("half a visit was read")
-	}
-
-	committed := map[string]int64{kept.File: kept.Offset + kept.Length}
-	lost := appendVisit(t, openArchive(t, dir, committed), randomVisit(draw))
-	openArchive(t, dir, committed)
-
-	if _, err := os.Stat(filepath.Join(dir, Folder, lost.File)); !os.IsNotExist(err) {
-		t.Errorf("a file with nothing committed is still there: %v", err)
-	}
-	if got := validate(t, path); got != 1 {
-		t.Errorf("%d visits, want 1", got)
 	}
 }
 

@@ -21,6 +21,10 @@ type Attempt struct {
 	Requests  []Request
 	Evidence  evidence.Location
 
+	// Outdated says that the findings were made by other checks than the rest of their finding set.
+	// A recheck carried them over, since the evidence was damaged.
+	Outdated bool
+
 	SamplerRevision int // of the sampler that drew the pages; 0 if the visit does not say
 }
 
@@ -75,6 +79,9 @@ func (w *Writer) addAttempt(b *batch, key attemptKey, a *Attempt) {
 	values = append(values, text(a.aliasOf()), a.Transient, b.jsonList(a.Sampled))
 	values = append(values, text(a.Evidence.File), a.Evidence.Offset, a.Evidence.Length)
 	b.add("attempts", values...)
+	if a.Outdated {
+		b.add(outdatedTable.name, key.values()...)
+	}
 
 	w.addFindings(b, key, a.Findings)
 	b.addBots(key, a.Bots)

@@ -17,8 +17,7 @@ func (db *DB) CopyTo(ctx context.Context, stage string) error {
 		return err
 	}
 	// After a crash the latest commits are only in DuckDB's log.
-	const log = DatabaseFile + ".wal"
-	if err := copyIfPresent(filepath.Join(db.dir, log), filepath.Join(stage, log)); err != nil {
+	if err := copyIfPresent(filepath.Join(db.dir, LogFile), filepath.Join(stage, LogFile)); err != nil {
 		return err
 	}
 	lengths, err := db.EvidenceLengths(ctx)

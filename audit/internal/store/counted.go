@@ -35,14 +35,28 @@ func (c countedAttempts) includes(position, attempt int) bool {
 }
 
 // CompareAttempts orders the attempts that several runs offer at one site, and the greatest is the one to keep.
-// It prefers the attempt that saw more, and then the later. It never looks at what they found,
-// and it breaks ties by scan id so that the order of the runs does not matter.
+// It prefers the attempt that saw more, then one with evidence, then one whose findings are not outdated, and then the later.
+// It never looks at what they found, and it breaks ties by scan id so that the order of the runs does not matter.
 func CompareAttempts(a, b *Attempt) int {
 	return cmp.Or(
 		cmp.Compare(completenessOf(a), completenessOf(b)),
+		preferTrue(a.Evidence.File != "", b.Evidence.File != ""),
+		preferTrue(!a.Outdated, !b.Outdated),
 		a.Site.ScannedAt.Compare(b.Site.ScannedAt),
 		cmp.Compare(a.Site.ScanID, b.Site.ScanID),
 	)
+}
+
+// preferTrue orders false before true.
+func preferTrue(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return 1
+	default:
+		return -1
+	}
 }
 
 // completeness ranks how much of a site an attempt saw.

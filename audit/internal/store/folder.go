@@ -1,21 +1,22 @@
 package store
 
 import (
-	"context"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/sitewave-project/sitewave/internal/badinput"
 )
 
 // What a run's folder holds.
 const (
-	DatabaseFile = "run.duckdb"
-	ManifestFile = "wave.lock.yaml"
+	DatabaseFile  = "run.duckdb"
+	LogFile       = DatabaseFile + ".wal" // DuckDB's write-ahead log
+	ManifestFile  = "wave.lock.yaml"
+	RubricsFolder = "rubrics" // the files of the listed rubrics that are not built in
 
+	siteListFile = "wave.lock.sites.csv" // the sites of a long manifest
 	lockFile     = ".lock"
 	progressFile = ".progress"
 	stagingDir   = ".partial"
@@ -63,86 +64,4 @@ func whyNoRun(dir string) error {
 		}
 	}
 	return badinput.Errorf("%s is not a run: it has no %s", dir, DatabaseFile)
-}
-
-// Build makes a new run at dir, wholly or not at all. fill writes the run into another folder, whose
-// files then move to dir. Before that dir must be empty, or hold only what a killed Build left.
-func Build(ctx context.Context, dir, activity string, fill func(stage string) error) (err error) {
-	if err := RequireVacant(dir); err != nil {
-		return err
-	}
-	_, statErr := os.Stat(dir)
-	folderIsNew := statErr != nil
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return badinput.Errorf("cannot make the run's folder: %w", err)
-	}
-	lock, err := lockForWriting(ctx, dir, activity)
-	if err != nil {
-		return err
-	}
-	stage := filepath.Join(dir, stagingDir)
-	defer func() {
-		err = errors.Join(err, os.RemoveAll(stage), lock.release())
-		if !Exists(dir) {
-			// The run was not made, and err says why. A failure to tidy up would add nothing to that.
-			_ = os.Remove(filepath.Join(dir, lockFile))
-			if folderIsNew {
-				_ = os.Remove(dir)
-			}
-		}
-	}()
-	// Another process may have finished a run here before we had the lock.
-	if err := RequireVacant(dir); err != nil {
-		return err
-	}
-	if err := os.RemoveAll(stage); err != nil {
-		return err
-	}
-	if err := os.Mkdir(stage, 0o777); err != nil {
-		return err
-	}
-	if err := fill(stage); err != nil {
-		return err
-	}
-	return moveIn(stage, dir)
-}
-
-// ownFiles are ours, or the operating system's, and do not make a folder somebody else's.
-var ownFiles = []string{lockFile, progressFile, stagingDir, "lost+found", ".DS_Store"}
-
-// RequireVacant refuses a folder that holds a run or somebody else's files.
-func RequireVacant(dir string) error {
-	children, err := os.ReadDir(dir)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil
-	case err != nil:
-		return badinput.Errorf("cannot use %s as the run's folder: %w", dir, err)
-	case Exists(dir):
-		return badinput.Errorf("%s already holds a run, and a run is never overwritten; choose a new folder", dir)
-	}
-	for _, child := range children {
-		if !slices.Contains(ownFiles, child.Name()) {
-			return badinput.Errorf("%s is neither empty nor a run (it holds %s); choose a new folder", dir, child.Name())
-		}
-	}
-	return nil
-}
-
-// moveIn moves the database last, since that is what makes the folder a run.
-func moveIn(stage, dir string) error {
-	children, err := os.ReadDir(stage)
-	if err != nil {
-		return err
-	}
-	for _, child := range children {
-		name := child.Name()
-		if name == DatabaseFile || slices.Contains(ownFiles, name) {
-			continue
-		}
-		if err := os.Rename(filepath.Join(stage, name), filepath.Join(dir, name)); err != nil {
-			return err
-		}
-	}
-	return os.Rename(filepath.Join(stage, DatabaseFile), filepath.Join(dir, DatabaseFile))
 }

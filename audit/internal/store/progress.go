@@ -56,17 +56,6 @@ func (db *DB) States(ctx context.Context) (map[finding.State]int, error) {
 	return counts, err
 }
 
-// EvidenceLengths gives, for each WARC file, where its last committed site ends. Whatever follows was never committed.
-func (db *DB) EvidenceLengths(ctx context.Context) (map[string]int64, error) {
-	const query = "SELECT warc_file, max(warc_offset + warc_length) FROM store.attempts WHERE warc_file IS NOT NULL GROUP BY warc_file"
-	lengths := map[string]int64{}
-	err := db.each(ctx, query, func(r row) error {
-		lengths[r.text(0)] = r.int64(1)
-		return nil
-	})
-	return lengths, err
-}
-
 // AnsweredOrigins gives at most limit origins that have answered in this run, the latest first.
 // It leaves out sites that opted out or are withheld, since they must get no more requests.
 func (db *DB) AnsweredOrigins(ctx context.Context, limit int) ([]string, error) {

@@ -55,6 +55,9 @@ func (r *reader) read(ctx context.Context, where string) error {
 	if !r.selection.NoFindings {
 		steps = append(steps, r.readFindings)
 	}
+	if r.selection.Entries && !r.selection.NoFindings {
+		steps = append(steps, r.readOutdated)
+	}
 	if r.selection.Bots {
 		steps = append(steps, r.readBots)
 	}

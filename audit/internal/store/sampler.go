@@ -5,42 +5,16 @@ import (
 	"slices"
 )
 
-// samplerTableSQL holds the revision of the sampler that drew each attempt's pages.
-//
-// The table is optional, so it needs no format of its own. Sitewave's first release neither makes it nor adds to it,
-// and that release's attempts, which have no row, were all drawn by FirstSamplerRevision.
-const samplerTableSQL = `CREATE TABLE store.sampler_revisions (
-	position INTEGER NOT NULL, attempt INTEGER NOT NULL, revision INTEGER NOT NULL)`
+// samplerTable holds the revision of the sampler that drew each attempt's pages.
+// The attempts of Sitewave's first release have no row, and were all drawn by FirstSamplerRevision.
+var samplerTable = optionalTable{name: "sampler_revisions", columns: []string{"position", "attempt", "revision"}}
 
 // FirstSamplerRevision is the revision of the release that did not yet record one.
 const FirstSamplerRevision = 1
 
-// prepareSamplerTable finds out whether the run has the table. A writer adds it if not.
-func (db *DB) prepareSamplerTable(ctx context.Context) error {
-	const query = `SELECT 1 FROM duckdb_tables()
-		WHERE database_name = 'run' AND schema_name = 'store' AND table_name = 'sampler_revisions'`
-	err := db.each(ctx, query, func(row) error {
-		db.hasSamplerTable = true
-		return nil
-	})
-	if err != nil || db.hasSamplerTable || !db.lock.exclusive() {
-		return err
-	}
-	db.hasSamplerTable = true
-	return writeError(db.exec(ctx, samplerTableSQL))
-}
-
-// samplerTable names the table for a FROM clause, or stands in for it with no rows.
-func (db *DB) samplerTable() string {
-	if db.hasSamplerTable {
-		return "store.sampler_revisions"
-	}
-	return "(SELECT 0 AS position, 0 AS attempt, 0 AS revision LIMIT 0)"
-}
-
 func (b *batch) addSamplerRevision(position, attempt, revision int) {
 	if revision != 0 {
-		b.add("sampler_revisions", position, attempt, revision)
+		b.add(samplerTable.name, position, attempt, revision)
 	}
 }
 
@@ -55,7 +29,7 @@ func (db *DB) samplerRevisions(ctx context.Context, wave Wave) ([]int, error) {
 	}
 
 	var revisions []int
-	query := "SELECT DISTINCT revision FROM memory.derived.counted LEFT JOIN " + db.samplerTable() +
+	query := "SELECT DISTINCT revision FROM memory.derived.counted LEFT JOIN " + db.from(samplerTable) +
 		" USING (position, attempt) WHERE state = 'audited'"
 	err := db.each(ctx, query, func(r row) error {
 		if r.isNull(0) {
@@ -70,7 +44,7 @@ func (db *DB) samplerRevisions(ctx context.Context, wave Wave) ([]int, error) {
 }
 
 func (r *reader) readSamplerRevisions(ctx context.Context, where string) error {
-	return r.each(ctx, "SELECT position, attempt, revision FROM "+r.samplerTable()+" WHERE "+where, func(row row) error {
+	return r.each(ctx, "SELECT position, attempt, revision FROM "+r.from(samplerTable)+" WHERE "+where, func(row row) error {
 		if site := r.siteOf(row); site != nil {
 			site.SamplerRevision = row.int(2)
 		}

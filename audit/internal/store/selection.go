@@ -24,7 +24,7 @@ type Selection struct {
 	finding.Query
 	// AsStored leaves duplicate and withheld sites as they were crawled, and leaves out findings that were imported onto the crawl.
 	AsStored bool
-	// Entries reads each Entry, with the attempt's Sampled, Transient, Host and Evidence.
+	// Entries reads each Entry, with the attempt's Sampled, Transient, Host and Evidence, and whether any findings are Outdated.
 	Entries bool
 	// Requests reads the attempt's Requests and SamplerRevision.
 	Requests bool

@@ -20,8 +20,8 @@ type DB struct {
 	dir  string
 	lock *lock
 
-	format          int  // as stored
-	hasSamplerTable bool // see samplerTableSQL
+	format   int             // as stored
+	hasTable map[string]bool // by name, in the schema store
 
 	wave   Wave
 	joined []string // the ids of checks that were imported onto the crawl
@@ -59,7 +59,7 @@ func (db *DB) prepare(ctx context.Context, set int) error {
 	if err := db.upgrade(ctx); err != nil {
 		return err
 	}
-	if err := db.prepareSamplerTable(ctx); err != nil {
+	if err := db.prepareOptionalTables(ctx); err != nil {
 		return err
 	}
 	return db.load(ctx, set)
@@ -91,6 +91,10 @@ func (s *session) attach(ctx context.Context, dir string, writable bool) error {
 			dir, ErrBusy, err)
 	case strings.Contains(err.Error(), "not a valid DuckDB database"):
 		return badinput.Errorf("%s is not a run: its %s is not a DuckDB database", dir, DatabaseFile)
+	case strings.Contains(err.Error(), "WAL file"):
+		return fmt.Errorf("cannot read %s, which holds the run's latest commits (%w).\n"+
+			"If it is damaged, move it out of the folder, and run again the crawl or worker that made the run: "+
+			"that recovers its sites from their evidence", filepath.Join(dir, LogFile), err)
 	default:
 		return fmt.Errorf("cannot open the database of %s: %w", dir, err)
 	}

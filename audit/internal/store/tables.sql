@@ -1,5 +1,6 @@
 -- The tables of format 1, which never change here: later formats are the migrations in format.go,
--- and sampler.go has one optional table. Users are promised only the views in views.sql.
+-- and optional.go lists the tables that a run may lack.
+-- Users are promised only the views in views.sql.
 -- There are no keys or indexes: they would triple the cost of writing. Rows arrive in roughly
 -- the order of the list, so DuckDB's own statistics find a range of positions.
 CREATE SCHEMA store;

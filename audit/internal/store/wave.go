@@ -17,6 +17,8 @@ type Wave struct {
 
 	// SourceSamplerRevisions are those of the dataset that the run was copied from, which does not say which site had which.
 	SourceSamplerRevisions []int `json:"source_sampler_revisions,omitempty"`
+	// SourceOutdatedSites is that dataset's count of sites with outdated findings.
+	SourceOutdatedSites int `json:"source_outdated_sites,omitempty"`
 }
 
 // load reads the wave as a finding set has it, and points the session's views at that set. Set 0 is the default set.
@@ -43,6 +45,11 @@ func (db *DB) load(ctx context.Context, set int) error {
 	if err != nil {
 		return err
 	}
+	outdated, err := db.countOutdated(ctx)
+	if err != nil {
+		return err
+	}
+	wave.Provenance.OutdatedSites = wave.SourceOutdatedSites + outdated
 	joined, err := db.readJoinedChecks(ctx, &wave)
 	if err != nil {
 		return err

@@ -1,0 +1,49 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"strings"
+)
+
+// optionalTable is a table that a run may lack, and so needs no format of its own. A release that does not know it
+// neither makes it nor adds to it, so the lack of a row must mean something true of that release's attempts.
+type optionalTable struct {
+	name    string   // in the schema store
+	columns []string // all of them integers
+}
+
+var optionalTables = []optionalTable{samplerTable, outdatedTable}
+
+// prepareOptionalTables finds out which tables the run has. A writer adds the optional ones that are missing.
+func (db *DB) prepareOptionalTables(ctx context.Context) error {
+	db.hasTable = map[string]bool{}
+	const query = "SELECT table_name FROM duckdb_tables() WHERE database_name = 'run' AND schema_name = 'store'"
+	err := db.each(ctx, query, func(r row) error {
+		db.hasTable[r.text(0)] = true
+		return nil
+	})
+	if err != nil || !db.lock.exclusive() {
+		return err
+	}
+
+	for _, table := range optionalTables {
+		if db.hasTable[table.name] {
+			continue
+		}
+		create := fmt.Sprintf("CREATE TABLE store.%s (%s INTEGER NOT NULL)", table.name, strings.Join(table.columns, " INTEGER NOT NULL, "))
+		if err := db.exec(ctx, create); err != nil {
+			return writeError(err)
+		}
+		db.hasTable[table.name] = true
+	}
+	return nil
+}
+
+// from names an optional table for a FROM clause, or stands in for it with no rows.
+func (db *DB) from(table optionalTable) string {
+	if db.hasTable[table.name] {
+		return "store." + table.name
+	}
+	return "(SELECT 0 AS " + strings.Join(table.columns, ", 0 AS ") + " LIMIT 0)"
+}
