@@ -148,13 +148,14 @@ var pageChecks = []check{
 	},
 	{
 		Check: finding.Check{
-			ID:          "page.server_rendered",
-			Revision:    2,
-			Class:       finding.Heuristic,
-			Collector:   finding.Core,
-			Scope:       finding.EveryPage,
-			Title:       "Content without JavaScript",
-			PassesWhen:  "the HTML has at least 200 characters of text apart from menus, header, footer, banners, dialogs and noscript",
+			ID:        "page.server_rendered",
+			Revision:  2,
+			Class:     finding.Heuristic,
+			Collector: finding.Core,
+			Scope:     finding.EveryPage,
+			Title:     "Content without JavaScript",
+			PassesWhen: "the HTML has 200 characters of text apart from its menus, header, footer, banners and dialogs; " +
+				"or 200 in all, with an h1 of its own and a price or 120 characters",
 			Unit:        "characters",
 			Source:      "Our own threshold",
 			Severity:    finding.SeverityHigh,
@@ -275,7 +276,7 @@ func hasOpenGraph(p *page.Page, name string) bool {
 func judgeServerRendered(_ *visitView, fetched fetchView) verdict {
 	own := fetched.page.Own()
 	characters := own.Characters()
-	if own.IsShell() {
+	if fetched.page.IsShell() || own.IsShell() {
 		return fail(finding.Shell, "only %d characters of its own without JavaScript", characters).withValue(float64(characters))
 	}
 	return pass("%d characters of its own without JavaScript", characters).withValue(float64(characters))

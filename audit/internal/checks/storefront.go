@@ -12,13 +12,14 @@ import (
 var storefrontChecks = []check{
 	{
 		Check: finding.Check{
-			ID:          "listing.reachable",
-			Revision:    2,
-			Class:       finding.Heuristic,
-			Collector:   finding.Commerce,
-			Scope:       finding.OncePerSite,
-			Title:       "Products can be browsed",
-			PassesWhen:  "a listing or search page gives product links, outside its menus, without JavaScript",
+			ID:        "listing.reachable",
+			Revision:  2,
+			Class:     finding.Heuristic,
+			Collector: finding.Commerce,
+			Scope:     finding.OncePerSite,
+			Title:     "Products can be browsed",
+			PassesWhen: "the own content of a listing or search page has, without JavaScript, links to products' addresses " +
+				"or links with a price or buy button beside them",
 			Source:      "Agent Usability Rating methodology",
 			Severity:    finding.SeverityHigh,
 			Remediation: "Link to a category from the home page, and render its product grid on the server, as ordinary links.",
@@ -41,7 +42,7 @@ func policyCheck(policy storefront.Policy, title string, severity finding.Severi
 			Collector:  finding.Commerce,
 			Scope:      finding.OncePerSite,
 			Title:      title,
-			PassesWhen: "the page is linked or at a platform's usual path, and has readable text",
+			PassesWhen: "a link names the policy, or a platform's usual path ends at it, and the page has readable text of its own",
 			Source:     "Agent Usability Rating methodology",
 			Severity:   severity,
 			Remediation: "Publish your " + strings.ToLower(title) + " as an HTML page that needs no JavaScript, " +
@@ -51,9 +52,9 @@ func policyCheck(policy storefront.Policy, title string, severity finding.Severi
 	}
 }
 
-// storeOf is the store as the crawler saw it, less the pages that are too large to parse.
+// storeOf is the store as the crawler saw it.
 var storeOf = perVisit(func(view *visitView) storefront.Store {
-	return storefront.StoreOf(view.Visit, view.replies).WithoutOversizedPages()
+	return storefront.StoreOf(view.Visit, view.replies)
 })
 
 func judgeListing(view *visitView) verdict {
@@ -90,6 +91,9 @@ func judgePolicy(view *visitView, policy storefront.Policy) verdict {
 func notAStorePage(outcome storefront.Outcome) verdict {
 	if outcome == storefront.TooLarge {
 		return skip(finding.TooLarge)
+	}
+	if outcome == storefront.OtherPage {
+		return fail(finding.Soft404, "it is not linked, and its usual path leads to another page").conclusive()
 	}
 	return fail(finding.Soft404, "the home page or a page for unknown addresses stands in its place").conclusive()
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/sitewave-project/sitewave/audit/internal/formats/mcp"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/storefront"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/wellknown"
+	"github.com/sitewave-project/sitewave/internal/host"
 )
 
 // collectCommerce makes those of the collector's requests that are not for a declared path.
@@ -92,7 +93,7 @@ func policyTopic(place string, places map[storefront.Policy][]string) string {
 
 // robotsAllow reports whether the site's own robots.txt allows an address. Another host's is read when we request it.
 func (v *visitor) robotsAllow(target *url.URL) bool {
-	return target.Host != v.origin.Host || v.robots.Allows(target)
+	return !host.Equal(target.Host, v.origin.Host) || v.robots.Allows(target)
 }
 
 // fetchStorePage fetches a page, unless that would use the budget that is kept for the access requests. A rubric's

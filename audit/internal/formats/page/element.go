@@ -78,16 +78,6 @@ func svgName(svg *html.Node) string {
 	return ""
 }
 
-// namesMainBlock reports whether an id is one that pages without a main element give to their main block.
-func namesMainBlock(id string) bool {
-	for _, name := range [...]string{"main", "maincontent", "main-content", "main_content"} {
-		if strings.EqualFold(id, name) {
-			return true
-		}
-	}
-	return false
-}
-
 // rawText returns the content of a script or title.
 func rawText(n *html.Node) string {
 	if n.FirstChild == nil || n.FirstChild.Type != html.TextNode {

@@ -1,7 +1,6 @@
 package page
 
 import (
-	"cmp"
 	"slices"
 	"sort"
 	"strings"
@@ -19,8 +18,17 @@ type Content struct {
 // Characters counts the text.
 func (c *Content) Characters() int { return characters(c.Text) }
 
-// IsShell reports whether there is next to no text.
-func (c *Content) IsShell() bool { return isShell(c.Text) }
+// briefCharacters is the length from which a page with a heading is brief, and no shell.
+const briefCharacters = 120
+
+// IsShell reports whether there is next to no text. A heading with a sentence or a price under it is a page, though a short one.
+func (c *Content) IsShell() bool {
+	if !isShell(c.Text) {
+		return false
+	}
+	_, hasHeading := c.MainHeading()
+	return !hasHeading || c.Characters() < briefCharacters && !hasPrice(c.Text)
+}
 
 // MainHeading returns the first h1.
 func (c *Content) MainHeading() (heading Heading, ok bool) {
@@ -67,7 +75,7 @@ func (w *walker) findOwnParts() []extent {
 	everywhere := w.withoutSurroundings(page)
 	title, hasTitle := w.firstTitle(everywhere)
 
-	main := cmp.Or(w.main, w.namedMain)
+	main := w.main
 	if main == (extent{}) {
 		// An article may be one card of many. It stands for the page only if it has the title and most of the text.
 		inArticle := w.withoutSurroundings(w.article)

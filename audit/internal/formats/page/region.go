@@ -40,8 +40,9 @@ func regionOf(element atom.Atom, role string) Region {
 
 // marking is the region that an element's markup claims for it.
 type marking struct {
-	region Region
-	weak   bool // the same name is often given to content, as "menu" is in a restaurant
+	region     Region
+	isLandmark bool // it is claimed by a tag or a role, and not by a class or an id
+	weak       bool // the same name is often given to content, as "menu" is in a restaurant
 }
 
 // stronger returns the marking that says more, and m if neither does.
@@ -148,7 +149,7 @@ var nameWords = func() map[string]wordMeaning {
 	add(layoutWord, Header, `header masthead siteheader kopf kopfzeile entete cabecera cabecalho testata`)
 	add(layoutWord, Footer, `footer sitefooter prefooter subfooter colophon copyright fusszeile pied rodape`)
 	add(layoutWord, Navigation, `nav navbar navigation navi`)
-	add(layoutWord, Aside, `sidebar`)
+	add(vagueWord, Aside, `sidebar`)
 	add(vagueWord, Navigation, `menu menus submenu menue`)
 	add(vagueWord, Banner, `banner promo promotion notice`)
 	add(contentWord, Body, `product products pdp card tile item entry post article section accordion collapsible tab tabs panel table

@@ -12,6 +12,7 @@ import (
 // So each marked element is judged by what it holds. Lengths are in bytes.
 const (
 	wrapperProse   = 2000 // more text than this outside links is the page itself, in a misnamed or unclosed element
+	longestNotice  = 800  // of a banner, a form to join a mailing list, or a header with the title in it
 	longestCaption = 120  // of a card's header or footer
 	longestBuyBox  = 1500 // of an aside that holds a product's price
 	menuLinks      = 4    // the fewest links in a menu that is not clearly marked
@@ -22,13 +23,13 @@ const (
 // markingOf returns the region that an element's tag, role, class or id claims for it.
 func markingOf(n *html.Node, common commonAttributes) marking {
 	if region := regionOf(n.DataAtom, common.role); region != Body {
-		return marking{region: region}
+		return marking{region: region, isLandmark: true}
 	}
 	switch {
 	case common.isModal:
-		return marking{region: Dialog}
+		return marking{region: Dialog, isLandmark: true}
 	case common.role == "menu", common.role == "menubar", common.role == "search":
-		return marking{region: Navigation}
+		return marking{region: Navigation, isLandmark: true}
 	case n.DataAtom == 0: // a custom element, such as <cart-drawer>
 		return markingOfName(n.Data).stronger(markingOfNames(common.id))
 	case attr.IsBlockTag([]byte(n.Data)):
@@ -47,9 +48,8 @@ func (w *walker) surroundingRegion(n *html.Node, common commonAttributes, around
 	}
 
 	marked := markingOf(n, common)
-	isLandmark := regionOf(n.DataAtom, common.role) != Body || common.isModal
 	switch {
-	case marked.region == Dialog && isLandmark, marked.region != Body && w.bearsOut(marked, around, found):
+	case marked.region == Dialog && marked.isLandmark, marked.region != Body && w.bearsOut(marked, around, found):
 		return marked.region
 	case !around.inMain && w.titles == 0 && found.isBareMenu():
 		return Navigation
@@ -62,18 +62,25 @@ func (w *walker) bearsOut(marked marking, around scope, found contents) bool {
 	if found.titles > 0 {
 		// The page's title may stand in the site's header, beside the menu, but in no other part of the surroundings.
 		hasMenu := found.surroundingText > 0 || found.links >= menuLinks
-		return marked.region == Header && !marked.weak && !around.inMain && !around.inItem && hasMenu && found.prose() < wrapperProse
+		isHeader := marked.region == Header && !marked.weak && !around.inMain && !around.inItem
+		return isHeader && hasMenu && found.prose() < longestNotice
 	}
 
 	switch marked.region {
-	case Dialog, Newsletter:
+	case Dialog:
 		return true
+	case Newsletter:
+		return found.prose() < longestNotice
+	case Navigation:
+		if !marked.weak && !marked.isLandmark {
+			return found.prose() < longestNotice/2 || found.isMostlyLinks()
+		}
 	case Banner:
 		// With a heading or a picture, a "banner" is as often the top of a home page or a product's tile.
-		return !marked.weak || found.headings == 0 && found.images == 0 && found.prose() < wrapperProse
+		return !marked.weak || found.headings == 0 && found.images == 0 && found.prose() < longestNotice
 	case Footer:
 		if marked.weak {
-			return !around.inMain && found.links > 0 || found.isMostlyLinks()
+			return !around.inMain && found.links > 0 && found.prose() < wrapperProse || found.isMostlyLinks()
 		}
 		return !w.belongsToContent(Footer, around, found)
 	}
@@ -85,14 +92,16 @@ func (w *walker) bearsOut(marked marking, around scope, found contents) bool {
 
 // belongsToContent reports whether a header, footer or aside is that of a card, a section or a product.
 func (w *walker) belongsToContent(region Region, around scope, found contents) bool {
-	if !around.inMain && !around.inItem || found.links >= menuLinks {
+	if !around.inMain && !around.inItem {
 		return false
 	}
+	hasMenu := found.links >= menuLinks
+	isCaption := around.inItem || found.text.len() <= longestCaption
 	switch region {
 	case Header:
-		return around.inItem || found.headings > 0 || found.text.len() <= longestCaption
+		return around.inItem && found.headings > 0 || !hasMenu && (isCaption || found.headings > 0)
 	case Footer:
-		return around.inItem || found.text.len() <= longestCaption
+		return !hasMenu && isCaption
 	case Aside:
 		isBuyBox := found.buttons > 0 && found.links < 2 && found.text.len() <= longestBuyBox
 		return isBuyBox && hasPrice(string(w.text[found.text.start:found.text.end]))

@@ -24,7 +24,6 @@ type walker struct {
 	stream   stream
 
 	main, article extent   // the longest element of each kind
-	namedMain     extent   // the longest element whose id says that it is the main block
 	surroundings  []extent // in order, and none within another
 	lastAlt       string   // the name of the last picture that has one
 	headingIDs    map[string]bool
@@ -176,8 +175,6 @@ func (w *walker) note(n *html.Node, common commonAttributes, inner scope, found 
 		w.addControl(n, inner, found)
 	case n.DataAtom == atom.Form:
 		w.markEmailForm(found)
-	case namesMainBlock(common.id) && found.text.len() > 0:
-		w.namedMain = longer(w.namedMain, found.extent)
 	}
 }
 

@@ -9,9 +9,11 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// Kinds of phrase that name no policy; see fillers and notPolicies.
+// Kinds of phrase that name no policy; see the lists in words.go.
 const (
 	filler    Policy = "filler"
+	document  Policy = "document"
+	offer     Policy = "offer"
 	notPolicy Policy = "not a policy"
 )
 
@@ -36,6 +38,8 @@ var phrases = sync.OnceValue(func() map[string][]phrase {
 		add(kind, list)
 	}
 	add(filler, fillers)
+	add(document, documentWords)
+	add(offer, offerWords)
 	add(notPolicy, notPolicies)
 	return index
 })
@@ -68,13 +72,13 @@ func foldRune(r rune) rune {
 // label is what a link's text, a path or a title says about policies.
 type label struct {
 	kinds      map[Policy]bool // of the phrases in it; nil if it has none
-	otherWords int             // words that have nothing to do with policies
+	otherWords []string        // those that have nothing to do with policies
 }
 
 // unspacedLimit is the most characters in a policy's name, in scripts that do not separate words.
 const unspacedLimit = 20
 
-// readLabel finds the known phrases in a text, and counts the words outside them.
+// readLabel finds the known phrases in a text, and lists the words outside them.
 func readLabel(text string) label {
 	var l label
 	text = fold(text)
@@ -84,13 +88,13 @@ func readLabel(text string) label {
 		if strings.ContainsFunc(word, isUnspaced) {
 			l.noteUnspacedPhrases(word)
 			if utf8.RuneCountInString(text) > unspacedLimit {
-				l.otherWords++
+				l.otherWords = append(l.otherWords, word)
 			}
 		} else {
 			length := l.notePhrases(text[at:])
 			phrasesEnd = max(phrasesEnd, at+length)
 			if phrasesEnd <= at && isContentWord(word) {
-				l.otherWords++
+				l.otherWords = append(l.otherWords, word)
 			}
 		}
 		at += len(word) + len(" ")
@@ -146,12 +150,22 @@ const (
 	exactFit   = 3 // it names the policy and says nothing else
 )
 
+// mostNameWords is how many unknown words, such as a brand's, may stand beside the full name of a document.
+const mostNameWords = 3
+
 func (l label) fit(kind Policy) int {
 	switch {
 	case !l.kinds[kind]:
 		return noFit
-	case l.otherWords > 0:
+	case l.kinds[document] && len(l.otherWords) <= mostNameWords:
+		return exactFit
+	case len(l.otherWords) > 0, l.kinds[offer]:
 		return partialFit
 	}
 	return exactFit
+}
+
+// isOfferOf reports whether the label says "free shipping" or the like, and nothing else.
+func (l label) isOfferOf(kind Policy) bool {
+	return l.kinds[kind] && l.kinds[offer] && len(l.otherWords) == 0
 }

@@ -33,13 +33,20 @@ const (
 // Allowed reports whether robots.txt lets us request an address.
 func (s Store) ListingPlaces(allowed func(*url.URL) bool) []string {
 	var links ranking
-	for _, p := range s.linkSources() {
+	seen := map[string]bool{}
+	for i, p := range s.linkSources() {
 		for _, anchor := range p.Anchors {
 			target := p.Resolve(anchor.Href)
 			if target == nil || !s.isSameSite(target) || s.isProduct(target) {
 				continue
 			}
-			score := s.listingScore(p, anchor, target)
+			score := s.listingScore(anchor, target)
+			// A menu entry that a product's page has and the home page lacks is from its breadcrumb trail.
+			if score == menuEntry && i > 0 && !seen[target.Path] {
+				score = probableListing
+			}
+			seen[target.Path] = true
+
 			switch {
 			case score > notListing && s.isSameHost(target) && allowed(target):
 				links.add(target, score+ownHostBonus)
@@ -51,8 +58,8 @@ func (s Store) ListingPlaces(allowed func(*url.URL) bool) []string {
 	return s.appendUsualPaths(links.best(listingLinks), usualListingPaths(s.platform()), listingTries)
 }
 
-// listingScore says how likely an anchor of page p, which leads to target, is to lead to a listing.
-func (s Store) listingScore(p *page.Page, anchor page.Control, target *url.URL) int {
+// listingScore says how likely an anchor, which leads to target, is to lead to a listing.
+func (s Store) listingScore(anchor page.Control, target *url.URL) int {
 	switch address.KindOf(target) {
 	case address.Listing:
 		switch path.Base(target.Path) {
@@ -68,11 +75,11 @@ func (s Store) listingScore(p *page.Page, anchor page.Control, target *url.URL) 
 		}
 	case address.Plain, address.Slug, address.Numbered, address.Section:
 		// Many stores give their categories bare names. Then the only clues are the products' addresses and the menus.
-		inMenu := anchor.Region == page.Navigation && target.RawQuery == ""
 		if s.isAboveProduct(target) {
 			return probableListing
 		}
-		if inMenu {
+		inMenu := anchor.Region == page.Navigation || anchor.Area == page.Navigation
+		if inMenu && target.RawQuery == "" {
 			return menuEntry
 		}
 	}
@@ -81,7 +88,7 @@ func (s Store) listingScore(p *page.Page, anchor page.Control, target *url.URL) 
 
 // isProduct reports whether an address has the path and query of a sampled product.
 func (s Store) isProduct(target *url.URL) bool {
-	return slices.ContainsFunc(s.Products, func(r *reply.Reply) bool {
+	return slices.ContainsFunc(s.products(), func(r *reply.Reply) bool {
 		return r.URL.Path == target.Path && r.URL.RawQuery == target.RawQuery
 	})
 }
@@ -89,11 +96,11 @@ func (s Store) isProduct(target *url.URL) bool {
 // isAboveProduct reports whether an address is a folder that holds a sampled product.
 func (s Store) isAboveProduct(target *url.URL) bool {
 	folder := strings.TrimSuffix(strings.TrimSuffix(target.Path, ".html"), "/") + "/"
-	return slices.ContainsFunc(s.Products, func(r *reply.Reply) bool { return strings.HasPrefix(r.URL.Path, folder) })
+	return slices.ContainsFunc(s.products(), func(r *reply.Reply) bool { return strings.HasPrefix(r.URL.Path, folder) })
 }
 
 // ReadListing judges the 2xx reply to a request for a listing, and counts the products that it links to.
-// Links in menus and footers do not count: a listing that needs JavaScript has those too.
+// Only its own content counts: a listing that needs JavaScript has menus too.
 func (s Store) ReadListing(r *reply.Reply) (outcome Outcome, products int) {
 	if !r.IsHTML() {
 		return Soft404, 0
@@ -111,32 +118,4 @@ func (s Store) ReadListing(r *reply.Reply) (outcome Outcome, products int) {
 		return Unreadable, 0
 	}
 	return Found, products
-}
-
-// countProductLinks counts the distinct products that the content of a page, served from an address, links to.
-func (s Store) countProductLinks(p *page.Page, served *url.URL) int {
-	certain := map[string]bool{}
-	possible := map[string]bool{}
-	for _, anchor := range p.Own().Anchors {
-		target := p.Resolve(anchor.Href)
-		if target == nil || !s.isSameSite(target) || target.String() == served.String() {
-			continue
-		}
-		fit := address.KindOf(target).AsProduct()
-		switch {
-		case fit == address.Certain, s.isProduct(target):
-			certain[target.String()] = true
-		case fit != address.Unfit:
-			possible[target.String()] = true
-		}
-	}
-
-	// Links that may or may not be products count only as far as prices match them.
-	// A single price is not enough, since it may be a banner's.
-	if len(possible) > 1 {
-		if prices := p.MainPrices(); prices > 1 {
-			return max(len(certain), min(len(possible), prices))
-		}
-	}
-	return len(certain)
 }

@@ -16,10 +16,12 @@ import (
 
 // Store is what is known of a store before its listing and policies are requested. [StoreOf] builds it.
 type Store struct {
-	Origin   *url.URL
-	Home     *reply.Reply   // nil unless it was read
-	Products []*reply.Reply // the sampled pages that were read
-	MadeUp   *reply.Reply   // the reply to a made-up path; nil unless it was a 2xx
+	Origin *url.URL
+	Home   *reply.Reply   // nil unless it was read
+	Sample []*reply.Reply // the sampled pages that were read
+	MadeUp *reply.Reply   // the reply to a made-up path; nil unless it was a 2xx
+	// SampledProducts is false in a wave of publishers, whose sample is of articles.
+	SampledProducts bool
 }
 
 // Outcome is what a 2xx reply turned out to be.
@@ -30,21 +32,30 @@ const (
 	Found      Outcome = iota + 1
 	Soft404            // a soft 404: the home page, or a page for any unknown address
 	Unreadable         // the right page, perhaps, but with nothing on it for an agent without JavaScript
+	OtherPage          // a path that we guessed led to some other page
 	TooLarge           // beyond the parser's limits
 )
 
-// linkSources returns the pages whose links may be followed: the home page and the first product's.
+// linkSources returns the pages whose links may be followed: the home page and the first of the sample.
 func (s Store) linkSources() []*page.Page {
 	var pages []*page.Page
 	if home := pageOf(s.Home); home != nil {
 		pages = append(pages, home)
 	}
-	if len(s.Products) > 0 {
-		if product := pageOf(s.Products[0]); product != nil {
-			pages = append(pages, product)
+	if len(s.Sample) > 0 {
+		if sampled := pageOf(s.Sample[0]); sampled != nil {
+			pages = append(pages, sampled)
 		}
 	}
 	return pages
+}
+
+// products returns the sampled pages if they are products.
+func (s Store) products() []*reply.Reply {
+	if !s.SampledProducts {
+		return nil
+	}
+	return s.Sample
 }
 
 // pageOf returns a reply's page, or nil if there is no reply or it is too large to parse.
@@ -72,12 +83,13 @@ func (s Store) isSameSite(u *url.URL) bool { return host.SameSite(u.Host, s.Orig
 
 // isSameHost reports whether an address is on the store's own host, with or without "www.".
 func (s Store) isSameHost(u *url.URL) bool {
-	return host.WithoutWWW(u.Host) == host.WithoutWWW(s.Origin.Host)
+	return host.Equal(host.WithoutWWW(host.ASCII(u.Host)), host.WithoutWWW(host.ASCII(s.Origin.Host)))
 }
 
 // isHome reports whether an address looks like the home page's, or is the one to which the home page redirected.
 func (s Store) isHome(u *url.URL) bool {
-	if s.isSameHost(u) && address.KindOf(u) == address.Home {
+	// A query may name any page, as WordPress's "?page_id=3" does.
+	if s.isSameHost(u) && address.KindOf(u) == address.Home && address.Untracked(u).RawQuery == "" {
 		return true
 	}
 	return s.Home != nil && u.String() == s.Home.URL.String()

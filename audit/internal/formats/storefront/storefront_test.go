@@ -140,7 +140,8 @@ func TestListingPlaces(t *testing.T) {
 		link("https://other.test/collections/hats", "Hats"):                                                "/collections/all",
 	} {
 		store := storeWith(home)
-		store.Products = []*reply.Reply{pageAt("/kitchen/kettle.html", "Kettle", "")}
+		store.SampledProducts = true
+		store.Sample = []*reply.Reply{pageAt("/kitchen/kettle.html", "Kettle", "")}
 		if got := store.ListingPlaces(anywhere); got[0] != origin+want || len(got) > listingTries {
 			t.Errorf("%s: got %q, want %s first", home, got, want)
 		}

@@ -3,6 +3,7 @@ package storefront
 import (
 	"net/url"
 
+	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
 )
@@ -16,13 +17,14 @@ func StoreOf(visit *evidence.Visit, replies *reply.Cache) Store {
 	}
 
 	store := Store{
-		Origin: origin,
-		Home:   successfulReply(visit.Find(evidence.ForHome, ""), replies),
-		MadeUp: successfulReply(visit.Find(evidence.ForNotFound, ""), replies),
+		Origin:          origin,
+		SampledProducts: visit.Vertical == finding.Ecommerce,
+		Home:            successfulReply(visit.Find(evidence.ForHome, ""), replies),
+		MadeUp:          successfulReply(visit.Find(evidence.ForNotFound, ""), replies),
 	}
 	for _, fetch := range visit.All(evidence.ForSample) {
-		if product := successfulReply(fetch, replies); product != nil {
-			store.Products = append(store.Products, product)
+		if sampled := successfulReply(fetch, replies); sampled != nil {
+			store.Sample = append(store.Sample, sampled)
 		}
 	}
 	return store
@@ -39,19 +41,4 @@ func successfulReply(fetch *evidence.Fetch, replies *reply.Cache) *reply.Reply {
 		return nil
 	}
 	return final
-}
-
-// WithoutOversizedPages returns the store less any home or product page that is too large to parse.
-// The checks treat such a page as unread. The crawler keeps it, since its header and address still say where to look.
-func (s Store) WithoutOversizedPages() Store {
-	parsed := Store{Origin: s.Origin, MadeUp: s.MadeUp}
-	if pageOf(s.Home) != nil {
-		parsed.Home = s.Home
-	}
-	for _, product := range s.Products {
-		if pageOf(product) != nil {
-			parsed.Products = append(parsed.Products, product)
-		}
-	}
-	return parsed
 }

@@ -3,7 +3,6 @@ package storefront
 import (
 	"net/http"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
@@ -18,7 +17,7 @@ func fetched(purpose evidence.Purpose, path string, status int, body string) *ev
 
 func productPaths(store Store) []string {
 	var paths []string
-	for _, product := range store.Products {
+	for _, product := range store.Sample {
 		paths = append(paths, product.URL.Path)
 	}
 	return paths
@@ -43,25 +42,5 @@ func TestAStoreHoldsOnlyThePagesThatWereServed(t *testing.T) {
 	}
 	if got := productPaths(store); !slices.Equal(got, []string{"/kettle"}) {
 		t.Errorf("the products are %q, want only /kettle", got)
-	}
-}
-
-func TestOversizedPagesAreLeftOutOnlyOnRequest(t *testing.T) {
-	tooDeep := strings.Repeat("<div>", 600)
-	visit := &evidence.Visit{Origin: origin, Fetches: []*evidence.Fetch{
-		fetched(evidence.ForHome, "/", http.StatusOK, tooDeep),
-		fetched(evidence.ForNotFound, "/made-up", http.StatusOK, paragraph),
-		fetched(evidence.ForSample, "/deep", http.StatusOK, tooDeep),
-		fetched(evidence.ForSample, "/kettle", http.StatusOK, paragraph),
-	}}
-
-	store := StoreOf(visit, new(reply.Cache))
-	if store.Home == nil || len(store.Products) != 2 {
-		t.Errorf("got %+v, want the home page and both products", store)
-	}
-
-	parsed := store.WithoutOversizedPages()
-	if parsed.Home != nil || parsed.MadeUp == nil || !slices.Equal(productPaths(parsed), []string{"/kettle"}) {
-		t.Errorf("got %+v, want no home page, the reply to the made-up path and only /kettle", parsed)
 	}
 }

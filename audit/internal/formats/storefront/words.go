@@ -53,20 +53,37 @@ var kindWords = map[Policy]string{
 		規約 特定商取引 特商法 条款 條款 用户协议 服务协议`,
 }
 
-// fillers are the words that may stand beside a policy's name and leave its meaning unchanged: "notice" in
-// "privacy notice", but not "screens" in "privacy screens". Any word of one or two letters is a filler too.
+// fillers are the words that may stand beside a policy's name and leave its meaning unchanged: "costs" in
+// "delivery costs", but not "screens" in "privacy screens". Any word of one or two letters is a filler too.
 const fillers = `
-	policy policies polic* notice statement information* info* conditions condition* rates cost costs charges options methods times
-	and our the for free easy full legal customer website site store online general service services use sale purchase order orders
+	information* info* conditions condition* rates cost costs charges options methods times
+	and our the for easy full legal customer website site store online general service services use sale purchase order orders
 	payment* exchange warranty handling cookie* security details faq faqs help international page html htm php asp aspx
 	your how about start make day days rights business worldwide domestic standard express collection pickup guarantee complaints guide
-	und allgemeine* unsere zahlung* richtlinie* erklarung hinweis* reklamation* tage kostenlose*
-	politique* modes frais tarifs delais paiement* nos des les sur vente charte generales jours gratuit*
-	politica* aviso condiciones condicoes gastos cambios pago* pagamento* del servicio servico uso compra plazos prazos dias gratis
-	informativa informazioni condizioni sulla sui diritto cambi costi tempi servizio derecho droit
-	beleid verklaring algemene betal* och allmanna byten bytte
-	polityka koszt* czas reklamac* platnosc* platba ochrana zasady zbozi tajekoztato altalanos conditii
-	политика условия оплата обмен πολιτικη τροποι χρησης politikasi ve kosullari`
+	und allgemeine* unsere zahlung* hinweis* reklamation* tage
+	modes frais tarifs delais paiement* nos des les sur vente charte generales jours
+	condiciones condicoes gastos cambios pago* pagamento* del servicio servico uso compra plazos prazos dias
+	informazioni condizioni sulla sui diritto cambi costi tempi servizio derecho droit
+	algemene betal* och allmanna byten bytte
+	koszt* czas reklamac* platnosc* platba ochrana zasady zbozi tajekoztato altalanos conditii
+	условия оплата обмен τροποι χρησης ve kosullari`
+
+// documentWords say that a text names a document, whatever name stands beside them: "Fenland Outfitters privacy notice".
+const documentWords = `
+	policy policies notice statement terms_of_use terms_of_sale terms_of_service terms_and_conditions terms_conditions
+	conditions_of_use conditions_of_sale user_agreement
+	richtlinie* erklarung datenschutzerklarung datenschutzerklaerung datenschutzhinweis* datenschutzbestimmung* datenschutzrichtlinie*
+	agb geschaftsbedingungen nutzungsbedingungen widerrufsbelehrung widerrufsrecht versandbeding* lieferbeding*
+	politique* cgv cgu conditions_generales conditions_de_vente conditions_d_utilisation
+	politica* aviso terminos_y_condiciones condiciones_generales termos_e_condicoes termos_de_uso
+	informativa termini_e_condizioni condizioni_generali condizioni_di_vendita
+	beleid verklaring privacybeleid privacyverklaring retourbeleid algemene_voorwaarden
+	integritetspolicy returpolicy kopvillkor personvernerklaering privatlivspolitik handelsbetingelser tietosuojaseloste
+	polityka regulamin obchodni_podminky политика політика πολιτικη politikasi ポリシー 規約 政策 条款 條款`
+
+// offerWords turn a policy's word into a promotion: "Free delivery".
+const offerWords = `
+	free kostenlos* gratis gratuit* offert* darmow* zdarma ingyenes ilmainen fri бесплатн* безкоштовн* δωρεαν ucretsiz 無料 免费 免費`
 
 // notPolicies are phrases that hold a policy's word but name some other page.
 const notPolicies = `

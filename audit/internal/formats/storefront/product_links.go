@@ -1,0 +1,90 @@
+package storefront
+
+import (
+	"net/url"
+	"strings"
+
+	"github.com/sitewave-project/sitewave/audit/internal/formats/address"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/genre"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/page"
+)
+
+// tileLength is how many bytes after a product's link its price or buy button may stand.
+const tileLength = 250
+
+// tile is a run of links to one address, such as a product's picture and its name, with the text that follows them.
+type tile struct {
+	target *url.URL
+	start  int // of the first link, in the page's own text
+	end    int
+}
+
+// countProductLinks counts the distinct products that a page, served from an address, links to in its own content.
+func (s Store) countProductLinks(p *page.Page, served *url.URL) int {
+	products := map[string]bool{}
+	offered := map[string]bool{} // at addresses that do not say what they are
+	for _, t := range s.tilesOf(p, served) {
+		switch fit := s.fitAsProduct(t.target); {
+		case fit == address.Certain:
+			products[address.Identity(t.target)] = true
+		case fit != address.Unfit && offersProduct(p, t):
+			offered[address.Identity(t.target)] = true
+		}
+	}
+
+	// A single link with a price beside it may be a promotion's.
+	if len(offered) > 1 {
+		return len(products) + len(offered)
+	}
+	return len(products)
+}
+
+// tilesOf divides a page's own content at its links to other pages of the store.
+func (s Store) tilesOf(p *page.Page, served *url.URL) []tile {
+	own := p.Own()
+	var tiles []tile
+	for _, anchor := range own.Anchors {
+		target := p.Resolve(anchor.Href)
+		if target == nil || !s.isSameSite(target) || address.SamePage(target, served) {
+			continue
+		}
+		// A link to the cart or a wish list is part of the tile before it.
+		if genre.IsBuyLabel(anchor.Name()) && len(tiles) > 0 || address.KindOf(target) == address.Service {
+			continue
+		}
+
+		end := min(anchor.End+tileLength, len(own.Text))
+		if len(tiles) > 0 {
+			last := &tiles[len(tiles)-1]
+			if address.SamePage(last.target, target) {
+				last.end = end
+				continue
+			}
+			last.end = max(last.start, min(last.end, anchor.Start))
+		}
+		tiles = append(tiles, tile{target: target, start: anchor.Start, end: end})
+	}
+	return tiles
+}
+
+// fitAsProduct says how strongly an address suggests a product.
+func (s Store) fitAsProduct(target *url.URL) address.Fit {
+	if s.isProduct(target) {
+		return address.Certain
+	}
+	return address.KindOf(target).AsProduct()
+}
+
+// offersProduct reports whether a tile shows a price or a buy button.
+func offersProduct(p *page.Page, t tile) bool {
+	text := p.Own().Text[t.start:t.end]
+	for range p.PricesIn(text) {
+		return true
+	}
+	for line := range strings.Lines(text) {
+		if genre.IsBuyLabel(line) {
+			return true
+		}
+	}
+	return false
+}
