@@ -9,7 +9,7 @@ import (
 )
 
 func judgeCallToAction(_ *visitView, home fetchView) verdict {
-	call, found := mainCall(&home.page.Visible)
+	call, found := mainCall(home.page)
 	switch {
 	case !found:
 		return fail(finding.Absent, "no call to action was found")
@@ -37,7 +37,7 @@ func isRealLink(p *page.Page, control page.Control) bool {
 
 // mainCall picks the control that most looks like a call to action, the first among equals.
 // Whether it is a link plays no part, since that is what is judged.
-func mainCall(visible *page.Visible) (call page.Control, found bool) {
+func mainCall(visible *page.Page) (call page.Control, found bool) {
 	best := 0
 	for _, controls := range [][]page.Control{visible.Anchors, visible.Buttons} {
 		for _, control := range controls {

@@ -18,7 +18,7 @@ func StoreOf(visit *evidence.Visit, replies *reply.Cache) Store {
 
 	store := Store{
 		Origin:          origin,
-		SampledProducts: visit.Vertical == finding.Ecommerce,
+		SampledProducts: visit.Settings.Vertical == finding.Ecommerce,
 		Home:            successfulReply(visit.Find(evidence.ForHome, ""), replies),
 		MadeUp:          successfulReply(visit.Find(evidence.ForNotFound, ""), replies),
 	}
