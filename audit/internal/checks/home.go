@@ -1,7 +1,10 @@
 package checks
 
 import (
+	"strings"
+
 	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/page"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/schemaorg"
 )
 
@@ -45,7 +48,7 @@ var homeChecks = []check{
 			Collector:   finding.Core,
 			Scope:       finding.OncePerSite,
 			Title:       "Pricing within reach",
-			PassesWhen:  "the home page has a price as text or as an Offer, or a link to pricing",
+			PassesWhen:  "the home page has a price in its own content or as an Offer, or a link to pricing",
 			Source:      "AgentSpeed; the patterns are our own",
 			Severity:    finding.SeverityMedium,
 			Remediation: "Show prices as text on the home page, or link to a pricing page in so many words.",
@@ -80,16 +83,30 @@ func onHome(judge fetchJudge) siteJudge {
 }
 
 func judgePricing(_ *visitView, home fetchView) verdict {
-	if price, ok := firstPrice(home.page.Text); ok {
+	for price := range home.page.PricesIn(home.page.Own().Text) {
 		return pass("a price stands in the text").withQuote(price)
 	}
 	if price := home.page.Data().Find("Offer").LowestPrice(schemaorg.Setting{Lang: home.page.Lang}); price.Amount > 0 {
 		return pass("an Offer has a price").withQuote(price.Written).ifRepaired(price.Repaired)
 	}
 	for _, anchor := range home.page.Anchors {
-		if pricingPhrases.occurInLabelOf(anchor) && isRealLink(home.page, anchor) {
+		if leadsToPricing(anchor) && isRealLink(home.page, anchor) {
 			return pass("links to pricing").withQuote(anchor.Href)
 		}
 	}
 	return fail(finding.Absent, "no price, Offer or link to pricing")
+}
+
+// leadsToPricing reports whether a link leads to prices, or to a subscription that is paid for.
+func leadsToPricing(anchor page.Control) bool {
+	if pricingPhrases.occurInLabelOf(anchor) {
+		return true
+	}
+	return subscriptionPhrases.occurInLabelOf(anchor) && !isFreeSubscription(anchor)
+}
+
+// isFreeSubscription reports whether a control is for a newsletter, a feed or the like, by its words, its address or its place.
+func isFreeSubscription(control page.Control) bool {
+	withoutQuery, _, _ := strings.Cut(control.Href, "?")
+	return control.Area == page.Newsletter || freeSubscriptionPhrases.occurIn(control.Name()) || freeSubscriptionPhrases.occurIn(withoutQuery)
 }

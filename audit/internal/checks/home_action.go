@@ -5,7 +5,10 @@ import (
 	"strings"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/address"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/genre"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/page"
+	"github.com/sitewave-project/sitewave/internal/host"
 )
 
 func judgeCallToAction(_ *visitView, home fetchView) verdict {
@@ -13,7 +16,7 @@ func judgeCallToAction(_ *visitView, home fetchView) verdict {
 	switch {
 	case !found:
 		return fail(finding.Absent, "no call to action was found")
-	case call.Submits:
+	case call.Submits && call.Href == "":
 		return fail(finding.Form, "the main call to action sends a form, and is no link").withQuote(call.Name())
 	case !isRealLink(home.page, call):
 		return fail(finding.ScriptOnly, "the main call to action needs JavaScript").withQuote(call.Name())
@@ -37,11 +40,23 @@ func isRealLink(p *page.Page, control page.Control) bool {
 
 // mainCall picks the control that most looks like a call to action, the first among equals.
 // Whether it is a link plays no part, since that is what is judged.
-func mainCall(visible *page.Page) (call page.Control, found bool) {
+func mainCall(p *page.Page) (call page.Control, found bool) {
+	buttonsNamed := map[string]int{}
+	for _, button := range p.Buttons {
+		buttonsNamed[button.Name()]++
+	}
+
 	best := 0
-	for _, controls := range [][]page.Control{visible.Anchors, visible.Buttons} {
+	for _, controls := range [][]page.Control{p.Anchors, p.Buttons} {
 		for _, control := range controls {
 			weight := prominence(control)
+			if weight == 0 || isNoCall(p, control) {
+				continue
+			}
+			// A buy button that is repeated under each product of a grid is not the page's one call.
+			if buttonsNamed[control.Name()] > mostRepeats && genre.IsBuyLabel(control.Name()) {
+				weight = baseProminence
+			}
 			winsTie := weight == best && control.Order < call.Order
 			if weight > best || winsTie {
 				call = control
@@ -50,6 +65,35 @@ func mainCall(visible *page.Page) (call page.Control, found bool) {
 		}
 	}
 	return call, best > 0
+}
+
+// mostRepeats is how often a page may show the buy button of its one product.
+const mostRepeats = 2
+
+// isNoCall reports whether a control is a logo, a menu's toggle or part of a newsletter's form, however it is worded or styled.
+func isNoCall(p *page.Page, control page.Control) bool {
+	name := control.Name()
+	if control.Area == page.Newsletter && control.Href == "" || control.AsksEmail && !startPhrases.occurIn(name) {
+		return true
+	}
+	if control.Href == "" && freeSubscriptionPhrases.occurIn(name) {
+		return true
+	}
+
+	classes := classWordsOf(control)
+	if classes.hasAny("logo", "toggle", "toggler", "burger", "hamburger", "share") {
+		return true
+	}
+	return leadsHome(p, control) && !actionPhrases.occurIn(name)
+}
+
+// leadsHome reports whether a control links to the top of a home page.
+func leadsHome(p *page.Page, control page.Control) bool {
+	if control.Href == "" || strings.ContainsAny(control.Href, "#?") {
+		return false
+	}
+	target := p.Resolve(control.Href)
+	return target != nil && address.KindOf(target) == address.Home && host.SameSite(target.Host, p.Resolve("/").Host)
 }
 
 // The parts of a control's prominence. Words of action outweigh styling, and styling outweighs position.
@@ -67,7 +111,7 @@ const (
 // prominence says how much a control looks like the page's main call to action. It is 0 for one that is none.
 func prominence(control page.Control) int {
 	name := control.Name()
-	if control.Region == page.Dialog || control.Opens || !isLabel(name) {
+	if control.Area == page.Dialog || control.Opens || !isLabel(name) {
 		return 0
 	}
 	classes := classWordsOf(control)
@@ -75,7 +119,7 @@ func prominence(control page.Control) int {
 	if weight == 0 || utilityPhrases.occurIn(name) {
 		return 0
 	}
-	if control.Region == page.Footer || control.Region == page.Aside {
+	if control.Area == page.Footer || control.Area == page.Aside || isFreeSubscription(control) {
 		return baseProminence
 	}
 
@@ -96,7 +140,7 @@ func callWeight(name string, classes classWords) int {
 		return actionWordsWeight
 	case classes.hasAny("cta"), isButton && classes.hasAny("primary"):
 		return primaryStyleWeight
-	case invitingPhrases.occurIn(name), pricingPhrases.occurIn(name), isButton:
+	case invitingPhrases.occurIn(name), pricingPhrases.occurIn(name), subscriptionPhrases.occurIn(name), isButton:
 		return weakHintWeight
 	}
 	return 0

@@ -3,9 +3,26 @@ package checks
 // pricingPhrases lead to a page of prices.
 var pricingPhrases = phrasesOf(`
 	pricing, =prices, our prices, see prices, price list, =plans, see plans, view plans, compare plans,
-	our plans, ^subscribe, subscriptions, ^preise, preisliste, tarife, abonnements, ^abo, tarifs, nos prix,
-	^precios, tarifas, ^prezzi, tariffe, abbonamenti, ^preços, ^precos, ^prijzen, tarieven, ^priser, hinnasto,
+	our plans, ^preise, preisliste, tarife, tarifs, nos prix,
+	^precios, tarifas, ^prezzi, tariffe, ^preços, ^precos, ^prijzen, tarieven, ^priser, hinnasto,
 	cennik, ceník, ^цены, тарифы, fiyatlandırma, 料金, 価格表, 定价, 定價, 价格方案`)
+
+// subscriptionPhrases lead to a page of prices, unless what is subscribed to is free.
+var subscriptionPhrases = phrasesOf(`
+	^subscribe, subscriptions, abonnement, abonnements, ^abo, ^abonnieren, abonner, abonnez, ^abonneer, abonneren,
+	^suscríbete, suscripciones, abbonamenti, ^abbonati, ^assine, assinaturas, ^prenumerera, prenumerata, ^подписка, 購読`)
+
+// freeSubscriptionPhrases stand in the text or the address of a link to something that costs nothing to follow.
+var freeSubscriptionPhrases = phrasesOf(`
+	newsletter, newsletters, mailing, email, emails, mail, updates, alerts, notifications, rss, atom, feed, feeds, feedburner,
+	podcast, podcasts, channel, calendar, forum, forums, thread, threads, topic, comments, youtube, spotify, mailchi, eepurl,
+	list manage, rundbrief, infolettre, boletín, boletin, boletim, nieuwsbrief, nyhetsbrev, nyhedsbrev, uutiskirje, biuletyn,
+	рассылку, рассылка, bülten, メルマガ, メールマガジン, ニュースレター, 电子报, 電子報`)
+
+// startPhrases on the button of a form that asks for an email address show that it opens an account, and is no newsletter's.
+var startPhrases = phrasesOf(`
+	get started, ^start, ^try, trial, demo, account, quote, loslegen, testen, commencer, essayer, essai, empezar, prueba,
+	^inizia, começar, 始める, 试用`)
 
 // contactPhrases lead to a contact page.
 var contactPhrases = phrasesOf(`
@@ -39,4 +56,4 @@ var utilityPhrases = phrasesOf(`
 	cookie, cookies, accept, agree, allow, reject, decline, consent, close, menu, search, skip, filter,
 	filters, next, previous, ok, submit, back, share, login, log in, sign in, menü, akzeptieren, zustimmen,
 	ablehnen, schließen, suchen, suche, accepter, refuser, fermer, rechercher, aceptar, rechazar, buscar,
-	accetta, aceitar, 同意`)
+	accetta, aceitar, 同意, navigation, toggle, facebook, twitter, pinterest, instagram, linkedin, whatsapp`)

@@ -110,7 +110,7 @@ func (w *walker) addField(n *html.Node) {
 // markEmailForm marks the buttons of a form that asks for an email address and little else.
 func (w *walker) markEmailForm(form contents) {
 	const mostFields = 3 // with a name and a box to tick
-	if form.fields > mostFields {
+	if form.fields > mostFields || form.text.len() > longestNotice {
 		return
 	}
 	asksEmail := false

@@ -173,7 +173,7 @@ func (w *walker) note(n *html.Node, common commonAttributes, inner scope, found 
 		w.addHeading(n, common.id, inner, found)
 	case n.DataAtom == atom.A || isButton(n, common):
 		w.addControl(n, inner, found)
-	case n.DataAtom == atom.Form:
+	case n.DataAtom == atom.Form, found.fields == 1 && found.buttons == 1: // a script's form may have no form element
 		w.markEmailForm(found)
 	}
 }

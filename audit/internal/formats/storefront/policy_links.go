@@ -20,9 +20,10 @@ const (
 // What a link gains besides the fit of its text and its address.
 const (
 	footerBonus    = 1
+	plainNameBonus = 1  // "Terms of use" goes before "Wholesale terms of use"
 	plausibleBonus = 4  // its address is not that of a product, a listing or an account
-	allowedBonus   = 10 // robots.txt allows it
-	sameSiteBonus  = 20
+	allowedBonus   = 20 // robots.txt allows it
+	sameSiteBonus  = 40
 )
 
 // policyLinks ranks the links that may lead to each policy.
@@ -106,7 +107,11 @@ func (s Store) readPolicyLink(p *page.Page, anchor page.Control) (link policyLin
 
 	link.isSameSite = s.isSameSite(target)
 	switch address.KindOf(target) {
-	case address.Product, address.Listing, address.Search, address.Service:
+	case address.Product:
+		if anchor.Area == page.Body && !link.text.kinds[document] {
+			return link, false // a product may be called "The Return"
+		}
+	case address.Listing, address.Search, address.Service:
 	default:
 		link.isPlausible = true
 	}
@@ -141,6 +146,9 @@ func (l policyLink) leadsTo(policy Policy) bool {
 // score ranks the links that lead to one policy.
 func (l policyLink) score(policy Policy) int {
 	score := l.text.fit(policy) + l.slug.fit(policy)
+	if len(l.text.otherWords) == 0 {
+		score += plainNameBonus
+	}
 	if l.inFooter {
 		score += footerBonus
 	}

@@ -118,11 +118,11 @@ func TestReadPolicy(t *testing.T) {
 	}{
 		"a page":                   {store, "/returns", pageAt("/returns", "Shop", "<main><h1>Our promise</h1>"+paragraph), Found},
 		"a redirect home":          {store, "/returns", pageAt("/en/", "Shop", "<main>Hello"+paragraph), Soft404},
-		"a redirect elsewhere":     {store, "/returns", pageAt("/sale", "Sale", "<main>Sale"+paragraph), Soft404},
+		"a redirect elsewhere":     {store, "/returns", pageAt("/sale", "Sale", "<main>Sale"+paragraph), OtherPage},
 		"an error page":            {store, "/info/7", pageAt("/info/7", "Seite nicht gefunden", paragraph), Soft404},
 		"a menu around nothing":    {store, "/info/7", pageAt("/info/7", "Returns", onlyMenu), Unreadable},
 		"an echo of the path":      {catchAll, "/info/7", pageAt("/info/7", "Shop", "<main>We have no info/7."+paragraph), Soft404},
-		"a guess, among any path":  {catchAll, "/returns", pageAt("/returns", "Shop", "<main><h1>Try these</h1>"+paragraph), Soft404},
+		"a guess, among any path":  {catchAll, "/returns", pageAt("/returns", "Shop", "<main><h1>Try these</h1>"+paragraph), OtherPage},
 		"a guess that is so named": {catchAll, "/returns", pageAt("/returns", "Returns | Shop", "<main>"+paragraph), Found},
 		"a link, among any path":   {catchAll, "/info/7", pageAt("/info/7", "Shop", "<main><h1>Our promise</h1>"+paragraph), Found},
 	} {
@@ -152,12 +152,12 @@ func TestReadListing(t *testing.T) {
 	kettle := link("/products/kettle", "Kettle")
 	bare := link("/kettle", "Kettle") + link("/mug", "Mug")
 	for body, want := range map[string]int{
-		"<main>" + kettle + kettle + link("/products/mug", "Mug"):             2,
-		"<main>Mugs<article><header>" + kettle + "</header></article>":        1,
-		"<main>" + bare + "€24.50 €9.00":                                      2,
-		"<main>" + bare + "Free shipping over €50":                            0,
-		"<nav>" + kettle + "</nav><main>Loading</main><footer>" + kettle:      0,
-		"<main>" + link("https://other.test/products/kettle", "Someone else"): 0,
+		"<main>" + kettle + kettle + link("/products/mug", "Mug"):                       2,
+		"<main>Mugs<article><header>" + kettle + "</header></article>":                  1,
+		"<main>" + link("/kettle", "Kettle") + "€24.50" + link("/mug", "Mug") + "€9.00": 2,
+		"<main>" + bare + "Free shipping over €50":                                      0,
+		"<nav>" + kettle + "</nav><main>Loading</main><footer>" + kettle:                0,
+		"<main>" + link("https://other.test/products/kettle", "Someone else"):           0,
 	} {
 		outcome, got := storeWith("").ReadListing(pageAt("/collections/all", "All", body))
 		if got != want || (outcome == Found) != (want > 0) {

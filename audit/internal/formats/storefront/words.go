@@ -57,11 +57,11 @@ var kindWords = map[Policy]string{
 // "delivery costs", but not "screens" in "privacy screens". Any word of one or two letters is a filler too.
 const fillers = `
 	information* info* conditions condition* rates cost costs charges options methods times
-	and our the for easy full legal customer website site store online general service services use sale purchase order orders
+	and our the for easy full legal customer website site store online general service services use sale sales purchase order orders
 	payment* exchange warranty handling cookie* security details faq faqs help international page html htm php asp aspx
 	your how about start make day days rights business worldwide domestic standard express collection pickup guarantee complaints guide
 	und allgemeine* unsere zahlung* hinweis* reklamation* tage
-	modes frais tarifs delais paiement* nos des les sur vente charte generales jours
+	modes frais tarifs delais paiement* nos vos notre des les sur vente charte generales jours
 	condiciones condicoes gastos cambios pago* pagamento* del servicio servico uso compra plazos prazos dias
 	informazioni condizioni sulla sui diritto cambi costi tempi servizio derecho droit
 	algemene betal* och allmanna byten bytte
