@@ -25,6 +25,14 @@ func TestHomeChecks(t *testing.T) {
 		onHTML("cta.link", "fail/script_only", `<nav><a href=/new>Sign up</a></nav><main><button>Buy now</button></main>`),
 		onHTML("cta.link", "fail/script_only", `<a href="#" class=cta>Go on</a>`),
 		onHTML("cta.link", "fail/no_text", `<a href=/new class=cta><svg></svg></a>`),
+		onHTML("pricing.reachable", "pass", `<footer><a href=/abo>Abonnieren</a></footer>`),
+		onHTML("pricing.reachable", "fail", `<a href=/service/rundbrief>Abonnieren</a>`),
+		onHTML("pricing.reachable", "fail", `<nav><a href=/gifts>Gifts for £20</a></nav><p>Welcome`),
+		onHTML("cta.link", "pass", `<a href=/new><button>Book now</button></a>`),
+		onHTML("cta.link", "pass", `<footer><a href=/new>Book now</a></footer><div><input type=email><button>Join</button></div>`),
+		onHTML("cta.link", "fail/form", `<form><input type=email><button>Start free trial</button></form>`),
+		onHTML("cta.link", "fail/absent", `<a href=/en/ class=btn>Example</a><button class="btn nav-toggle">More</button>`),
+		onHTML("cta.link", "fail/absent", `<div id=cookie-bar><button class=btn-primary>Fine by me</button></div>`),
 		onHTML("cta.link", "fail/absent", `<a href=/>Home</a>`),
 	} {
 		t.Run(c.check, func(t *testing.T) {

@@ -56,4 +56,5 @@ var utilityPhrases = phrasesOf(`
 	cookie, cookies, accept, agree, allow, reject, decline, consent, close, menu, search, skip, filter,
 	filters, next, previous, ok, submit, back, share, login, log in, sign in, menü, akzeptieren, zustimmen,
 	ablehnen, schließen, suchen, suche, accepter, refuser, fermer, rechercher, aceptar, rechazar, buscar,
-	accetta, aceitar, 同意, navigation, toggle, facebook, twitter, pinterest, instagram, linkedin, whatsapp`)
+	accetta, aceitar, 同意, navigation, toggle, show more, load more,
+	facebook, twitter, pinterest, instagram, linkedin, whatsapp`)

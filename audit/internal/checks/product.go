@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
-	"github.com/sitewave-project/sitewave/audit/internal/formats/page"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/schemaorg"
 )
 
@@ -262,12 +261,4 @@ func judgePriceVisible(_ *visitView, fetched fetchView) verdict {
 		return fail(finding.Absent, "no price of the product in the page's own content")
 	}
 	return pass("a price stands in the page's own content").withQuote(prices[0])
-}
-
-// firstPrice returns the first amount in a text that stands beside a currency.
-func firstPrice(text string) (string, bool) {
-	for price := range page.Prices(text) {
-		return price, true
-	}
-	return "", false
 }

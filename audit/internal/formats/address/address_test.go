@@ -17,6 +17,7 @@ func TestKindOf(t *testing.T) {
 		Product: `/products/kettle /en-gb/collections/sale/products/kettle /products/cart /product/kettle/ /?product=kettle
 			/catalog/product/view/id/12 /on/demandware.store/Sites-a-Site/en/Product-Show?pid=K1 /Kessel/SW10001.2
 			/index.php?id_product=4&controller=product /index.php?route=product/product&path=20&product_id=4
+			/product/kettle/12.html?cgid=kitchen
 			/product-page/kettle /enamel-kettle/p /enamel-kettle-p-123.html /товар/чайник /商品/やかん /products/kettle?variant=1&s=09`,
 		Item: `/p/kettle /shop/p/kettle /item/12 /detail/018b2f6a3c4d7e8f9a0b1c2d3e4f5a6b`,
 		Numbered: `/kitchen/12-kettle.html /enamel-kettle/AB-1234.html /kueche/27/kessel /kettle-63396 /node/12 /show.php?id=7
@@ -28,7 +29,7 @@ func TestKindOf(t *testing.T) {
 			/kettle.html /arts-and-culture /3-kitchen /videos/river-levels-rise-after-storms`,
 		Home: `/ /index.html /de/ /en-us/index.php /zh_hans /ch/fr /us-en/ /?utm_source=x`,
 		Listing: `/collections/all /products /products/category/kitchen /product-category/kitchen/ /shop/
-			/product/manufacturer /?route=product/special /produkte/marken /kitchen-c-12.html /?id_category=3`,
+			/product/manufacturer /?route=product/special /produkte/marken /kitchen-c-12.html /?id_category=3 /acme?route=product/manufacturer.info /index.php?route=product/special`,
 		Section: `/tag/weather /tag/article /category/local-news /author/a-staff-writer /page/2 /news/page/2/ /2026/05/ /2026/05/08
 			/blog /blogs/news /blogs/news/tagged/tea /blog/2026/05 /news /news/local-news /blog/archive /?cat=3
 			/?paged=2 /kitchen.html?p=2`,

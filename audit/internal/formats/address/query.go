@@ -42,6 +42,8 @@ func (r *route) readQuery(query url.Values) Kind {
 	switch {
 	case isAccountAction, values.hasAny(actionKeys), slices.ContainsFunc(r.segments, serviceSegments.has):
 		return Service
+	case isOpenCartList(values["route"]):
+		return Listing
 	case values.hasAny(productKeys) && (values["pid"] == "" || r.kindByShape() != Slug): // pid is also a tracking parameter
 		return Product
 	case values.hasAny(articleKeys), atRoot && isNumber(values["p"]): // WordPress's /?p=123
@@ -56,8 +58,9 @@ func (r *route) readQuery(query url.Values) Kind {
 		return ""
 	}
 
+	isUnderProduct := len(r.segments) > 1 && slices.ContainsFunc(r.segments[:len(r.segments)-1], isProductKeyword)
 	switch {
-	case values.hasAny(listingKeys):
+	case values.hasAny(listingKeys) && !isUnderProduct: // a product's link may say from which category it was reached
 		return Listing
 	case values.hasAny(sectionKeys), isNumber(values["page"]), isNumber(values["p"]):
 		return Section
@@ -65,4 +68,16 @@ func (r *route) readQuery(query url.Values) Kind {
 		return Search
 	}
 	return ""
+}
+
+// isOpenCartList reports whether a route is one of OpenCart's lists, which all begin with "product/" as a product's does.
+func isOpenCartList(route string) bool {
+	name, ok := strings.CutPrefix(route, "product/")
+	return ok && slices.ContainsFunc([]string{"category", "manufacturer", "special", "search", "compare"}, func(list string) bool {
+		return strings.HasPrefix(name, list)
+	})
+}
+
+func isProductKeyword(segment string) bool {
+	return keywordKinds[segment] == Product || keywordKinds[segment] == Item
 }

@@ -59,7 +59,6 @@ type Visible struct {
 	// Text has a line for each block, with white space collapsed. Scripts, styles, SVG, noscript
 	// and templates, but for declarative shadow DOM, are no part of it.
 	Text     string
-	MainText string    // SHIM
 	Headings []Heading // those that are not empty
 	Anchors  []Control // the a elements with an href
 	Buttons  []Control // button elements, and whatever else is made to act as one

@@ -63,7 +63,7 @@ func TestParse(t *testing.T) {
 		Tools:    Tools{Declared: []string{"search"}},
 		Noscript: "Enable it",
 	}
-	if diff := cmp.Diff(want, p, cmpopts.IgnoreUnexported(Page{}, Heading{}), cmpopts.IgnoreTypes(Place{}), cmpopts.IgnoreFields(Visible{}, "MainText")); diff != "" {
+	if diff := cmp.Diff(want, p, cmpopts.IgnoreUnexported(Page{}, Heading{}), cmpopts.IgnoreTypes(Place{})); diff != "" {
 		t.Error(diff)
 	}
 	got := fmt.Sprint(p.Feeds(), p.Resolve("moon#top"), p.Resolve("javascript:go()"))
@@ -145,9 +145,7 @@ func FuzzParse(f *testing.F) {
 		if !utf8.ValidString(p.Text) || strings.Contains(p.Text, "  ") {
 			t.Errorf("the text is not valid and collapsed: %q", p.Text)
 		}
-		if !strings.Contains(p.Text, p.MainText) || (p.HasMain && p.MainText == "") {
-			t.Errorf("the main text %q is no part of the text %q", p.MainText, p.Text)
-		}
+		expectOwnIsPartOfPage(t, p)
 		p.Feeds()
 		p.About("Article")
 		p.About("Product").WithVariants().Offers().LowestPrice(schemaorg.Setting{Lang: p.Lang, Shown: p.ProductPrices()})

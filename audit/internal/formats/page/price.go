@@ -9,19 +9,6 @@ import (
 	"github.com/sitewave-project/sitewave/audit/internal/formats/currency"
 )
 
-// Prices counts the prices in the visible text.
-func (v *Visible) Prices() int { return count(Prices(v.Text)) }
-
-// MainPrices counts the prices in the main text.
-func (v *Visible) MainPrices() int { return count(Prices(v.MainText)) }
-
-func count(prices iter.Seq[string]) (n int) {
-	for range prices {
-		n++
-	}
-	return n
-}
-
 // Prices yields each price in a text, with its currency. A sum is no price if the words around it
 // make it a threshold, a delivery charge, a discount or a part of a story.
 func Prices(text string) iter.Seq[string] { return prices(text, nil) }

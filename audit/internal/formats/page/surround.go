@@ -15,6 +15,7 @@ const (
 	longestNotice  = 800  // of a banner, a form to join a mailing list, or a header with the title in it
 	longestCaption = 120  // of a card's header or footer
 	longestBuyBox  = 1500 // of an aside that holds a product's price
+	longestTiles   = 4000 // of a row of products that is named for its header or footer
 	menuLinks      = 4    // the fewest links in a menu that is not clearly marked
 	menuLabel      = 30   // the longest that its links are on average; headlines are longer
 	longestChoice  = 600  // of a select that offers a product's variants, and not every country
@@ -79,13 +80,14 @@ func (w *walker) bearsOut(marked marking, around scope, found contents) bool {
 		// With a heading or a picture, a "banner" is as often the top of a home page or a product's tile.
 		return !marked.weak || found.headings == 0 && found.images == 0 && found.prose() < longestNotice
 	case Footer:
-		if marked.weak {
-			return !around.inMain && found.links > 0 && found.prose() < wrapperProse || found.isMostlyLinks()
+		isAtFoot := !around.inMain && found.links > 0 && found.prose() < wrapperProse
+		if marked.weak && !isAtFoot && !found.isMostlyLinks() {
+			return false
 		}
 		return !w.belongsToContent(Footer, around, found)
 	}
-	if marked.weak {
-		return found.isMostlyLinks()
+	if marked.weak && !found.isMostlyLinks() {
+		return false
 	}
 	return found.prose() < wrapperProse && !w.belongsToContent(marked.region, around, found)
 }
@@ -95,6 +97,10 @@ func (w *walker) belongsToContent(region Region, around scope, found contents) b
 	if !around.inMain && !around.inItem {
 		return false
 	}
+	if region != Aside && found.headings > 0 && w.showsPrice(found, longestTiles) {
+		return true
+	}
+
 	hasMenu := found.links >= menuLinks
 	isCaption := around.inItem || found.text.len() <= longestCaption
 	switch region {
@@ -103,10 +109,14 @@ func (w *walker) belongsToContent(region Region, around scope, found contents) b
 	case Footer:
 		return !hasMenu && isCaption
 	case Aside:
-		isBuyBox := found.buttons > 0 && found.links < 2 && found.text.len() <= longestBuyBox
-		return isBuyBox && hasPrice(string(w.text[found.text.start:found.text.end]))
+		return found.buttons > 0 && found.links < 2 && w.showsPrice(found, longestBuyBox)
 	}
 	return false
+}
+
+// showsPrice reports whether an element holds a price, in a text of no more than this length.
+func (w *walker) showsPrice(found contents, longest int) bool {
+	return found.text.len() <= longest && hasPrice(string(w.text[found.text.start:found.text.end]))
 }
 
 func hasPrice(text string) bool {
@@ -123,7 +133,8 @@ func (c contents) isMostlyLinks() bool { return c.links >= menuLinks && c.prose(
 
 // isBareMenu reports whether an element holds short links and next to nothing else, as a menu with no marking does.
 func (c contents) isBareMenu() bool {
-	return c.links > menuLinks && c.images == 0 && c.headings == 0 && c.prose() <= 2*c.links && c.text.len() <= menuLabel*c.links
+	hasOnlyLinks := c.images == 0 && c.headings == 0 && c.surroundingText == 0 && c.prose() <= 2*c.links
+	return hasOnlyLinks && c.links > menuLinks && c.text.len() <= menuLabel*c.links
 }
 
 // addSurrounding notes an element as part of the surroundings, in place of those within it.

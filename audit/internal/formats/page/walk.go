@@ -367,7 +367,6 @@ func (w *walker) finish() {
 		}
 	}
 	p.ownParts = w.findOwnParts()
-	p.MainText = p.Own().Text // SHIM
 }
 
 // separate keeps the words of neighbouring blocks and cells apart.

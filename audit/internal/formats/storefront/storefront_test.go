@@ -77,6 +77,8 @@ func TestLinksThatOnlySoundLikePolicies(t *testing.T) {
 		link("/products/shipping", "Shipping"),
 		link("/privacy-screens", "Privacy screens"),
 		link("/sofas", "Free delivery on sofas"),
+		link("/offers/week-7", "Free delivery"),
+		link("/collections/livraison-gratuite", "Livraison gratuite"),
 		link("#top", "Return"),
 		link("/", "Retour"),
 		link("/search/term/popular/", "Search Terms"),
@@ -91,6 +93,23 @@ func TestLinksThatOnlySoundLikePolicies(t *testing.T) {
 			if !slices.Equal(places, usual[policy]) {
 				t.Errorf("%s was taken for %s", anchor, policy)
 			}
+		}
+	}
+}
+
+func TestALinkThatNamesAPolicyCountsAtAnyAddress(t *testing.T) {
+	for href, c := range map[string]struct {
+		text   string
+		policy Policy
+	}{
+		"/collections/legal-7": {"Datenschutz", Privacy},
+		"/?page_id=8":          {"Returns", Returns},
+		"/doc?id=2":            {"Moor & Marsh terms of sale", Terms},
+		"/doc?id=3":            {"Shop delivery", Shipping},
+		"/free-shipping":       {"Free shipping", Shipping},
+	} {
+		if got := storeWith(link(href, c.text)).PolicyPlaces(anywhere)[c.policy][0]; got != origin+href {
+			t.Errorf("%q: looked first at %s", c.text, got)
 		}
 	}
 }
@@ -119,6 +138,9 @@ func TestReadPolicy(t *testing.T) {
 		"a page":                   {store, "/returns", pageAt("/returns", "Shop", "<main><h1>Our promise</h1>"+paragraph), Found},
 		"a redirect home":          {store, "/returns", pageAt("/en/", "Shop", "<main>Hello"+paragraph), Soft404},
 		"a redirect elsewhere":     {store, "/returns", pageAt("/sale", "Sale", "<main>Sale"+paragraph), OtherPage},
+		"a redirect to a story":    {store, "/returns", pageAt("/returns-of-geese", "Returns of geese | Shop", paragraph), OtherPage},
+		"a redirect to its name":   {store, "/returns", pageAt("/help/4", "Refund policy | Shop", paragraph), Found},
+		"a product at the path":    {store, "/returns", pageAt("/returns", "Tray", paragraph+"<button>Add to cart</button>"), OtherPage},
 		"an error page":            {store, "/info/7", pageAt("/info/7", "Seite nicht gefunden", paragraph), Soft404},
 		"a menu around nothing":    {store, "/info/7", pageAt("/info/7", "Returns", onlyMenu), Unreadable},
 		"an echo of the path":      {catchAll, "/info/7", pageAt("/info/7", "Shop", "<main>We have no info/7."+paragraph), Soft404},
@@ -152,16 +174,30 @@ func TestReadListing(t *testing.T) {
 	kettle := link("/products/kettle", "Kettle")
 	bare := link("/kettle", "Kettle") + link("/mug", "Mug")
 	for body, want := range map[string]int{
-		"<main>" + kettle + kettle + link("/products/mug", "Mug"):                       2,
-		"<main>Mugs<article><header>" + kettle + "</header></article>":                  1,
-		"<main>" + link("/kettle", "Kettle") + "€24.50" + link("/mug", "Mug") + "€9.00": 2,
-		"<main>" + bare + "Free shipping over €50":                                      0,
-		"<nav>" + kettle + "</nav><main>Loading</main><footer>" + kettle:                0,
-		"<main>" + link("https://other.test/products/kettle", "Someone else"):           0,
+		"<main>" + kettle + kettle + link("/products/mug", "Mug"):                                                                  2,
+		"<main>Mugs<article><header>" + kettle + "</header></article>":                                                             1,
+		"<main>" + link("/kettle", "Kettle") + "€24.50" + link("/mug", "Mug") + "€9.00":                                            2,
+		link("/kettle", "Kettle") + "<button>In den Warenkorb</button>" + link("/mug", "Mug") + link("/cart?add=2", "Add to cart"): 2,
+		"<main>€24.50 €9.00" + bare:                                                                                                0,
+		"<main>" + bare + "Free shipping over €50":                                                                                 0,
+		"<nav>" + kettle + "</nav><main>Loading</main><footer>" + kettle:                                                           0,
+		"<main>" + link("https://other.test/products/kettle", "Someone else"):                                                      0,
 	} {
 		outcome, got := storeWith("").ReadListing(pageAt("/collections/all", "All", body))
 		if got != want || (outcome == Found) != (want > 0) {
 			t.Errorf("%s: outcome %d with %d products, want %d", body, outcome, got, want)
+		}
+	}
+}
+
+func TestSampledArticlesAreNoProducts(t *testing.T) {
+	store := storeWith("")
+	store.Sample = []*reply.Reply{pageAt("/tide", "Tide", paragraph)}
+	for _, sampledProducts := range []bool{false, true} {
+		store.SampledProducts = sampledProducts
+		outcome, _ := store.ReadListing(pageAt("/archive", "Archive", link("/tide", "Tide")))
+		if (outcome == Found) != sampledProducts {
+			t.Errorf("with SampledProducts %t, the outcome is %d", sampledProducts, outcome)
 		}
 	}
 }
