@@ -25,7 +25,7 @@ func hasPasswordField(p *page.Page) bool {
 
 // asksToSignIn reports whether a page is there to take a password or a name. One that has a login box beside its content is not.
 func (n *notice) asksToSignIn() bool {
-	saysSo := slices.ContainsFunc(n.sentences, signInStatements.occurIn)
+	saysSo := n.within(small) && slices.ContainsFunc(n.sentences, signInStatements.occurIn)
 	if !hasPasswordField(n.page) {
 		return n.within(tiny) && (saysSo || n.hasOwnHeadline(signInHeadlines, 0))
 	}
@@ -42,17 +42,22 @@ func (n *notice) asksToSignIn() bool {
 	case saysSo, n.isHeadlined(unbuiltHeadlines, spareWords):
 		return n.within(small)
 	}
-	// A page with no text at all keeps its form hidden, for the browser's password manager.
-	return n.page.Text != "" && n.page.IsShell() && n.within(tiny) && !n.mayBeAppShell()
+	return n.within(small) && isLoneForm(own)
+}
+
+// isLoneForm reports whether some content is a form under a single heading. A login box beside other content has its own.
+func isLoneForm(content *page.Content) bool {
+	submits := slices.ContainsFunc(content.Buttons, func(button page.Control) bool { return button.Submits })
+	return submits && content.Text != "" && len(content.Headings) <= 1
 }
 
 // asksForConsent reports whether a page holds a request for consent, and nothing else.
 func (n *notice) asksForConsent() bool {
-	if !n.within(large) || !consentTerms.occurIn(wordsOf(n.page.Text)) {
+	if !n.within(large) {
 		return false
 	}
 	accept, found := n.acceptControl()
-	if !found {
+	if !found || !consentTerms.occurIn(wordsOf(n.page.Text)) {
 		return false
 	}
 	if n.isAtGateAddress() {
@@ -66,9 +71,13 @@ func (n *notice) asksForConsent() bool {
 	return n.hasOwnHeadline(consentHeadlines, spareWords) || (accept.Submits && len(n.page.Scripts) == 0 && n.within(small))
 }
 
-// acceptControl returns the first button or link by which a visitor agrees.
+// acceptControl returns the first button or link by which a visitor agrees. That of a banner over other content does not count.
 func (n *notice) acceptControl() (page.Control, bool) {
-	for _, control := range slices.Concat(n.page.Buttons, n.page.Anchors) {
+	controls := slices.Concat(n.page.Buttons, n.page.Anchors)
+	if own := n.page.Own(); !own.IsShell() && !n.isAtGateAddress() {
+		controls = slices.Concat(own.Buttons, own.Anchors)
+	}
+	for _, control := range controls {
 		if acceptLabels.makeUp(wordsOf(control.Name()), spareWords) {
 			return control, true
 		}

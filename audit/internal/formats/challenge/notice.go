@@ -2,6 +2,7 @@ package challenge
 
 import (
 	"net/url"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -28,7 +29,7 @@ type notice struct {
 	url       *url.URL
 	titles    []words // the parts of the title
 	headlines []words // those, and the parts of the first heading
-	sentences []words // of the text, less its first heading and its quotations
+	sentences []words // of a short text, less its first heading and its quotations
 }
 
 var (
@@ -47,12 +48,13 @@ func newNotice(p *page.Page, served *url.URL) *notice {
 	}
 
 	heading := firstHeading(p.Headings)
-	text := strings.Replace(p.Text, heading, "", 1)
+	if n.characters <= medium.characters {
+		n.sentences = split(strings.Replace(p.Text, heading, "", 1), sentenceBreak)
+	}
 	if heading == "" {
 		heading, _, _ = strings.Cut(p.Text, "\n")
 	}
 	n.headlines = slices.Concat(n.titles, split(heading, headlineBreak))
-	n.sentences = split(text, sentenceBreak)
 	return n
 }
 
@@ -101,23 +103,26 @@ func (n *notice) isTitled(list phrases, otherWords int) bool {
 	return slices.ContainsFunc(n.titles, func(title words) bool { return list.makeUp(title, otherWords) })
 }
 
-// isWhatItsAddressNames reports whether the page is headed by the words of its own slug.
-// Such a page is the article or product that was asked for, whatever it says: a wall is the same at any address.
+// isWhatItsAddressNames reports whether the page is the article or product that was asked for, whatever it says.
+// A wall is the same at any address, so it is not headed by the words of such a slug.
 func (n *notice) isWhatItsAddressNames() bool {
-	segments := strings.Split(strings.Trim(n.url.Path, "/"), "/")
-	slug := strings.Fields(string(wordsOf(segments[len(segments)-1])))
-
 	switch address.KindOf(n.url) {
 	case address.Article, address.Post, address.Product, address.Item, address.Piece:
+		return n.isHeadedBySlug()
 	case address.Slug, address.Numbered:
-		if len(slug) <= longestWallSlug {
-			return false
-		}
-	default:
-		return false
+		return len(n.slug()) > longestWallSlug && n.isHeadedBySlug()
 	}
+	return false
+}
 
+// slug returns the words of the last segment of the page's path.
+func (n *notice) slug() []string { return strings.Fields(string(wordsOf(path.Base(n.url.Path)))) }
+
+// isHeadedBySlug reports whether most of those words are in the title or the first heading.
+func (n *notice) isHeadedBySlug() bool {
 	headline := string(wordsOf(n.page.Title + " " + firstHeading(n.page.Headings)))
+	slug := n.slug()
+
 	shared := 0
 	for _, word := range slug {
 		if strings.Contains(headline, " "+word+" ") {

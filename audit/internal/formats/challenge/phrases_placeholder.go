@@ -2,34 +2,41 @@ package challenge
 
 // unbuiltHeadlines are the titles and headings of a site that is not there yet.
 var unbuiltHeadlines = phrasesOf(`
-	coming soon, opening soon, launching soon, launching shortly, under construction, under development, future home of,
-	im aufbau, in kürze, demnächst, bald verfügbar, bald online, hier entsteht, baustelle, en construction, bientôt disponible,
-	bientôt en ligne, ouverture prochaine, prochainement, arrive bientôt, próximamente, muy pronto, en construcción, em breve,
-	em construção, in costruzione, in allestimento, prossimamente, presto online, binnenkort, in aanbouw, onder constructie,
-	kommer snart, öppnar snart, under uppbyggnad, under opbygning, tulossa pian, w budowie, już wkrótce, ve výstavbě, připravujeme,
-	hamarosan, în construcție, în curând, yapım aşamasında, çok yakında, segera hadir, sắp ra mắt, в разработке, скоро открытие,
-	на реконструкции, в розробці, υπό κατασκευή, قيد الإنشاء, 建设中, 即将上线, 敬请期待, 建置中, 準備中, 工事中, 近日公開, 준비중, 준비 중`)
+	coming soon, opening soon, launching soon, launching shortly, open soon, launch soon, under construction, under development,
+	future home of, im aufbau, in kürze, demnächst, bald verfügbar, bald online, hier entsteht, baustelle, en construction,
+	bientôt disponible, bientôt en ligne, ouverture prochaine, prochainement, arrive bientôt, próximamente, muy pronto,
+	en construcción, em breve, em construção, in costruzione, in allestimento, prossimamente, presto online, binnenkort, in aanbouw,
+	onder constructie, kommer snart, öppnar snart, under uppbyggnad, under opbygning, tulossa pian, w budowie, już wkrótce,
+	ve výstavbě, připravujeme, hamarosan, în construcție, în curând, yapım aşamasında, çok yakında, segera hadir, sắp ra mắt,
+	в разработке, скоро открытие, на реконструкции, в розробці, υπό κατασκευή, قيد الإنشاء, 建设中, 即将上线, 敬请期待, 建置中,
+	準備中, 工事中, 近日公開, 준비중, 준비 중`)
 
 // maintenanceHeadlines are those of a site that has been taken down for a while.
 var maintenanceHeadlines = phrasesOf(`
-	under maintenance, down for maintenance, maintenance mode, undergoing maintenance, be back soon, wartungsmodus,
-	wartungsarbeiten, en maintenance, en mantenimiento, em manutenção, in manutenzione, in onderhoud, przerwa techniczna,
-	технические работы, メンテナンス中, 维护中`)
+	under maintenance, down for maintenance, maintenance mode, undergoing maintenance, be back soon, wartungsmodus, wartungsarbeiten,
+	en maintenance, en mantenimiento, em manutenção, in manutenzione, in onderhoud, przerwa techniczna, технические работы,
+	メンテナンス中, 维护中`)
 
 // siteNouns are what a placeholder says is not there yet.
 var siteNouns = phrasesOf(`
-	site, website, web site, homepage, our store, our shop, this store, this shop, webseite, internetpräsenz, internetseite,
-	webpräsenz, sitio, página web, sito, webshop, webbplats*, hemsida*, hjemmeside*, strona, sitemiz, situs, сайт, الموقع,
-	网站, 網站, サイト, ホームページ, 사이트, 홈페이지`)
+	we will, we ll, we are, we re, site, website, web site, homepage, our store, our shop, this store, this shop, webseite,
+	internetpräsenz, internetseite, webpräsenz, sitio, página web, sito, webshop, webbplats*, hemsida*, hjemmeside*, strona, sitemiz,
+	situs, сайт, الموقع, 网站, 網站, サイト, ホームページ, 사이트, 홈페이지`)
+
+// arrivals mark a sentence in which something else is coming to the site.
+var arrivals = phrasesOf(`soon to, soon in, soon on`)
 
 // hostingHeadlines are the titles and headings that a registrar, a host or a new server puts up.
 var hostingHeadlines = phrasesOf(`
 	domain for sale, domain is for sale, domain name for sale, buy this domain, parked domain, domain parked, domain parking,
 	parking page, domain expired, domain reserved, domain registered, account suspended, website suspended, website expired,
-	site not configured, default page, default web page, default website, default web site, placeholder page, it works,
+	site not configured, default page, default web page, default website, default web site, placeholder page, is parked,
 	domain zu verkaufen, domain kaufen, domain reserviert, domain geparkt, domaine à vendre, dominio en venta, domínio à venda,
-	dominio in vendita, domein te koop, domeinnaam te koop, domein gereserveerd, domena na sprzedaż, satılık domain,
-	домен продается, домен продаётся, 域名出售, 站点创建成功, 没有找到站点`)
+	dominio in vendita, domein te koop, domeinnaam te koop, domein gereserveerd, domena na sprzedaż, satılık domain, домен продается,
+	домен продаётся, 域名出售, 站点创建成功, 没有找到站点`)
+
+// serverTitles are a new server's only when they are its whole title or heading.
+var serverTitles = phrasesOf(`it works, index of, parked`)
 
 // hostingStatements are what such a page says.
 var hostingStatements = phrasesOf(`
@@ -42,22 +49,22 @@ var hostingStatements = phrasesOf(`
 var thisDomain = phrasesOf(`
 	this domain, the domain, diese domain, die domain, ce domaine, ce nom de domaine, le domaine, este dominio, el dominio,
 	este domínio, o domínio, questo dominio, il dominio, dit domein, deze domeinnaam, denna domän, domänen, dette domæne,
-	dette domenet, ta domena, domena, tato doména, doména, bu alan adı, bu domain, domain ini, домен, домена, доменное имя,
-	域名, このドメイン, 도메인`)
+	dette domenet, ta domena, domena, tato doména, doména, bu alan adı, bu domain, domain ini, домен, домена, доменное имя, 域名,
+	このドメイン, 도메인`)
 
 // domainStates are what a placeholder says of that name.
 var domainStates = phrasesOf(`
 	for sale, is parked, been parked, has expired, is expired, is reserved, been registered, just registered, recently registered,
-	is registered, available for purchase, zum verkauf, zu verkaufen, erwerben, geparkt, reserviert, registriert, à vendre,
-	en vente, est réservé, été enregistré, en venta, a la venta, se vende, aparcado, à venda, estacionado, in vendita, è registrato,
+	is registered, available for purchase, zum verkauf, zu verkaufen, erwerben, geparkt, reserviert, registriert, à vendre, en vente,
+	est réservé, été enregistré, en venta, a la venta, se vende, aparcado, à venda, estacionado, in vendita, è registrato,
 	stato registrato, te koop, gereserveerd, geregistreerd, geparkeerd, till salu, parkerad, til salg, til salgs, na sprzedaż,
-	zaparkowana, na prodej, satılık*, dijual, продается, продаётся, припаркован, зарегистрирован, истек, истёк,
-	出售, 转让, 已过期, 販売, 売り出, 판매`)
+	zaparkowana, na prodej, satılık*, dijual, продается, продаётся, припаркован, зарегистрирован, истек, истёк, 出售, 转让, 已过期,
+	販売, 売り出, 판매`)
 
 // defaultTitles are the titles of servers' default pages, some of which are long.
 var defaultTitles = phrasesOf(`
 	welcome to nginx, welcome to openresty, welcome to tengine, welcome to centos, apache2 debian default page,
 	apache2 ubuntu default page, apache http server test page, http server test page, test page for the apache http server,
-	test page for the nginx http server, test page for the http server, iis windows server, iis windows, iis7, iis8,
-	caddy works, web server s default page, domain default page, default web site page, default parallels plesk,
-	welcome to xampp, cyberpanel installed, microsoft azure app service welcome, welcome to firebase hosting`)
+	test page for the nginx http server, test page for the http server, iis windows server, iis windows, iis7, iis8, caddy works,
+	web server s default page, domain default page, default web site page, default parallels plesk, welcome to xampp,
+	cyberpanel installed, microsoft azure app service welcome, welcome to firebase hosting`)

@@ -47,7 +47,7 @@ func (n *notice) kind(status int) Kind {
 		return Challenge
 	case n.isPlaceholder(), isSuccess && n.announces(maintenanceHeadlines, saysMaintenance):
 		return Placeholder
-	case isSuccess && n.announces(blockHeadlines, saysBlocked):
+	case isSuccess && n.isBlockNotice():
 		return Block
 	case isSuccess && n.isBareAtGateAddress():
 		return Gate
@@ -61,6 +61,9 @@ func (n *notice) announces(headlines phrases, says func(words) bool) bool {
 		return false
 	}
 	inHeadline := n.isHeadlined(headlines, spareWords) || slices.ContainsFunc(n.headlines, says)
+	if !inHeadline && !n.within(small) {
+		return false
+	}
 	inText := slices.ContainsFunc(n.sentences, says)
 
 	switch {
@@ -69,7 +72,7 @@ func (n *notice) announces(headlines phrases, says func(words) bool) bool {
 	case inHeadline && inText:
 		return n.characters <= wallCharacters
 	case inText:
-		return n.within(small)
+		return n.within(small) && !n.isHeadedBySlug()
 	}
 	return inHeadline && n.within(tiny)
 }
@@ -81,21 +84,50 @@ func (n *notice) isChallenge() bool {
 	if n.within(tiny) && waitingTitles.makeUp(wordsOf(n.page.Title), 0) {
 		return true
 	}
-	return n.announces(challengeHeadlines, challengeStatements.occurIn)
+	return n.isLoneCAPTCHA() || n.announces(challengeHeadlines, saysChallenge)
+}
+
+// isLoneCAPTCHA reports whether a page is a few words and a CAPTCHA, with nothing to fill in and no script of its own.
+func (n *notice) isLoneCAPTCHA() bool {
+	isOther := func(src string) bool {
+		return !strings.Contains(src, "captcha") && !strings.Contains(src, "/turnstile/")
+	}
+	loadsOnlyCAPTCHA := len(n.page.Scripts) > 0 && !slices.ContainsFunc(n.page.Scripts, isOther)
+	return loadsOnlyCAPTCHA && n.page.IsShell() && n.siteLinks == 0 && !n.hasField("text", "tel", "search")
+}
+
+func saysChallenge(sentence words) bool {
+	saysChecking := checkingVerbs.occurIn(sentence) && checkedThings.occurIn(sentence) && !otherSubjects.occurIn(sentence)
+	return saysChecking || challengeStatements.occurIn(sentence)
+}
+
+func (n *notice) isBlockNotice() bool {
+	return (n.within(small) && n.isHeadlined(refusalTitles, 0)) || n.announces(blockHeadlines, saysBlocked)
 }
 
 func saysBlocked(sentence words) bool {
-	return blockingVerbs.occurIn(sentence) && blockedThings.occurIn(sentence) && !browserFeatures.occurIn(sentence)
+	saysThingBlocked := blockingVerbs.occurIn(sentence) && blockedThings.occurIn(sentence) && !otherSubjects.occurIn(sentence)
+	return saysThingBlocked || blockStatements.occurIn(sentence)
 }
 
 func (n *notice) isPlaceholder() bool {
-	if n.within(large) && n.isTitled(defaultTitles, 0) {
+	return n.isServerDefault() || n.isParked() || n.announces(unbuiltHeadlines, saysUnbuilt)
+}
+
+func (n *notice) isServerDefault() bool {
+	if n.within(tiny) && n.isHeadlined(serverTitles, 0) {
 		return true
 	}
-	if n.within(large) && n.siteLinks <= tiny.siteLinks && n.isTitled(defaultTitles, longestDefaultSuffix) {
+	return n.characters <= large.characters && n.siteLinks <= tiny.siteLinks && n.isTitled(defaultTitles, longestDefaultSuffix)
+}
+
+func (n *notice) isParked() bool {
+	// A parked page may fill itself with links to advertisers, but it is then headed by its domain's name.
+	isHeadedByDomain := n.characters <= medium.characters && slices.Contains(n.headlines, n.domain())
+	if isHeadedByDomain && slices.ContainsFunc(n.sentences, n.saysUnused) {
 		return true
 	}
-	return n.announces(hostingHeadlines, n.saysUnused) || n.announces(unbuiltHeadlines, saysUnbuilt)
+	return n.announces(hostingHeadlines, n.saysUnused)
 }
 
 // longestDefaultSuffix is the most words that follow a default title, as "on Red Hat Enterprise Linux" does.
@@ -106,13 +138,14 @@ func (n *notice) saysUnused(sentence words) bool {
 	if hostingStatements.occurIn(sentence) {
 		return true
 	}
-	name := wordsOf(host.Registrable(n.url.Hostname()))
-	namesDomain := thisDomain.occurIn(sentence) || strings.Contains(string(sentence), string(name))
+	namesDomain := thisDomain.occurIn(sentence) || strings.Contains(string(sentence), string(n.domain()))
 	return namesDomain && domainStates.occurIn(sentence)
 }
 
+func (n *notice) domain() words { return wordsOf(host.Registrable(n.url.Hostname())) }
+
 func saysUnbuilt(sentence words) bool {
-	return unbuiltHeadlines.occurIn(sentence) && siteNouns.occurIn(sentence)
+	return unbuiltHeadlines.occurIn(sentence) && siteNouns.occurIn(sentence) && !arrivals.occurIn(sentence)
 }
 
 func saysMaintenance(sentence words) bool {

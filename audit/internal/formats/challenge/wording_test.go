@@ -49,6 +49,8 @@ func TestWallsAreKnownByTheirWording(t *testing.T) {
 		"a request for proof":       {"/", `<title>Teahouse</title><p>Merci de confirmer que vous n'êtes pas un robot.`, Challenge},
 		"a challenge with advice":   {"/", headed("Security check") + `<p>Show us that you’re human.` + prose(1200), Challenge},
 		"a challenge in Chinese":    {"/", `<title>茶馆</title><p>请拖动滑块完成验证`, Challenge},
+		"a request being checked":   {"/", `<h1>Wir prüfen Ihre Anfrage</h1>`, Challenge},
+		"a lone CAPTCHA":            {"/", `<p>Karibu<script src=https://js.hcaptcha.example/1/api.js></script>`, Challenge},
 		"at an article's address":   {"/2026/01/02/tides-turn-early", headed("Are you a robot?"), Challenge},
 
 		"a bare refusal":         {"/", headed("Acceso denegado"), Block},
@@ -71,6 +73,7 @@ func TestWallsAreKnownByTheirWording(t *testing.T) {
 
 		"for sale by name":        {"/", headed("teahouse.example is for sale"), Placeholder},
 		"for sale in German":      {"/", headed("teahouse.example") + `<p>Diese Domain steht zum Verkauf.` + prose(300), Placeholder},
+		"parked among links":      {"/", headed("teahouse.example") + `<p>This domain may be for sale.` + menu, Placeholder},
 		"a marketplace's page":    {"https://www.hugedomains.com/domain_profile.cfm?d=a", menu + prose(6000), Placeholder},
 		"coming soon":             {"/", `<title>Teahouse</title><h1>Something new is coming soon</h1><input type=email>`, Placeholder},
 		"under construction":      {"/", `<title>Teahouse</title><p>Notre site est en construction.`, Placeholder},
@@ -97,6 +100,10 @@ func TestPagesOfTheSiteAreNoWalls(t *testing.T) {
 		"a page and a login box":     {"/", headed("Teahouse") + prose(300) + `<h2>Log in</h2>` + passwordForm},
 		"a page under a login box":   {"/", `<title>Teahouse</title><div><h1>Sign in</h1>` + passwordForm + `</div>` + prose(1200)},
 		"a form with a CAPTCHA":      {"/contact", headed("Write to us") + `<textarea></textarea>I am not a robot`},
+		"a short guide":              {"/", headed("How it works")},
+		"goods on their way":         {"/", headed("Teahouse") + `<p>Green teas are coming soon to our shop.`},
+		"short terms":                {"/terms", headed("Terms") + `<p>Access to this site is denied to those who abuse it.`},
+		"a policy under a banner":    {"/cookies", headed("Cookies") + cookieTalk + cookieTalk + cookieTalk + banner},
 		"a cookie policy":            {"/cookies", headed("Cookie policy") + cookieTalk + acceptForm},
 		"a privacy policy":           {"/privacy", headed("Your privacy") + cookieTalk + prose(900) + banner},
 		"an article on CAPTCHAs":     {"/?p=7", headed("Puzzles that waste our time") + `<p>They say “prove you are human”.` + prose(300)},
@@ -151,5 +158,20 @@ func TestSuggestedBy(t *testing.T) {
 		if got := SuggestedBy(u); got != want {
 			t.Errorf("%s: %t, want %t", location, got, want)
 		}
+	}
+}
+
+func BenchmarkInPage(b *testing.B) {
+	served := &url.URL{Scheme: "https", Host: "teahouse.example", Path: "/"}
+	for name, body := range map[string]string{"shell": appShell, "short": menu + prose(1400), "middling": menu + prose(4000)} {
+		p, err := page.Parse([]byte(headed("Teahouse")+body), served)
+		if err != nil {
+			b.Fatal(err)
+		}
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				InPage(200, p, served)
+			}
+		})
 	}
 }
