@@ -196,9 +196,10 @@ func TestClassAndObstacle(t *testing.T) {
 	}
 }
 
-func TestObstacleParsesNoOrdinaryPage(t *testing.T) {
-	for _, status := range []int{200, 403, 404} {
-		r := read(status, article)
+func TestObstacleParsesNoPageThatCannotBeAWall(t *testing.T) {
+	fullOfLinks := article + strings.Repeat(`<a href="/tides">Tides</a>`, 6000)
+	for status, body := range map[int]string{200: fullOfLinks, 403: fullOfLinks, 404: article} {
+		r := read(status, body)
 		r.Obstacle()
 		if r.page != nil {
 			t.Errorf("a %d was parsed", status)
