@@ -108,5 +108,5 @@ func leadsToPricing(anchor page.Control) bool {
 // isFreeSubscription reports whether a control is for a newsletter, a feed or the like, by its words, its address or its place.
 func isFreeSubscription(control page.Control) bool {
 	withoutQuery, _, _ := strings.Cut(control.Href, "?")
-	return control.Area == page.Newsletter || freeSubscriptionPhrases.occurIn(control.Name()) || freeSubscriptionPhrases.occurIn(withoutQuery)
+	return control.Area == page.Newsletter || freeSubscriptionPhrases.occurIn(control.Name()+" "+withoutQuery)
 }

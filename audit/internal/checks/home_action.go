@@ -72,19 +72,22 @@ const mostRepeats = 2
 
 // isNoCall reports whether a control is a logo, a menu's toggle or part of a newsletter's form, however it is worded or styled.
 func isNoCall(p *page.Page, control page.Control) bool {
-	name := control.Name()
-	if control.Area == page.Newsletter && control.Href == "" || control.AsksEmail && !startPhrases.occurIn(name) {
+	if isNewsletterButton(control) || classWordsOf(control).hasAny("logo", "toggle", "toggler", "burger", "hamburger", "share") {
 		return true
 	}
-	if control.Href == "" && freeSubscriptionPhrases.occurIn(name) {
-		return true
-	}
+	return leadsHome(p, control) && !actionPhrases.occurIn(control.Name())
+}
 
-	classes := classWordsOf(control)
-	if classes.hasAny("logo", "toggle", "toggler", "burger", "hamburger", "share") {
-		return true
+// isNewsletterButton reports whether a control sends a form to join a mailing list.
+func isNewsletterButton(control page.Control) bool {
+	name := control.Name()
+	switch {
+	case control.Href != "":
+		return false
+	case control.AsksEmail:
+		return !startPhrases.occurIn(name)
 	}
-	return leadsHome(p, control) && !actionPhrases.occurIn(name)
+	return isFreeSubscription(control) || control.Submits && subscriptionPhrases.occurIn(name)
 }
 
 // leadsHome reports whether a control links to the top of a home page.

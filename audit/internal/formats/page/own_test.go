@@ -47,6 +47,8 @@ func TestOwnContentKeepsWhatOnlyLooksLikeSurroundings(t *testing.T) {
 		"<div class=card-header>kept</div>",
 		"<div class='has-sidebar md:pt-[var(--header)]'>" + menu[:21] + "kept</div>",
 		"<div class=modal-root><h1>Boot</h1>kept</div>",
+		"<div class='post tag-cookies'>kept</div>",
+		"<main><div class=gdpr-text>kept" + strings.Repeat(smallText, 10),
 		"<div class=menu><h2>Soups</h2>kept</div>",
 		"<div class=banner><h2>Autumn</h2>kept</div>",
 		"<nav>Unclosed<main>kept</main>",

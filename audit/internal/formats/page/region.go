@@ -124,7 +124,7 @@ const (
 	vagueWord            // it names a region, or content
 	contentWord          // it names a piece of content
 	siteWord             // it says which header or menu is meant
-	stateWord            // the name describes the element, and does not say what it is: "has-sidebar"
+	stateWord            // the name describes the element, and does not say what it is: "has-sidebar", "tag-cookies"
 )
 
 type wordMeaning struct {
@@ -153,9 +153,9 @@ var nameWords = func() map[string]wordMeaning {
 	add(vagueWord, Navigation, `menu menus submenu menue`)
 	add(vagueWord, Banner, `banner promo promotion notice`)
 	add(contentWord, Body, `product products pdp card tile item entry post article section accordion collapsible tab tabs panel table
-		hero collection category review comment price pricing plan faq`)
+		hero collection review comment price pricing plan faq`)
 	add(siteWord, Body, `site page main global top bottom primary secondary mobile desktop sticky fixed app layout shop store
 		shopify group left right mega`)
-	add(stateWord, Body, `has with without no not below under after above offset`)
+	add(stateWord, Body, `has with without no not below under after above offset tag cat category`)
 	return meanings
 }()

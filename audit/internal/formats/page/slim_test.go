@@ -19,7 +19,8 @@ var slimPieces = []string{
 	"<svg width=1>", "<svg d=x/>", "</svg>", "<math>", "</math>", "<select>", "</select>",
 	"<table>", "<template>", "</template>", "<plaintext>", "<b class", "<meta name=a content",
 	`<div itemscope itemtype="https://schema.org/Product">`, "<img itemprop=image data-src=a.jpg>", "<main class=x>",
-	"<div class=footer>", "<span class=footer>", "<template shadowrootmode=open>", "<template id=B:0>", "<div hidden id=S:0>", "<h1>", "<nav>",
+	"<div class=footer>", "<span class=footer>", "<template shadowrootmode=open>",
+	"<template id=B:0>", "<div hidden id=S:0>", "<h1>", "<nav>",
 	"</div>",
 }
 

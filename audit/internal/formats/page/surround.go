@@ -69,7 +69,9 @@ func (w *walker) bearsOut(marked marking, around scope, found contents) bool {
 
 	switch marked.region {
 	case Dialog:
-		return true
+		// A "drawer" may wrap the whole page, and a "gdpr" block may be the privacy policy.
+		mayBeContent := around.inMain || found.surroundingText > 0
+		return !mayBeContent || found.prose() < wrapperProse
 	case Newsletter:
 		return found.prose() < longestNotice
 	case Navigation:

@@ -72,13 +72,13 @@ func foldRune(r rune) rune {
 // label is what a link's text, a path or a title says about policies.
 type label struct {
 	kinds      map[Policy]bool // of the phrases in it; nil if it has none
-	otherWords []string        // those that have nothing to do with policies
+	otherWords int             // words that have nothing to do with policies
 }
 
 // unspacedLimit is the most characters in a policy's name, in scripts that do not separate words.
 const unspacedLimit = 20
 
-// readLabel finds the known phrases in a text, and lists the words outside them.
+// readLabel finds the known phrases in a text, and counts the words outside them.
 func readLabel(text string) label {
 	var l label
 	text = fold(text)
@@ -88,13 +88,13 @@ func readLabel(text string) label {
 		if strings.ContainsFunc(word, isUnspaced) {
 			l.noteUnspacedPhrases(word)
 			if utf8.RuneCountInString(text) > unspacedLimit {
-				l.otherWords = append(l.otherWords, word)
+				l.otherWords++
 			}
 		} else {
 			length := l.notePhrases(text[at:])
 			phrasesEnd = max(phrasesEnd, at+length)
 			if phrasesEnd <= at && isContentWord(word) {
-				l.otherWords = append(l.otherWords, word)
+				l.otherWords++
 			}
 		}
 		at += len(word) + len(" ")
@@ -147,6 +147,7 @@ func isUnspaced(r rune) bool {
 const (
 	noFit      = 0
 	partialFit = 1 // it mentions the policy among other words
+	namedFit   = 2 // it names the document, with a few other words that may be a brand's
 	exactFit   = 3 // it names the policy and says nothing else
 )
 
@@ -157,15 +158,15 @@ func (l label) fit(kind Policy) int {
 	switch {
 	case !l.kinds[kind]:
 		return noFit
-	case l.kinds[document] && len(l.otherWords) <= mostNameWords:
+	case l.otherWords == 0 && (l.kinds[document] || !l.kinds[offer]):
 		return exactFit
-	case len(l.otherWords) > 0, l.kinds[offer]:
-		return partialFit
+	case l.kinds[document] && l.otherWords <= mostNameWords:
+		return namedFit
 	}
-	return exactFit
+	return partialFit
 }
 
 // isOfferOf reports whether the label says "free shipping" or the like, and nothing else.
 func (l label) isOfferOf(kind Policy) bool {
-	return l.kinds[kind] && l.kinds[offer] && len(l.otherWords) == 0
+	return l.kinds[kind] && l.kinds[offer] && l.otherWords == 0
 }

@@ -65,15 +65,20 @@ func (s Store) ReadPolicy(policy Policy, requested string, r *reply.Reply) (outc
 func (s Store) guessEndsAt(policy Policy, requested string, served *url.URL, p *page.Page) bool {
 	fit := s.selfFit(policy, p)
 	isRedirected := !address.SamePage(served, address.Resolve(nil, requested))
+	kind := address.KindOf(served)
 	switch {
+	case isRedirected && (kind == address.Product || kind == address.Section || kind == address.Search):
+		return false
 	case fit == exactFit:
 		return true
-	case s.MadeUp != nil: // the store answers any path, so the address proves nothing
-		return fit == partialFit && !isRedirected && !isProductOrStory(p)
-	case isRedirected && readLabel(path.Base(served.Path)).fit(policy) != exactFit:
+	case isProductOrStory(p):
 		return false
+	case isRedirected:
+		isNamed := fit == namedFit && kind != address.Article
+		return isNamed || s.MadeUp == nil && readLabel(path.Base(served.Path)).fit(policy) == exactFit
 	}
-	return !isProductOrStory(p)
+	// Where the store answers any path, the address proves nothing.
+	return s.MadeUp == nil || fit != noFit
 }
 
 // selfFit says how well a page's main heading, or any part of its title, names the policy.

@@ -20,8 +20,7 @@ const (
 // What a link gains besides the fit of its text and its address.
 const (
 	footerBonus    = 1
-	plainNameBonus = 1  // "Terms of use" goes before "Wholesale terms of use"
-	plausibleBonus = 4  // its address is not that of a product, a listing or an account
+	plausibleBonus = 5  // its address is not that of a product, a listing or an account
 	allowedBonus   = 20 // robots.txt allows it
 	sameSiteBonus  = 40
 )
@@ -79,7 +78,7 @@ func (l policyLinks) add(link policyLink, allowed func(*url.URL) bool) {
 type policyLink struct {
 	target      *url.URL
 	text, slug  label
-	inFooter    bool
+	area        page.Region
 	isSameSite  bool
 	isPlausible bool // its address is not that of a product, a listing or an account
 }
@@ -95,7 +94,7 @@ func (s Store) readPolicyLink(p *page.Page, anchor page.Control) (link policyLin
 		return link, false
 	}
 
-	link = policyLink{target: target, slug: readLabel(path.Base(target.Path)), inFooter: anchor.Area == page.Footer}
+	link = policyLink{target: target, slug: readLabel(path.Base(target.Path)), area: anchor.Area}
 	if name := anchor.Name(); utf8.RuneCountInString(name) <= longestLabel {
 		link.text = s.readName(name)
 	}
@@ -132,24 +131,23 @@ func (l policyLink) leadsTo(policy Policy) bool {
 	switch {
 	case text == exactFit:
 		return true
+	case text == namedFit && (l.area != page.Body || l.text.otherWords == 1): // more words in the body make a headline
+		return true
 	case !l.isSameSite:
 		return false
-	case slug == exactFit:
+	case slug == exactFit, slug == namedFit && (l.area != page.Body || l.slug.otherWords == 1):
 		return l.isPlausible || l.slug.kinds[document]
 	}
 	// "Free shipping" and "Delivery to islands" name the policy where policies are kept: in the footer, or at an address for one.
 	isOffer := l.text.isOfferOf(policy)
-	isWherePoliciesAre := l.inFooter && (isOffer || slug != noFit) || isOffer && l.slug.isOfferOf(policy)
+	isWherePoliciesAre := l.area == page.Footer && (isOffer || slug != noFit) || isOffer && l.slug.isOfferOf(policy)
 	return l.isPlausible && text != noFit && isWherePoliciesAre
 }
 
 // score ranks the links that lead to one policy.
 func (l policyLink) score(policy Policy) int {
 	score := l.text.fit(policy) + l.slug.fit(policy)
-	if len(l.text.otherWords) == 0 {
-		score += plainNameBonus
-	}
-	if l.inFooter {
+	if l.area == page.Footer {
 		score += footerBonus
 	}
 	if l.isPlausible {
@@ -161,12 +159,20 @@ func (l policyLink) score(policy Policy) int {
 	return score
 }
 
-// readName reads the text of a link or a heading, in which the store's own name says nothing: "Fenland returns".
+// readName reads the text of a link or a heading, less the store's own name at its start: "Fenland Outfitters returns".
 func (s Store) readName(text string) label {
-	l := readLabel(text)
-	if l.kinds != nil {
-		firm := strings.ReplaceAll(firmOf(s.Origin), "-", "")
-		l.otherWords = slices.DeleteFunc(l.otherWords, func(word string) bool { return strings.Contains(firm, word) })
+	whole := readLabel(text)
+	if whole.kinds == nil || whole.otherWords == 0 {
+		return whole
 	}
-	return l
+
+	ownNames := fold(firmOf(s.Origin))
+	if home := pageOf(s.Home); home != nil {
+		ownNames += " " + fold(home.Title)
+	}
+	words := strings.Fields(fold(text))
+	for len(words) > 0 && strings.Contains(ownNames, words[0]) && readLabel(words[0]).kinds == nil {
+		words = words[1:]
+	}
+	return readLabel(strings.Join(words, " "))
 }

@@ -24,7 +24,8 @@ func (s Store) countProductLinks(p *page.Page, served *url.URL) int {
 	products := map[string]bool{}
 	offered := map[string]bool{} // at addresses that do not say what they are
 	for _, t := range s.tilesOf(p, served) {
-		switch fit := s.fitAsProduct(t.target); {
+		fit := s.fitAsProduct(t.target)
+		switch {
 		case fit == address.Certain:
 			products[address.Identity(t.target)] = true
 		case fit != address.Unfit && offersProduct(p, t):
@@ -72,7 +73,11 @@ func (s Store) fitAsProduct(target *url.URL) address.Fit {
 	if s.isProduct(target) {
 		return address.Certain
 	}
-	return address.KindOf(target).AsProduct()
+	kind := address.KindOf(target)
+	if kind == address.Item && !s.SampledProducts {
+		return address.Possible // publishers keep their articles under /p/ too
+	}
+	return kind.AsProduct()
 }
 
 // offersProduct reports whether a tile shows a price or a buy button.

@@ -79,6 +79,7 @@ func TestLinksThatOnlySoundLikePolicies(t *testing.T) {
 		link("/sofas", "Free delivery on sofas"),
 		link("/offers/week-7", "Free delivery"),
 		link("/collections/livraison-gratuite", "Livraison gratuite"),
+		link("/news/7", "Ministers review shipping policy"),
 		link("#top", "Return"),
 		link("/", "Retour"),
 		link("/search/term/popular/", "Search Terms"),
@@ -104,7 +105,7 @@ func TestALinkThatNamesAPolicyCountsAtAnyAddress(t *testing.T) {
 	}{
 		"/collections/legal-7": {"Datenschutz", Privacy},
 		"/?page_id=8":          {"Returns", Returns},
-		"/doc?id=2":            {"Moor & Marsh terms of sale", Terms},
+		"/doc?id=2":            {"Moorland terms of sale", Terms},
 		"/doc?id=3":            {"Shop delivery", Shipping},
 		"/free-shipping":       {"Free shipping", Shipping},
 	} {
@@ -141,6 +142,7 @@ func TestReadPolicy(t *testing.T) {
 		"a redirect to a story":    {store, "/returns", pageAt("/returns-of-geese", "Returns of geese | Shop", paragraph), OtherPage},
 		"a redirect to its name":   {store, "/returns", pageAt("/help/4", "Refund policy | Shop", paragraph), Found},
 		"a product at the path":    {store, "/returns", pageAt("/returns", "Tray", paragraph+"<button>Add to cart</button>"), OtherPage},
+		"a redirect to a tag":      {store, "/returns", pageAt("/tag/returns", "Returns", paragraph), OtherPage},
 		"an error page":            {store, "/info/7", pageAt("/info/7", "Seite nicht gefunden", paragraph), Soft404},
 		"a menu around nothing":    {store, "/info/7", pageAt("/info/7", "Returns", onlyMenu), Unreadable},
 		"an echo of the path":      {catchAll, "/info/7", pageAt("/info/7", "Shop", "<main>We have no info/7."+paragraph), Soft404},
@@ -195,7 +197,7 @@ func TestSampledArticlesAreNoProducts(t *testing.T) {
 	store.Sample = []*reply.Reply{pageAt("/tide", "Tide", paragraph)}
 	for _, sampledProducts := range []bool{false, true} {
 		store.SampledProducts = sampledProducts
-		outcome, _ := store.ReadListing(pageAt("/archive", "Archive", link("/tide", "Tide")))
+		outcome, _ := store.ReadListing(pageAt("/archive", "Archive", link("/tide", "Tide")+link("/p/moon", "Moon")))
 		if (outcome == Found) != sampledProducts {
 			t.Errorf("with SampledProducts %t, the outcome is %d", sampledProducts, outcome)
 		}
