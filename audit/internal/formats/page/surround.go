@@ -12,8 +12,10 @@ import (
 // So each marked element is judged by what it holds. Lengths are in bytes.
 const (
 	wrapperProse   = 2000 // more text than this outside links is the page itself, in a misnamed or unclosed element
+	longestNotice  = 800  // of a banner, a form to join a mailing list, or a header with the title in it
 	longestCaption = 120  // of a card's header or footer
 	longestBuyBox  = 1500 // of an aside that holds a product's price
+	longestTiles   = 4000 // of a row of products that is named for its header or footer
 	menuLinks      = 4    // the fewest links in a menu that is not clearly marked
 	menuLabel      = 30   // the longest that its links are on average; headlines are longer
 	longestChoice  = 600  // of a select that offers a product's variants, and not every country
@@ -22,13 +24,13 @@ const (
 // markingOf returns the region that an element's tag, role, class or id claims for it.
 func markingOf(n *html.Node, common commonAttributes) marking {
 	if region := regionOf(n.DataAtom, common.role); region != Body {
-		return marking{region: region}
+		return marking{region: region, isLandmark: true}
 	}
 	switch {
 	case common.isModal:
-		return marking{region: Dialog}
+		return marking{region: Dialog, isLandmark: true}
 	case common.role == "menu", common.role == "menubar", common.role == "search":
-		return marking{region: Navigation}
+		return marking{region: Navigation, isLandmark: true}
 	case n.DataAtom == 0: // a custom element, such as <cart-drawer>
 		return markingOfName(n.Data).stronger(markingOfNames(common.id))
 	case attr.IsBlockTag([]byte(n.Data)):
@@ -47,9 +49,8 @@ func (w *walker) surroundingRegion(n *html.Node, common commonAttributes, around
 	}
 
 	marked := markingOf(n, common)
-	isLandmark := regionOf(n.DataAtom, common.role) != Body || common.isModal
 	switch {
-	case marked.region == Dialog && isLandmark, marked.region != Body && w.bearsOut(marked, around, found):
+	case marked.region == Dialog && marked.isLandmark, marked.region != Body && w.bearsOut(marked, around, found):
 		return marked.region
 	case !around.inMain && w.titles == 0 && found.isBareMenu():
 		return Navigation
@@ -62,42 +63,62 @@ func (w *walker) bearsOut(marked marking, around scope, found contents) bool {
 	if found.titles > 0 {
 		// The page's title may stand in the site's header, beside the menu, but in no other part of the surroundings.
 		hasMenu := found.surroundingText > 0 || found.links >= menuLinks
-		return marked.region == Header && !marked.weak && !around.inMain && !around.inItem && hasMenu && found.prose() < wrapperProse
+		isHeader := marked.region == Header && !marked.weak && !around.inMain && !around.inItem
+		return isHeader && hasMenu && found.prose() < longestNotice
 	}
 
 	switch marked.region {
-	case Dialog, Newsletter:
-		return true
+	case Dialog:
+		// A "drawer" may wrap the whole page, and a "gdpr" block may be the privacy policy.
+		mayBeContent := around.inMain || found.surroundingText > 0
+		return !mayBeContent || found.prose() < wrapperProse
+	case Newsletter:
+		return found.prose() < longestNotice
+	case Navigation:
+		if !marked.weak && !marked.isLandmark {
+			return found.prose() < longestNotice/2 || found.isMostlyLinks()
+		}
 	case Banner:
 		// With a heading or a picture, a "banner" is as often the top of a home page or a product's tile.
-		return !marked.weak || found.headings == 0 && found.images == 0 && found.prose() < wrapperProse
+		return !marked.weak || found.headings == 0 && found.images == 0 && found.prose() < longestNotice
 	case Footer:
-		if marked.weak {
-			return !around.inMain && found.links > 0 || found.isMostlyLinks()
+		isAtFoot := !around.inMain && found.links > 0 && found.prose() < wrapperProse
+		if marked.weak && !isAtFoot && !found.isMostlyLinks() {
+			return false
 		}
 		return !w.belongsToContent(Footer, around, found)
 	}
-	if marked.weak {
-		return found.isMostlyLinks()
+	if marked.weak && !found.isMostlyLinks() {
+		return false
 	}
 	return found.prose() < wrapperProse && !w.belongsToContent(marked.region, around, found)
 }
 
 // belongsToContent reports whether a header, footer or aside is that of a card, a section or a product.
 func (w *walker) belongsToContent(region Region, around scope, found contents) bool {
-	if !around.inMain && !around.inItem || found.links >= menuLinks {
+	if !around.inMain && !around.inItem {
 		return false
 	}
+	if region != Aside && found.headings > 0 && w.showsPrice(found, longestTiles) {
+		return true
+	}
+
+	hasMenu := found.links >= menuLinks
+	isCaption := around.inItem || found.text.len() <= longestCaption
 	switch region {
 	case Header:
-		return around.inItem || found.headings > 0 || found.text.len() <= longestCaption
+		return around.inItem && found.headings > 0 || !hasMenu && (isCaption || found.headings > 0)
 	case Footer:
-		return around.inItem || found.text.len() <= longestCaption
+		return !hasMenu && isCaption
 	case Aside:
-		isBuyBox := found.buttons > 0 && found.links < 2 && found.text.len() <= longestBuyBox
-		return isBuyBox && hasPrice(string(w.text[found.text.start:found.text.end]))
+		return found.buttons > 0 && found.links < 2 && w.showsPrice(found, longestBuyBox)
 	}
 	return false
+}
+
+// showsPrice reports whether an element holds a price, in a text of no more than this length.
+func (w *walker) showsPrice(found contents, longest int) bool {
+	return found.text.len() <= longest && hasPrice(string(w.text[found.text.start:found.text.end]))
 }
 
 func hasPrice(text string) bool {
@@ -114,7 +135,8 @@ func (c contents) isMostlyLinks() bool { return c.links >= menuLinks && c.prose(
 
 // isBareMenu reports whether an element holds short links and next to nothing else, as a menu with no marking does.
 func (c contents) isBareMenu() bool {
-	return c.links > menuLinks && c.images == 0 && c.headings == 0 && c.prose() <= 2*c.links && c.text.len() <= menuLabel*c.links
+	hasOnlyLinks := c.images == 0 && c.headings == 0 && c.surroundingText == 0 && c.prose() <= 2*c.links
+	return hasOnlyLinks && c.links > menuLinks && c.text.len() <= menuLabel*c.links
 }
 
 // addSurrounding notes an element as part of the surroundings, in place of those within it.

@@ -24,7 +24,6 @@ type walker struct {
 	stream   stream
 
 	main, article extent   // the longest element of each kind
-	namedMain     extent   // the longest element whose id says that it is the main block
 	surroundings  []extent // in order, and none within another
 	lastAlt       string   // the name of the last picture that has one
 	headingIDs    map[string]bool
@@ -174,10 +173,8 @@ func (w *walker) note(n *html.Node, common commonAttributes, inner scope, found 
 		w.addHeading(n, common.id, inner, found)
 	case n.DataAtom == atom.A || isButton(n, common):
 		w.addControl(n, inner, found)
-	case n.DataAtom == atom.Form:
+	case n.DataAtom == atom.Form, found.fields == 1 && found.buttons == 1: // a script's form may have no form element
 		w.markEmailForm(found)
-	case namesMainBlock(common.id) && found.text.len() > 0:
-		w.namedMain = longer(w.namedMain, found.extent)
 	}
 }
 
@@ -370,7 +367,6 @@ func (w *walker) finish() {
 		}
 	}
 	p.ownParts = w.findOwnParts()
-	p.MainText = p.Own().Text // SHIM
 }
 
 // separate keeps the words of neighbouring blocks and cells apart.

@@ -9,9 +9,11 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// Kinds of phrase that name no policy; see fillers and notPolicies.
+// Kinds of phrase that name no policy; see the lists in words.go.
 const (
 	filler    Policy = "filler"
+	document  Policy = "document"
+	offer     Policy = "offer"
 	notPolicy Policy = "not a policy"
 )
 
@@ -36,6 +38,8 @@ var phrases = sync.OnceValue(func() map[string][]phrase {
 		add(kind, list)
 	}
 	add(filler, fillers)
+	add(document, documentWords)
+	add(offer, offerWords)
 	add(notPolicy, notPolicies)
 	return index
 })
@@ -143,15 +147,26 @@ func isUnspaced(r rune) bool {
 const (
 	noFit      = 0
 	partialFit = 1 // it mentions the policy among other words
+	namedFit   = 2 // it names the document, with a few other words that may be a brand's
 	exactFit   = 3 // it names the policy and says nothing else
 )
+
+// mostNameWords is how many unknown words, such as a brand's, may stand beside the full name of a document.
+const mostNameWords = 3
 
 func (l label) fit(kind Policy) int {
 	switch {
 	case !l.kinds[kind]:
 		return noFit
-	case l.otherWords > 0:
-		return partialFit
+	case l.otherWords == 0 && (l.kinds[document] || !l.kinds[offer]):
+		return exactFit
+	case l.kinds[document] && l.otherWords <= mostNameWords:
+		return namedFit
 	}
-	return exactFit
+	return partialFit
+}
+
+// isOfferOf reports whether the label says "free shipping" or the like, and nothing else.
+func (l label) isOfferOf(kind Policy) bool {
+	return l.kinds[kind] && l.kinds[offer] && l.otherWords == 0
 }

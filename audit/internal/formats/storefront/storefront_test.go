@@ -77,6 +77,9 @@ func TestLinksThatOnlySoundLikePolicies(t *testing.T) {
 		link("/products/shipping", "Shipping"),
 		link("/privacy-screens", "Privacy screens"),
 		link("/sofas", "Free delivery on sofas"),
+		link("/offers/week-7", "Free delivery"),
+		link("/collections/livraison-gratuite", "Livraison gratuite"),
+		link("/news/7", "Ministers review shipping policy"),
 		link("#top", "Return"),
 		link("/", "Retour"),
 		link("/search/term/popular/", "Search Terms"),
@@ -91,6 +94,23 @@ func TestLinksThatOnlySoundLikePolicies(t *testing.T) {
 			if !slices.Equal(places, usual[policy]) {
 				t.Errorf("%s was taken for %s", anchor, policy)
 			}
+		}
+	}
+}
+
+func TestALinkThatNamesAPolicyCountsAtAnyAddress(t *testing.T) {
+	for href, c := range map[string]struct {
+		text   string
+		policy Policy
+	}{
+		"/collections/legal-7": {"Datenschutz", Privacy},
+		"/?page_id=8":          {"Returns", Returns},
+		"/doc?id=2":            {"Moorland terms of sale", Terms},
+		"/doc?id=3":            {"Shop delivery", Shipping},
+		"/free-shipping":       {"Free shipping", Shipping},
+	} {
+		if got := storeWith(link(href, c.text)).PolicyPlaces(anywhere)[c.policy][0]; got != origin+href {
+			t.Errorf("%q: looked first at %s", c.text, got)
 		}
 	}
 }
@@ -118,11 +138,15 @@ func TestReadPolicy(t *testing.T) {
 	}{
 		"a page":                   {store, "/returns", pageAt("/returns", "Shop", "<main><h1>Our promise</h1>"+paragraph), Found},
 		"a redirect home":          {store, "/returns", pageAt("/en/", "Shop", "<main>Hello"+paragraph), Soft404},
-		"a redirect elsewhere":     {store, "/returns", pageAt("/sale", "Sale", "<main>Sale"+paragraph), Soft404},
+		"a redirect elsewhere":     {store, "/returns", pageAt("/sale", "Sale", "<main>Sale"+paragraph), OtherPage},
+		"a redirect to a story":    {store, "/returns", pageAt("/returns-of-geese", "Returns of geese | Shop", paragraph), OtherPage},
+		"a redirect to its name":   {store, "/returns", pageAt("/help/4", "Refund policy | Shop", paragraph), Found},
+		"a product at the path":    {store, "/returns", pageAt("/returns", "Tray", paragraph+"<button>Add to cart</button>"), OtherPage},
+		"a redirect to a tag":      {store, "/returns", pageAt("/tag/returns", "Returns", paragraph), OtherPage},
 		"an error page":            {store, "/info/7", pageAt("/info/7", "Seite nicht gefunden", paragraph), Soft404},
 		"a menu around nothing":    {store, "/info/7", pageAt("/info/7", "Returns", onlyMenu), Unreadable},
 		"an echo of the path":      {catchAll, "/info/7", pageAt("/info/7", "Shop", "<main>We have no info/7."+paragraph), Soft404},
-		"a guess, among any path":  {catchAll, "/returns", pageAt("/returns", "Shop", "<main><h1>Try these</h1>"+paragraph), Soft404},
+		"a guess, among any path":  {catchAll, "/returns", pageAt("/returns", "Shop", "<main><h1>Try these</h1>"+paragraph), OtherPage},
 		"a guess that is so named": {catchAll, "/returns", pageAt("/returns", "Returns | Shop", "<main>"+paragraph), Found},
 		"a link, among any path":   {catchAll, "/info/7", pageAt("/info/7", "Shop", "<main><h1>Our promise</h1>"+paragraph), Found},
 	} {
@@ -140,7 +164,8 @@ func TestListingPlaces(t *testing.T) {
 		link("https://other.test/collections/hats", "Hats"):                                                "/collections/all",
 	} {
 		store := storeWith(home)
-		store.Products = []*reply.Reply{pageAt("/kitchen/kettle.html", "Kettle", "")}
+		store.SampledProducts = true
+		store.Sample = []*reply.Reply{pageAt("/kitchen/kettle.html", "Kettle", "")}
 		if got := store.ListingPlaces(anywhere); got[0] != origin+want || len(got) > listingTries {
 			t.Errorf("%s: got %q, want %s first", home, got, want)
 		}
@@ -151,16 +176,30 @@ func TestReadListing(t *testing.T) {
 	kettle := link("/products/kettle", "Kettle")
 	bare := link("/kettle", "Kettle") + link("/mug", "Mug")
 	for body, want := range map[string]int{
-		"<main>" + kettle + kettle + link("/products/mug", "Mug"):             2,
-		"<main>Mugs<article><header>" + kettle + "</header></article>":        1,
-		"<main>" + bare + "€24.50 €9.00":                                      2,
-		"<main>" + bare + "Free shipping over €50":                            0,
-		"<nav>" + kettle + "</nav><main>Loading</main><footer>" + kettle:      0,
-		"<main>" + link("https://other.test/products/kettle", "Someone else"): 0,
+		"<main>" + kettle + kettle + link("/products/mug", "Mug"):                                                                  2,
+		"<main>Mugs<article><header>" + kettle + "</header></article>":                                                             1,
+		"<main>" + link("/kettle", "Kettle") + "€24.50" + link("/mug", "Mug") + "€9.00":                                            2,
+		link("/kettle", "Kettle") + "<button>In den Warenkorb</button>" + link("/mug", "Mug") + link("/cart?add=2", "Add to cart"): 2,
+		"<main>€24.50 €9.00" + bare:                                                                                                0,
+		"<main>" + bare + "Free shipping over €50":                                                                                 0,
+		"<nav>" + kettle + "</nav><main>Loading</main><footer>" + kettle:                                                           0,
+		"<main>" + link("https://other.test/products/kettle", "Someone else"):                                                      0,
 	} {
 		outcome, got := storeWith("").ReadListing(pageAt("/collections/all", "All", body))
 		if got != want || (outcome == Found) != (want > 0) {
 			t.Errorf("%s: outcome %d with %d products, want %d", body, outcome, got, want)
+		}
+	}
+}
+
+func TestSampledArticlesAreNoProducts(t *testing.T) {
+	store := storeWith("")
+	store.Sample = []*reply.Reply{pageAt("/tide", "Tide", paragraph)}
+	for _, sampledProducts := range []bool{false, true} {
+		store.SampledProducts = sampledProducts
+		outcome, _ := store.ReadListing(pageAt("/archive", "Archive", link("/tide", "Tide")+link("/p/moon", "Moon")))
+		if (outcome == Found) != sampledProducts {
+			t.Errorf("with SampledProducts %t, the outcome is %d", sampledProducts, outcome)
 		}
 	}
 }
