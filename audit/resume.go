@@ -87,7 +87,7 @@ func (s crawlSetup) recoverVisits(ctx context.Context, run *store.Writer) error 
 	}
 	if recovered.Visits > 0 {
 		s.options.warn(fmt.Sprintf("recovered %s from the run's evidence; its database lacked that work, as after a kill or the loss of %s",
-			document.Count(recovered.Visits, "site"), store.LogFile))
+			document.Count(recovered.Visits, "visit"), store.LogFile))
 	}
 	for _, path := range recovered.DamagedFiles {
 		s.options.warn(path + " is damaged past the last visit that the database has; the rest is kept, but no site is recovered from it")

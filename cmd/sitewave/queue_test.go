@@ -13,6 +13,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"syscall"
 	"testing"
@@ -226,6 +227,26 @@ func TestWorkersOutliveAKillASlowSiteAndADatabaseRestart(t *testing.T) {
 		}
 	}
 	r.start("merge", r.path("slow"), r.path("killed"), r.path("steady"), "--out", r.path("run")).ends(0, "")
+	r.equalsUndisturbed()
+}
+
+func TestTheQueueNeedsOnlyItsSchemaAndTheSmallestPool(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	admin := startPostgres(r)
+	admin.exec(`CREATE ROLE crawler LOGIN CONNECTION LIMIT 4;
+		REVOKE ALL ON SCHEMA public FROM PUBLIC;
+		REVOKE TEMPORARY ON DATABASE postgres FROM PUBLIC`)
+	limited := *admin
+	limited.url = strings.Replace(admin.url, "//sitewave:", "//crawler:", 1) + "?pool_max_conns=1"
+
+	r.start("crawl", r.wave, "--queue", limited.url).ends(exitUnfinished, "CREATE SCHEMA sitewave AUTHORIZATION")
+	admin.exec("CREATE SCHEMA sitewave AUTHORIZATION crawler")
+	limited.enqueue()
+	limited.startWorker("run", "--delay", "0s").ends(exitDone, "")
+	if done := limited.enqueue(); done != listedPublishers {
+		t.Errorf("%d sites are done", done)
+	}
 	r.equalsUndisturbed()
 }
 
