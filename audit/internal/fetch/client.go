@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
+	"github.com/sitewave-project/sitewave/internal/webbotauth"
 )
 
 // Token is our name in robots.txt.
@@ -45,6 +46,7 @@ func Limits(delay, timeout time.Duration) evidence.Limits {
 // Options are what a whole crawl's requests have in common.
 type Options struct {
 	UserAgent    string
+	Signer       *webbotauth.Signer // nil sends requests unsigned
 	Limits       evidence.Limits
 	Concurrency  int      // sites at once
 	PerIP        int      // sites at once on one address

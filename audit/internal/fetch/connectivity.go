@@ -224,7 +224,7 @@ func (c *Client) contact(origin string, full bool) error {
 	}
 
 	request.Header.Set("User-Agent", c.options.UserAgent)
-	response, err := c.Transport().RoundTrip(request)
+	response, err := c.Transport().RoundTrip(c.signed(request))
 	if err != nil {
 		return err
 	}

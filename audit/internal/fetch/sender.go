@@ -16,6 +16,7 @@ import (
 
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/internal/host"
+	"github.com/sitewave-project/sitewave/internal/webbotauth"
 )
 
 // sender holds one site's connections, and turns a request into an exchange on the wire.
@@ -66,13 +67,14 @@ func (s *sender) addressOf(ctx context.Context, target *url.URL) (string, error)
 // exchange sends one hop of a request and reads its reply. When the body breaks off, it returns both what came and the error.
 func (s *sender) exchange(ctx context.Context, outgoing *http.Request, request Request) (*evidence.Exchange, error) {
 	limits := s.client.options.Limits
+	outgoing = s.client.signed(outgoing)
 	hop := &evidence.Exchange{
 		ID:            evidence.NewID(),
 		Method:        outgoing.Method,
 		URL:           outgoing.URL.String(),
 		Started:       time.Now(),
 		Limit:         limits.BodyBytes,
-		RequestHeader: outgoing.Header,
+		RequestHeader: webbotauth.WithoutSignature(outgoing.Header),
 		RequestBody:   request.Post,
 	}
 	if request.Limit != 0 {
