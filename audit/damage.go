@@ -37,7 +37,7 @@ func (d *damageReport) warnings(dir string) []string {
 		return warnings
 	}
 	if unnamed := len(d.sites) - len(d.named); unnamed > 0 {
-		warnings = append(warnings, "nor that of "+document.Count(unnamed, "more site"))
+		warnings = append(warnings, "cannot read the evidence of "+document.Count(unnamed, "more site"))
 	}
 	return append(warnings, fmt.Sprintf("the findings of %s with damaged evidence are carried over as they were; "+
 		"crawling the manifest with --out %s --retry fetches that evidence anew", document.Count(len(d.sites), "site"), dir))

@@ -111,6 +111,22 @@ func TestAWithheldSiteIsNotRecoveredAndATornOneIsCrawledAgain(t *testing.T) {
 	}
 }
 
+func TestAResumeWarnsOfTheSamplerThatDrewRecoveredVisits(t *testing.T) {
+	t.Parallel()
+	released := unpackRun(t, "testdata/format-1")
+	wave, err := waves.Read(filepath.Join(released, store.ManifestFile))
+	succeed(t, err)
+	dir := newFolder(t)
+	crawlFirst(t, wave, dir, 0)
+	succeed(t, os.CopyFS(filepath.Join(dir, "evidence"), os.DirFS(filepath.Join(released, "evidence"))))
+
+	warnings, err := crawlAgain(t, wave, dir, false)
+	succeed(t, err)
+	if !strings.Contains(warnings, "recovered 2 visits") || !strings.Contains(warnings, "drawn by revision 1") {
+		t.Errorf("got the warnings:\n%s", warnings)
+	}
+}
+
 func TestAMergeThatWasKilledBetweenItsRenamesIsMadeAgain(t *testing.T) {
 	t.Parallel()
 	part := crawledRun(t, waveWith(t, nil, serveSite(t).Site))

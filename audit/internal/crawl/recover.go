@@ -50,7 +50,11 @@ func Recover(ctx context.Context, run *store.Writer, catalogue checks.Set, logge
 			}
 		}
 	}
-	return r.result, nil
+	if r.result.Visits == 0 {
+		return r.result, nil
+	}
+	// The wave's provenance follows from its attempts, so it is read again.
+	return r.result, run.UseSet(ctx, run.Wave().FindingSet)
 }
 
 // recovery holds the state of one call of [Recover].

@@ -59,7 +59,7 @@ func (l Location) read(dir string) ([]byte, error) {
 	}
 	file, err := os.Open(l.path(dir))
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, l.damage(dir, errors.New("the file is missing"))
+		return nil, fmt.Errorf("the run is %w: %s is missing", ErrDamaged, l.path(dir))
 	}
 	if err != nil {
 		return nil, err
@@ -71,7 +71,7 @@ func (l Location) read(dir string) ([]byte, error) {
 		return nil, err
 	}
 	if l.Offset < 0 || l.Length < 0 || l.Offset+l.Length > info.Size() {
-		return nil, l.damage(dir, errors.New("the file is shorter than the run's database says"))
+		return nil, fmt.Errorf("%s is %w: it is shorter than the run's database says", l.path(dir), ErrDamaged)
 	}
 
 	encoded := make([]byte, l.Length)

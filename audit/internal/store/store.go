@@ -92,9 +92,10 @@ func (s *session) attach(ctx context.Context, dir string, writable bool) error {
 	case strings.Contains(err.Error(), "not a valid DuckDB database"):
 		return badinput.Errorf("%s is not a run: its %s is not a DuckDB database", dir, DatabaseFile)
 	case strings.Contains(err.Error(), "WAL file"):
-		return fmt.Errorf("cannot read %s, which holds the run's latest commits (%w).\n"+
+		cause, _, _ := strings.Cut(err.Error(), "\n") // DuckDB may add its stack
+		return fmt.Errorf("cannot read %s, which holds the run's latest commits (%s).\n"+
 			"If it is damaged, move it out of the folder, and run again the crawl or worker that made the run: "+
-			"that recovers its sites from their evidence", filepath.Join(dir, LogFile), err)
+			"that recovers its sites from their evidence", filepath.Join(dir, LogFile), cause)
 	default:
 		return fmt.Errorf("cannot open the database of %s: %w", dir, err)
 	}
