@@ -88,7 +88,8 @@ func (m *Merged) countStates(ctx context.Context, run *store.DB, parts []*store.
 		}
 		if visits > 0 {
 			m.Warnings = append(m.Warnings, fmt.Sprintf("the evidence of %s has %s that its database lacks; "+
-				"to recover that work, run again the crawl or worker that made it, and merge anew", part.Dir(), document.Count(visits, "visit")))
+				"to recover that work, run again the crawl or worker that made it, and merge anew",
+				part.Dir(), document.Count(visits, "visit")))
 		}
 	}
 	return nil

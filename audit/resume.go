@@ -86,7 +86,7 @@ func (s crawlSetup) recoverVisits(ctx context.Context, run *store.Writer) error 
 		return err
 	}
 	if recovered.Visits > 0 {
-		s.options.warn(fmt.Sprintf("recovered %s from the run's evidence; its database lacked that work, as after a kill or the loss of %s",
+		s.options.warn(fmt.Sprintf("recovered %s from the evidence; the database lacked that work, as after a kill or the loss of %s",
 			document.Count(recovered.Visits, "visit"), store.LogFile))
 	}
 	for _, path := range recovered.DamagedFiles {

@@ -42,6 +42,6 @@ func (db *DB) RequireEvidenceFolder(ctx context.Context) error {
 	if err != nil || len(lengths) == 0 {
 		return err
 	}
-	return badinput.Errorf("the run's evidence is needed, and %s is missing: put it back. "+
-		"If it is lost, make an empty folder of that name; every site's findings are then carried over, and --retry fetches it anew", folder)
+	return badinput.Errorf("the run's evidence is needed, and %s is missing: put it back. If it is lost, make an empty folder "+
+		"of that name; every site's findings are then carried over, and --retry fetches the evidence anew", folder)
 }
