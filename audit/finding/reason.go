@@ -21,6 +21,8 @@ const (
 	ServerError     Reason = "server_error"     // the site answered with server errors (transient)
 	Timeout         Reason = "timeout"          // requests timed out (transient)
 	Network         Reason = "network"          // connections failed (transient)
+	DNS             Reason = "dns"              // the host's name does not exist, or could not be looked up (transient)
+	TLS             Reason = "tls"              // the host's certificate is not valid, or no secure connection could be agreed (transient)
 	Redirects       Reason = "redirects"        // redirects did not end at a page
 	Robots          Reason = "robots"           // robots.txt forbids the pages, or could not be read
 	Policy          Reason = "policy"           // our host policy forbids the pages

@@ -12,6 +12,8 @@ var reasonTable = []reasonRow{
 	{reason: ServerError, meaning: "the site answered with server errors", transient: true},
 	{reason: Timeout, meaning: "requests timed out", transient: true},
 	{reason: Network, meaning: "connections failed", transient: true},
+	{reason: DNS, meaning: "the host's name does not exist, or could not be looked up", transient: true},
+	{reason: TLS, meaning: "the host's certificate is not valid, or no secure connection could be agreed", transient: true},
 	{reason: Redirects, meaning: "redirects did not end at a page", transient: false},
 	{reason: Robots, meaning: "robots.txt forbids the pages, or could not be read", transient: false},
 	{reason: Policy, meaning: "our host policy forbids the pages", transient: false},

@@ -11,7 +11,6 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"time"
 
@@ -53,6 +52,8 @@ type Options struct {
 	Proxy        *url.URL // http, https or socks5; the environment's proxy is never used
 	AllowPrivate bool
 	RootCAs      *x509.CertPool // nil for the system's
+	Resolver     Resolver       // nil for the system's
+	Dialer       Dialer         // nil for the system's
 	// AssumeOnline believes that sites are dead even when no host has answered to show that our network works.
 	AssumeOnline bool
 	// ReferenceHosts are origins that answered in an earlier crawl of the same run, so connectivity checks may ask them.
@@ -67,16 +68,21 @@ type Client struct {
 	log          *slog.Logger
 	slots        *slotPool
 	connectivity *connectivityMonitor
-	lookUp       func(ctx context.Context, network, name string) ([]netip.Addr, error)
 }
 
 // NewClient returns a client. It does no I/O.
 func NewClient(options Options) *Client {
+	if options.Resolver == nil {
+		options.Resolver = net.DefaultResolver.LookupNetIP
+	}
+	if options.Dialer == nil {
+		options.Dialer = new(net.Dialer).DialContext
+	}
+
 	c := &Client{
 		options: options,
 		log:     options.Logger,
 		slots:   newSlotPool(options.Concurrency, options.PerIP),
-		lookUp:  net.DefaultResolver.LookupNetIP,
 	}
 	if c.log == nil {
 		c.log = slog.New(slog.DiscardHandler)

@@ -18,13 +18,19 @@ import (
 // addressesTried is how many of a host's IP addresses are dialled before it counts as unreachable.
 const addressesTried = 3
 
+// Resolver looks a name up, as [net.Resolver.LookupNetIP] does.
+type Resolver func(ctx context.Context, network, name string) ([]netip.Addr, error)
+
+// Dialer opens a connection, as [net.Dialer.DialContext] does.
+type Dialer func(ctx context.Context, network, address string) (net.Conn, error)
+
 // resolver returns the addresses at which a host may be dialled. There is at least one, or an error.
 type resolver func(ctx context.Context, name string) ([]netip.Addr, error)
 
 // resolve returns the addresses of a host that the policy allows, IPv4 first.
 // Only these are dialled, so a name cannot change its answer between the check and the connection.
 func (c *Client) resolve(ctx context.Context, name string) ([]netip.Addr, error) {
-	found, err := c.lookUp(ctx, "ip", name)
+	found, err := c.options.Resolver(ctx, "ip", name)
 	if err != nil {
 		return nil, markIfOutOfFiles(err)
 	}
@@ -96,10 +102,10 @@ func (c *Client) dialDirect(ctx context.Context, hostPort string, resolve resolv
 		addresses = append(slices.Clone(addresses[:addressesTried-1]), last)
 	}
 
-	dialer := net.Dialer{Timeout: c.options.Limits.Timeout / time.Duration(len(addresses))}
+	timeout := c.options.Limits.Timeout / time.Duration(len(addresses))
 	var firstErr error
 	for _, address := range addresses {
-		conn, err := dialer.DialContext(ctx, "tcp", net.JoinHostPort(address.String(), port))
+		conn, err := c.dial(ctx, net.JoinHostPort(address.String(), port), timeout)
 		if err == nil {
 			return conn, nil
 		}
@@ -108,6 +114,12 @@ func (c *Client) dialDirect(ctx context.Context, hostPort string, resolve resolv
 		}
 	}
 	return nil, markIfOutOfFiles(firstErr)
+}
+
+func (c *Client) dial(ctx context.Context, hostPort string, timeout time.Duration) (net.Conn, error) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	return c.options.Dialer(ctx, "tcp", hostPort)
 }
 
 // markIfOutOfFiles marks an error as ours if this machine has no file descriptor left.

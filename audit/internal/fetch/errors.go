@@ -2,6 +2,7 @@ package fetch
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"net"
@@ -55,6 +56,12 @@ func FailureOf(err error) finding.Reason {
 	if errors.Is(err, ErrPolicy) {
 		return finding.Policy
 	}
+	if errors.As(err, new(*net.DNSError)) {
+		return finding.DNS
+	}
+	if errors.As(err, new(*tls.CertificateVerificationError)) {
+		return finding.TLS
+	}
 	if isTimeout(err) {
 		return finding.Timeout
 	}
@@ -83,7 +90,7 @@ func withoutOurAddress(err error) error {
 		return err
 	}
 	if lookup, ok := errors.AsType[*net.DNSError](err); ok {
-		return &net.DNSError{Err: lookup.Err, Name: lookup.Name, IsTimeout: lookup.IsTimeout}
+		return &net.DNSError{Err: lookup.Err, Name: lookup.Name, IsTimeout: lookup.IsTimeout, IsNotFound: lookup.IsNotFound}
 	}
 	if operation, ok := errors.AsType[*net.OpError](err); ok {
 		return operation.Err

@@ -70,7 +70,7 @@ func (f *faultTracker) noteFailure(err error) {
 	}
 
 	reason := FailureOf(err)
-	unanswered := reason == finding.Network || reason == finding.Timeout
+	unanswered := slices.Contains([]finding.Reason{finding.Network, finding.Timeout, finding.DNS, finding.TLS}, reason)
 	if unanswered && f.err() == nil {
 		f.noteUnanswered()
 	}

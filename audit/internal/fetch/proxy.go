@@ -102,8 +102,7 @@ func isSOCKS(proxyURL *url.URL) bool { return proxyURL.Scheme != "http" && proxy
 // dialProxy connects to the proxy itself, so a failure is ours.
 func (c *Client) dialProxy(ctx context.Context, hostPort string) (net.Conn, error) {
 	// It gets half the time, so that a silent proxy is found out before the request's own timeout blames the site.
-	dialer := net.Dialer{Timeout: c.options.Limits.Timeout / 2}
-	conn, err := dialer.DialContext(ctx, "tcp", hostPort)
+	conn, err := c.dial(ctx, hostPort, c.options.Limits.Timeout/2)
 	if err != nil && ctx.Err() == nil {
 		return nil, ourError{cause: fmt.Errorf("the proxy cannot be reached: %w", err)}
 	}

@@ -16,7 +16,7 @@ func openThrough(t *testing.T, proxy *httptest.Server) *Session {
 	t.Helper()
 
 	client := newClient(func(o *Options) { o.Proxy = proxyURL(proxy) })
-	client.lookUp = func(context.Context, string, string) ([]netip.Addr, error) {
+	client.options.Resolver = func(context.Context, string, string) ([]netip.Addr, error) {
 		t.Error("a name was looked up behind a proxy")
 		return nil, errors.ErrUnsupported
 	}

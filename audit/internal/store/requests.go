@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql/driver"
+	"slices"
 	"time"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
@@ -39,7 +40,7 @@ func RequestsOf(visit *evidence.Visit) []Request {
 		for _, hop := range fetch.Hops {
 			requests = append(requests, answeredRequest(fetch, hop))
 		}
-		if fetch.Failure != finding.Timeout && fetch.Failure != finding.Network {
+		if !slices.Contains([]finding.Reason{finding.Timeout, finding.Network, finding.DNS, finding.TLS}, fetch.Failure) {
 			continue
 		}
 
