@@ -42,8 +42,6 @@ func (r *route) readQuery(query url.Values) Kind {
 	switch {
 	case isAccountAction, values.hasAny(actionKeys), slices.ContainsFunc(r.segments, serviceSegments.has):
 		return Service
-	case isOpenCartList(values["route"]):
-		return Listing
 	case values.hasAny(productKeys) && (values["pid"] == "" || r.kindByShape() != Slug): // pid is also a tracking parameter
 		return Product
 	case values.hasAny(articleKeys), atRoot && isNumber(values["p"]): // WordPress's /?p=123
@@ -68,14 +66,6 @@ func (r *route) readQuery(query url.Values) Kind {
 		return Search
 	}
 	return ""
-}
-
-// isOpenCartList reports whether a route is one of OpenCart's lists, which all begin with "product/" as a product's does.
-func isOpenCartList(route string) bool {
-	name, ok := strings.CutPrefix(route, "product/")
-	return ok && slices.ContainsFunc([]string{"category", "manufacturer", "special", "search", "compare"}, func(list string) bool {
-		return strings.HasPrefix(name, list)
-	})
 }
 
 func isProductKeyword(segment string) bool {

@@ -187,7 +187,7 @@ var (
 	currencyCodes = set(`USD EUR GBP JPY CNY RMB CHF CAD AUD NZD SEK NOK DKK ISK PLN CZK HUF RON BGN HRK RSD BAM MKD MDL
 		UAH RUB BYN KZT UZS GEL AZN TRY ILS NIS AED SAR QAR KWD BHD OMR JOD EGP MAD TND DZD NGN KES GHS TZS UGX ZAR XOF XAF INR PKR
 		BDT LKR NPR IDR MYR SGD THB VND KRW HKD TWD NTD BRL MXN ARS CLP COP PEN UYU CRC DOP GTQ`)
-	leadingCurrencies = set(`kr Kr Rs RS Rp RM Fr SFr Ksh KSh KShs Tk Php Dhs Euro`)
+	leadingCurrencies = set(`kr Kr Rs RS Rp RM Fr SFr Ksh KSh KShs Tk Php Dhs Euro лв грн дин zł Kč`)
 	// ambiguousCurrencies are names when they stand before a whole number, as in "Euro 2028".
 	ambiguousCurrencies = set(`Euro COP RS TRY PEN GEL`)
 	trailingCurrencies  = set(`eur euro euros eura eurot euroa eurų evrov евро ευρώ usd dollar dollars dólares pesos reais
