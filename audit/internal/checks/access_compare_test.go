@@ -74,6 +74,16 @@ func TestAnAgentsPageIsComparedWithChromes(t *testing.T) {
 	}
 }
 
+func TestASummaryServedAsMarkdownIsContent(t *testing.T) {
+	visit := visitOf(finding.Ecommerce,
+		accessAt(evidence.Browser, "/", "/", inTemplate("Shop", "Welcome", inventedProse(1, 200))),
+		accessAt("GPTBot", "/", "/", "# Our range\n\n"+inventedProse(2, 60), "Content-Type", "text/markdown"))
+
+	if got := policyOf(t, run(t, visit).Bots, "GPTBot").Enforced; got != finding.TreatedContent {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestOneTextForTwoPagesIsANotice(t *testing.T) {
 	notice := inTemplate("Shop", "Licences", inventedProse(3, 100))
 	visit := visitOf(finding.Ecommerce,

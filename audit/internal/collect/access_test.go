@@ -64,6 +64,9 @@ func TestARefusalOfAgentsAloneIsABlock(t *testing.T) {
 func TestABlockOnTheInnerPageAlone(t *testing.T) {
 	a, _ := auditGuardedShop(t, func(r *http.Request) bool { return isFrom(r, "GPTBot") && r.URL.Path != "/" }, dropConnection)
 	a.expect(t, "access.shopping_agents pass=1", "access.crawlers warn=0.75")
+	if reason := a.findings["access.crawlers"].Reason; reason != finding.Refused {
+		t.Errorf("the reason is %q", reason)
+	}
 }
 
 func TestOneDroppedConnectionIsNoBlock(t *testing.T) {
