@@ -10,6 +10,7 @@ import (
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/llms"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/unfilled"
 )
 
 const llmsProposal = "The llms.txt proposal, v2.1"
@@ -93,6 +94,8 @@ func judgeLLMSForm(file llms.File) verdict {
 	switch {
 	case file.Title == "":
 		return fail(finding.Malformed, "it does not open with an H1 title").conclusive()
+	case unfilled.Is(file.Title):
+		return fail(finding.Malformed, "its title is an unfilled template").withQuote(file.Title).conclusive()
 	case len(file.Links) == 0:
 		return warn(finding.NoLinks, "a title, but no Markdown links").withQuote(file.Title)
 	}

@@ -15,6 +15,7 @@ func TestLLMSChecks(t *testing.T) {
 		"a headline": {"# A\n- [Oil prices rise for a third week](/2026/oil-prices-rise-for-a-third-week)", "key_links:fail/absent"},
 		"Japanese":   {"# A\n- [開発者向けドキュメント](/a)\n- [料金プラン](/b)", "key_links:pass"},
 		"Hindi":      {"# A\n- [दस्तावेज़](/a)\n- [B](/%D1%86%D0%B5%D0%BD%D1%8B)", "key_links:pass"},
+		"a template": {"# {{ site.title }}\n- [A](/a)", "valid:fail/malformed"},
 		"no title":   {"We sell kettles.", "present:pass valid:fail/malformed"},
 		"UTF-16":     {"\xff\xfe#\x00 \x00A\x00", "present:pass valid:warn"},
 		"blank":      {"\ufeff \n", "present:fail/empty valid:fail/empty"},

@@ -163,7 +163,8 @@ func onProduct(judge subjectJudge) fetchJudge {
 
 func judgePrice(view *visitView, fetched fetchView) verdict {
 	judge := onProduct(func(product schemaorg.Subject) verdict {
-		setting := schemaorg.Setting{Lang: fetched.page.Lang, Shown: fetched.page.ProductPrices(), Today: view.Started.Format(time.DateOnly)}
+		p := fetched.page
+		setting := schemaorg.Setting{Lang: p.Lang, Shown: p.ProductPrices(), Today: view.Started.Format(time.DateOnly)}
 		return judgeOffers(product.Offers(), setting)
 	})
 	return judge(view, fetched)

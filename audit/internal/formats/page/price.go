@@ -121,12 +121,17 @@ func (s sentence) isDeliveryCharge() bool {
 		}
 	}
 	isLabelled := s.wordsBefore.has(freeWords) || s.wordsBefore.has(includedWords) || s.wordsBefore.endsWith(priceWords)
-	return s.wordsBefore.last(3).has(deliveryWords) && !isLabelled
+	label := s.wordsBefore.last(1)
+	if strings.HasSuffix(strings.TrimSpace(s.before), ":") || s.wordsBefore.endsWith(chargeWords) {
+		label = s.wordsBefore.last(4)
+	}
+	return label.has(deliveryWords) && !isLabelled
 }
 
 // isDiscount reports whether the sum is taken off a price, as in "Save $5" and "$5 off".
 func (s sentence) isDiscount() bool {
-	return s.wordsBefore.endsWith(savingWords) || s.wordsAfter.startsWith(discountWords)
+	wordFollows := firstWord(strings.TrimPrefix(s.after, " ")) != ""
+	return s.wordsBefore.endsWith(savingWords) || (wordFollows && s.wordsAfter.startsWith(discountWords))
 }
 
 // isStory reports whether the sum stands in running prose that does not offer anything for it.
@@ -156,7 +161,14 @@ func (s sentence) offers() bool {
 	const near = 4 // words
 	before := s.wordsBefore.last(near)
 	after := s.wordsAfter.first(near)
-	if before.has(priceWords) || before.endsWith(fromWords) || after.has(termsWords) || strings.HasPrefix(s.after, "/") {
+	if before.has(priceWords) || before.endsWith(fromWords) {
+		return true
+	}
+
+	// Terms such as "a month" follow wages and rents as well, which are large or vague.
+	hasTerms := after.has(termsWords) || strings.HasPrefix(s.after, "/")
+	isLarge := len(s.lastGroup()) == len("000")
+	if hasTerms && !isLarge && !before.endsWith(vagueWords) {
 		return true
 	}
 	return s.wordsBefore.has(buyingWords) || s.wordsAfter.has(buyingWords)
@@ -164,9 +176,17 @@ func (s sentence) offers() bool {
 
 // hasCents reports whether the sum has two decimals, and is not round.
 func (s sentence) hasCents() bool {
+	cents := s.lastGroup()
+	return len(cents) == 2 && cents != "00"
+}
+
+// lastGroup returns the digits after the sum's last separator, or "" if it has none.
+func (s sentence) lastGroup() string {
 	digits := strings.TrimFunc(s.sum, func(r rune) bool { return !unicode.IsDigit(r) })
-	mark := strings.LastIndexAny(digits, ".,")
-	return mark > 0 && mark == len(digits)-len(".00") && !strings.HasSuffix(digits, "00")
+	if mark := strings.LastIndexAny(digits, "., "); mark >= 0 {
+		return digits[mark+1:]
+	}
+	return ""
 }
 
 // startsInLowerCase reports whether the first character, after a space, is a small letter.

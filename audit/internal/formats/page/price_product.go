@@ -13,11 +13,12 @@ func (p *Page) ProductPrices() []string {
 	const enough, mostSums = 8, 200
 	own := p.Own()
 	suggestions := own.suggestionsStart()
+	isListing := address.KindOf(p.served) == address.Listing // whose tiles are its own
 
 	var found []string
 	seen := 0
 	for sum := range sums(own.Text[:suggestions], p.regions()) {
-		if sentenceAround(own.Text, sum).statesPrice() && !p.isInTile(sum) {
+		if sentenceAround(own.Text, sum).statesPrice() && (isListing || !p.isInTile(sum)) {
 			found = append(found, own.Text[sum.start:sum.end])
 		}
 		seen++

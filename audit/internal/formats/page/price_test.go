@@ -41,8 +41,10 @@ func TestWhichSumsArePrices(t *testing.T) {
 	const prices = `S/ 45|S/. 45.50|B/. 12|Q 45.50|L 1,250.00|Gs. 150.000|Bs. 45,50|45,50 KM|2 500 DA|45,500 DT|15 000 F CFA|990 Lekë
 		4 500 դր.|රු. 450|45 د.ت.|PHP 1,250|ab 24,50 € zzgl. Versand|$24.50 Free shipping|Free shipping $24.50|Price incl. delivery: $24
 		Plans start at $9 a month.|This teapot costs $24 in our shop.|Teapot with a steel lid $24|Blue teapot $24 Add to cart
-		Schon ab 9 € pro Monat nutzen|From $24.50 with free delivery|3,980円（税込）送料無料`
-	const others = `1,50 L|2,700 K|120.000 KM|Q3 2026|E 300|S. 1.200|L 120.50 cm|TOP 100|20 den|Le 12.05.2026
+		Schon ab 9 € pro Monat nutzen|From $24.50 with free delivery|3,980円（税込）送料無料
+		Sofort lieferbar 7,95 €|Ships tomorrow $24|$24.50, discount of 20%`
+	const others = `1,50 L|2,700 K|120.000 KM|Q3 2026|E 300|S. 1.200|L 120.50 cm|TOP 100|20 den|Le 12.05.2026|E27 806 lm|S/4HANA|12B/007
+		A nurse takes home $2,800 a month in this town|Shipping fee $5
 		Free delivery when you spend £40|Orders of $40+ ship free|Versandkostenfrei ab 39,90 €|Ab 40 € versandkostenfrei
 		Livraison offerte dès 40 €|Envío gratis a partir de 40 €|Frete grátis acima de R$ 199|Gratis verzending vanaf €40,-
 		Darmowa dostawa od 199 zł|Бесплатная доставка от 3000 ₽|5,000円以上で送料無料|满99元包邮|500 TL ve üzeri kargo bedava

@@ -91,12 +91,15 @@ var (
 	orderWords = newPriceTerms(`orders purchase purchases spend *bestellwert* bestellungen einkauf* commandes achats pedidos compras
 		ordini acquisti bestellingen besteding köp køb kjøp tilauks* zamówie* zakup* nákup* objednáv* comenzi заказ* замовлен*
 		alışveriş* belanja đơn_hàng`)
-	deliveryWords = newPriceTerms(`shipping ship ships delivery postage *versand* *lieferung liefer* porto* livraison frais_de_port
+	deliveryWords = newPriceTerms(`shipping ship ships delivery postage *versand* *lieferung liefern lieferkosten porto* livraison frais_de_port
 		expédition envío* envio* entrega* despacho frete portes spedizion* consegna *verzend* verzonden bezorg* levering *frakt* fragt*
 		toimitus* dostaw* wysyłk* doprav* poštovné szállítás* livrare transport dostav* kargo доставк* μεταφορικά αποστολή ongkir
 		pengiriman giao_hàng vận_chuyển شحن الشحن توصيل التوصيل משלוח 送料 配送 运费 運費 包邮 免運 배송 ส่ง`)
 	freeWords = newPriceTerms(`free complimentary *frei kostenlos* gratis grátis gratuit* offert* fri ilmai* darmow* bezpłatn* zdarma
 		zadarmo ingyen* besplatn* ücretsiz bedava бесплатн* безкоштовн* безплатн* δωρεάν miễn_phí مجاني مجانا חינם 無料 免 包邮 무료 ฟรี`)
+	chargeWords = newPriceTerms(`fee fees cost costs charge charges rate is for from kostet coûte cuesta custa costa kost`)
+	vagueWords  = newPriceTerms(`about around nearly almost roughly some rund etwa knapp fast environ près_de unos casi cerca_de circa
+		ongeveer bijna około около почти`)
 	includedWords = newPriceTerms(`incl* inkl* with plus excl* zzgl compris* 込`)
 	savingWords   = newPriceTerms(`save saving savings spare sparen sparst ersparnis économisez économie ahorra ahorras ahorre ahorro
 		economize poupe risparmia risparmi bespaar spara oszczędzasz ušetříte экономия скидка знижка 节省 立减`)

@@ -111,8 +111,11 @@ func (n number) isSign(sign string, regions []string) bool {
 	if len(regions) == 0 {
 		return false
 	}
-	isShort := len(sign) <= 3 && !strings.Contains(sign, "/")
-	if !isShort {
+	if strings.Contains(sign, "/") {
+		isModel := n.digits[0] == '0' && !strings.ContainsAny(n.digits, ".,") // as in "43B/003"
+		return !isModel && (len(n.digits) > 1 || firstWord(n.after) == "")    // and in "S/4HANA"
+	}
+	if len(sign) > len("TOP") {
 		return true
 	}
 
@@ -124,7 +127,8 @@ func (n number) isSign(sign string, regions []string) bool {
 		isSmall := len(n.digits) == 1 || (len(n.digits) == len("1.5") && strings.ContainsAny(n.digits, ".,"))
 		return !isSmall
 	}
-	return moneyShape.MatchString(n.digits)
+	isModelAndNumber := strings.HasSuffix(n.before, sign) && strings.Contains(n.digits, " ") // as in "E14 470 lumen"
+	return moneyShape.MatchString(n.digits) && !isModelAndNumber
 }
 
 // outweighsUnit reports whether a sign after the number is not rather a unit, as L is for litres.

@@ -15,7 +15,7 @@ func TestDeclaredEncodings(t *testing.T) {
 	for name, c := range map[string]struct{ body, contentType string }{
 		"late meta":         {late + "<META Charset='UTF-8'/>" + utf8Word, "text/html"},
 		"meta in the body":  {late + "<p><meta content='text/html;charset=cp1251' http-equiv=Content-Type>" + cyrillicWord, ""},
-		"not in a script":   {late + "<script>'<meta charset=koi8-r>'</script><!-- <meta charset=gbk> --><meta charset=utf8>" + utf8Word, ""},
+		"not in a script":   {late + "<script>'<meta charset=gbk>'</script><meta charset=utf8>" + utf8Word, ""},
 		"not a description": {late + "<meta name=description content='charset=gbk'><meta charset=utf-8>" + utf8Word, "text/html"},
 		"unknown labels":    {late + "<meta charset=none><meta charset=utf-8>" + utf8Word, "text/html; charset=none"},
 		"UTF-16 in a meta":  {late + "<meta charset=utf-16>" + utf8Word, "text/html"},

@@ -149,13 +149,17 @@ func TestThePriceOfThePagesProduct(t *testing.T) {
 		"raised cents": {[]string{
 			`<div itemscope itemtype="http://schema.org/Product"><p itemprop=offers itemscope><b itemprop=price>42<sup>50</sup></b>`,
 		}, "0 "},
-		"discontinued":         {[]string{kettle(`[` + offer("20") + `,{"price":3,"priceCurrency":"EUR","availability":"Discontinued"}]`)}, "20 EUR"},
-		"only discontinued":    {[]string{kettle(`{"price":3,"availability":"Discontinued"}`)}, "3 "},
-		"an ended sale":        {[]string{kettle(`[{"price":20},{"price":3,"priceValidUntil":"2026-05-07"}]`)}, "20 "},
-		"a sale's last day":    {[]string{kettle(`[{"price":20},{"price":3,"priceValidUntil":"2026-05-08"}]`)}, "3 "},
-		"cents in a span":      {[]string{scope + `<p itemprop=offers itemscope><b itemprop=price><i>42</i><i>50</i></b>`}, "0 "},
-		"cents after a comma":  {[]string{scope + `<p itemprop=offers itemscope><b itemprop=price>42,<sup>50</sup></b>`}, "42.5 "},
-		"suggestions in scope": {[]string{scope + marked("20") + `<ul><li><a href=/a>A</a>` + marked("3") + `<li><a href=/b>B</a>` + marked("4")}, "20 "},
+		"discontinued": {[]string{
+			kettle(`[` + offer("20") + `,{"price":3,"priceCurrency":"EUR","availability":"Discontinued"}]`),
+		}, "20 EUR"},
+		"only discontinued":   {[]string{kettle(`{"price":3,"availability":"Discontinued"}`)}, "3 "},
+		"an ended sale":       {[]string{kettle(`[{"price":20},{"price":3,"priceValidUntil":"2026-05-07"}]`)}, "20 "},
+		"a sale's last day":   {[]string{kettle(`[{"price":20},{"price":3,"priceValidUntil":"2026-05-08"}]`)}, "3 "},
+		"cents in a span":     {[]string{scope + `<p itemprop=offers itemscope><b itemprop=price><i>42</i><i>50</i></b>`}, "0 "},
+		"cents after a comma": {[]string{scope + `<p itemprop=offers itemscope><b itemprop=price>42,<sup>50</sup></b>`}, "42.5 "},
+		"suggestions in scope": {[]string{
+			scope + marked("20") + `<ul><li><a href=/a>A</a>` + marked("3") + `<li><a href=/b>B</a>` + marked("4"),
+		}, "20 "},
 		"named suggestions alone": {[]string{
 			scope + `<ul><li><a href=/a itemprop=name>A</a>` + marked("3") + `<li><a href=/b itemprop=name>B</a>` + marked("4"),
 		}, "0 "},

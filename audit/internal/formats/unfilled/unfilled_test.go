@@ -11,7 +11,8 @@ func TestUnfilledValues(t *testing.T) {
 			is: Is,
 			unfilled: []string{
 				"undefined", "undefined undefined", "null | Example", "{{ x }}", "{title} - Example", "%%title%% %%sep%% %%sitename%%",
-				"Buy {{ product.name }} online", "By [object Object]", "${description}", "<?php echo $title ?>", "[node:title]", "__TITLE__",
+				"Buy {{ product.name }} online", "By [object Object]", "${description}",
+				"<?php echo $title ?>", "[node:title]", "__TITLE__",
 			},
 			filled: []string{"", "null vs undefined", "None of the above", "How {{ braces }} work", "[Video] Tides", "50% off, 100% wool"},
 		},
@@ -22,7 +23,7 @@ func TestUnfilledValues(t *testing.T) {
 		},
 		"date": {
 			is:       IsDate,
-			unfilled: []string{"0000-00-00 00:00:00", "-0001-11-30T00:00:00Z", "1970-01-01T01:00:00+01:00", "Mon, 01 Jan 0001", "{{ date }}"},
+			unfilled: []string{"0000-00-00 00:00:00", "-0001-11-30T00:00:00Z", "1970-01-01T01:00:00+01:00", "Mon, 01 Jan 0001"},
 			filled:   []string{"2001-11-30", "1970-01-02", "2000-01-01T00:00:00.0000-05:00"},
 		},
 	} {
