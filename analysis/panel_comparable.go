@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/internal/identity"
 	"github.com/sitewave-project/sitewave/rubrics"
 )
 
@@ -75,6 +76,12 @@ func crawlDifferences(earlier, later finding.Wave) []string {
 	compare("pages_per_site", strconv.Itoa(earlier.PagesPerSite), strconv.Itoa(later.PagesPerSite))
 	compare("max_redirects", strconv.Itoa(earlier.MaxRedirects), strconv.Itoa(later.MaxRedirects))
 	compare("the list of bots", earlier.Provenance.BotList, later.Provenance.BotList)
+
+	first, second := earlier.Provenance.Identities, later.Provenance.Identities
+	compare("the crawl", identity.Signing(first), identity.Signing(second))
+	if identity.VantagesDiffer(first, second) {
+		compare("the vantage", identity.Vantage(first), identity.Vantage(second))
+	}
 
 	// A wave in which no site was sampled has no revision to compare.
 	before, after := earlier.Provenance.SamplerRevisions, later.Provenance.SamplerRevisions

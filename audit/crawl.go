@@ -118,11 +118,17 @@ func (s crawlSetup) newCrawler(ctx context.Context, run *store.Writer) (*crawl.C
 	if err != nil {
 		return nil, err
 	}
+	signer, err := s.options.signer()
+	if err != nil {
+		return nil, err
+	}
 	settings := settingsOf(run.Wave())
+	settings.Identity = s.options.identity()
 	settings.Limits = fetch.Limits(s.options.Delay, s.options.Timeout)
 
 	client := fetch.NewClient(fetch.Options{
 		UserAgent:      settings.UserAgent,
+		Signer:         signer,
 		Limits:         settings.Limits,
 		Concurrency:    s.options.Concurrency,
 		PerIP:          s.options.PerIP,

@@ -60,6 +60,7 @@ func mergedWave(parts []*store.DB) (store.Wave, []string, error) {
 			warnings = append(warnings, fmt.Sprintf(
 				"%s was crawled with another delay or timeout than %s, whose limits the merged run states", part.Dir(), first.Dir()))
 		}
+		warnings = append(warnings, identityWarningsOnMerge(first, part)...)
 		if other.Provenance.Proxied {
 			wave.Provenance.Proxied = true
 		}

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"crypto/ed25519"
 	"crypto/sha256"
 	"crypto/x509"
 	"encoding/binary"
@@ -25,6 +26,13 @@ type CrawlOptions struct {
 	AllowPrivate bool           // lifts the host policy
 	RootCAs      *x509.CertPool // nil for the system's
 	Chromium     string         // the browser's path; empty looks on PATH
+
+	// SignKey signs requests by Web Bot Auth, but for those under other agents' names and the browser's.
+	// It is never stored or printed. Nil sends them unsigned.
+	SignKey   ed25519.PrivateKey
+	SignAgent string // the https origin that serves the key's directory; SignKey needs it
+	SignDraft bool   // sign in the IETF draft's form, and not the deployed one
+	Vantage   string // where the crawl runs from, in one line for the methodology
 
 	Retry        bool  // make a new attempt at sites that met transient trouble
 	AssumeOnline bool  // believe that the sites are dead, even if none has answered
@@ -57,6 +65,12 @@ func (o CrawlOptions) validate() error {
 		return badinput.Errorf("--timeout must be above zero, not %v", o.Timeout)
 	case o.Shard != Shard{} && (o.Shard.Index < 1 || o.Shard.Index > o.Shard.Count):
 		return badinput.Errorf("there is no shard %d of %d: shards count from 1", o.Shard.Index, o.Shard.Count)
+	}
+	if err := o.validateVantage(); err != nil {
+		return err
+	}
+	if _, err := o.signer(); err != nil {
+		return err
 	}
 	_, err := o.proxyURL()
 	return err

@@ -25,6 +25,9 @@ func Enqueue(ctx context.Context, wave *waves.Wave, url string, wait bool, optio
 		return Queued{}, err
 	}
 	options.warn(warnings...)
+	if options.SignKey != nil || options.SignAgent != "" || options.Vantage != "" {
+		options.warn("the queue passes on no key and no vantage; give --sign-key, --sign-agent and --vantage to each worker")
+	}
 
 	queue, err := crawl.Connect(ctx, url)
 	if err != nil {

@@ -133,5 +133,5 @@ func (s crawlSetup) resumeWarnings(began, planned finding.Wave) []string {
 			"the run's pages were drawn by %s and any more will be drawn by %s, so its sites may not be sampled alike",
 			describeSampler(was.SamplerRevisions), describeSampler(now.SamplerRevisions)))
 	}
-	return warnings
+	return append(warnings, s.options.identityWarningsOnResume(was)...)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/internal/document"
+	"github.com/sitewave-project/sitewave/internal/identity"
 )
 
 // ran reports whether the wave's crawl used a collector.
@@ -32,6 +33,11 @@ func (s *study) measurement() document.Document {
 
 	d.Add(document.Subheading("Our user agents"))
 	d.Add(document.Code{provenance.UserAgent})
+	if keyIDs := identity.KeyIDs(provenance.Identities); len(keyIDs) > 0 {
+		d.Say("A site may treat a signed request better than an unsigned one. Requests under other agents' names, " +
+			"and those of the browser, are never signed. The signatures followed Web Bot Auth, under these key ids:")
+		d.Add(document.Code(keyIDs))
+	}
 	if s.ran(finding.Access) && len(provenance.ProbeAgents) > 0 {
 		d.Say("To see how agents are treated, the home page and one sampled page were requested again under each of these names, " +
 			"only where our own robot was allowed:")
@@ -58,6 +64,8 @@ func crawlSettingsTable(wave finding.Wave) document.Table {
 	add("Per request", "%v s, %v MiB, %s", limits.TimeoutSeconds, bodyMiB, document.Count(wave.MaxRedirects, "redirect"))
 	add("Per site", "%d requests, %v MiB, %v s", limits.RequestsPerSite, siteMiB, limits.SecondsPerSite)
 	add("Through a proxy", "%s", document.Bool(wave.Provenance.Proxied))
+	add("Vantage", "%s", identity.Vantage(wave.Provenance.Identities))
+	add("Requests", "%s", identity.Signing(wave.Provenance.Identities))
 	add("List of bots", "version %s", wave.Provenance.BotList)
 	add("Manifest SHA-256", "%s", wave.Provenance.ManifestSHA256)
 	return table

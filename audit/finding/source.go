@@ -79,9 +79,28 @@ type Provenance struct {
 	// A revision rises when the same site could give another sample. An imported table has none.
 	SamplerRevisions []int `json:"sampler_revisions,omitempty"`
 
+	// Identities counts the sites by the identity under which their latest attempt was made, since a resume, a retry
+	// or a merge can mix several. It is empty if no request was signed and no vantage was given.
+	Identities []IdentityCount `json:"identities,omitempty"`
+
 	// OutdatedSites counts the sites whose findings were made by other checks than the wave's: their evidence is damaged,
 	// so a recheck carried the findings over. Each finding has the revision that made it.
 	OutdatedSites int `json:"outdated_sites,omitempty"`
+}
+
+// Identity is how a crawl appeared to a site, besides its User-Agent. The zero value is unsigned, from an unrecorded place.
+type Identity struct {
+	Signed    bool   `json:"signed"`               // by Web Bot Auth
+	SignAgent string `json:"sign_agent,omitempty"` // the origin of the key directory
+	SignForm  string `json:"sign_form,omitempty"`  // "deployed" or "draft"
+	KeyID     string `json:"key_id,omitempty"`     // the thumbprint of the public key
+	Vantage   string `json:"vantage,omitempty"`    // where the crawl ran from, in its user's words
+}
+
+// IdentityCount is an identity with the number of sites that were crawled under it, whatever their state.
+type IdentityCount struct {
+	Identity
+	Sites int `json:"sites"`
 }
 
 // Limits are the bounds that a crawl kept to.

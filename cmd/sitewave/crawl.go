@@ -47,6 +47,7 @@ no site is blamed: the unfinished ones stay pending, and the exit status is 1.`,
 	set.BoolVar(&flags.wait, "wait", false, "with --queue, follow the workers' progress until the wave is done")
 	addPoolFlags(command, &flags.options)
 	addNetworkFlags(command, &flags.options)
+	a.addIdentityFlags(command, &flags.options)
 	a.addVerboseFlag(command)
 
 	command.MarkFlagsOneRequired("out", "queue")

@@ -46,6 +46,7 @@ URL is a domain or an origin, whose pages are sampled, or the address of a page,
 	set.StringVar(&flags.out, "out", "", "keep the run, with its evidence, in this folder")
 	addVerticalFlag(command, &flags.vertical, " (default: publisher, unless the rubric is only for stores)")
 	addNetworkFlags(command, &flags.options)
+	a.addIdentityFlags(command, &flags.options)
 	a.addVerboseFlag(command)
 	completeRubrics(command, "rubric")
 

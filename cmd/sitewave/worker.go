@@ -24,6 +24,7 @@ Workers may join, stop or die at any time. Keep the run of every one of them, a 
 	out := command.Flags().String("out", "", "this worker's own run; an unfinished one there is resumed")
 	addPoolFlags(command, &options)
 	addNetworkFlags(command, &options)
+	a.addIdentityFlags(command, &options)
 	a.addVerboseFlag(command)
 	require(command, "queue", "out")
 

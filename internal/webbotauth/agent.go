@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"strings"
 
-	"golang.org/x/net/idna"
+	"github.com/sitewave-project/sitewave/internal/host"
 )
 
 // Agent is the origin that serves a signer's key directory. Sites know the signer by it.
@@ -43,19 +43,8 @@ func isSecureOrLocal(address *url.URL) bool {
 	return address.Scheme == "https" || address.Scheme == "http" && isLocal
 }
 
-var defaultPorts = map[string]string{"http": "80", "https": "443"}
-
 // authorityOf returns the @authority of a request for an address: the host in lower-case ASCII, and the port unless it is the default.
 func authorityOf(address *url.URL) string {
-	authority := strings.ToLower(address.Hostname())
-	if ascii, err := idna.Lookup.ToASCII(authority); err == nil {
-		authority = ascii
-	}
-	if strings.Contains(authority, ":") {
-		authority = "[" + authority + "]"
-	}
-	if port := address.Port(); port != "" && port != defaultPorts[address.Scheme] {
-		authority += ":" + port
-	}
+	_, authority, _ := strings.Cut(host.Origin(address), "://")
 	return authority
 }

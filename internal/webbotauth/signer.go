@@ -35,6 +35,15 @@ func NewSigner(key ed25519.PrivateKey, agent Agent, form Form) *Signer {
 	return &Signer{key: key, keyID: KeyID(key), agent: agent, form: form}
 }
 
+// Agent returns the origin as which requests are signed.
+func (s *Signer) Agent() Agent { return s.agent }
+
+// KeyID returns the public name of the signer's key.
+func (s *Signer) KeyID() string { return s.keyID }
+
+// Form returns the form of the signatures.
+func (s *Signer) Form() Form { return s.form }
+
 // Sign returns a copy of a request with a new signature, which holds for that host and port for a minute.
 func (s *Signer) Sign(request *http.Request) *http.Request {
 	const label = "sig1"
@@ -66,7 +75,7 @@ func (s *Signer) agentComponent(label string) (field string, covered component) 
 	return quoted, component{name: `"signature-agent"`, value: quoted}
 }
 
-// newNonce returns 64 random bytes in base64. Cloudflare's library refuses a nonce of any other length.
+// newNonce returns 64 random bytes, which is the length that the draft recommends and that Cloudflare's library expects.
 func newNonce() string {
 	nonce := make([]byte, 64)
 	rand.Read(nonce)

@@ -59,6 +59,11 @@ func (h hidden) Wave() finding.Wave {
 	for i, name := range w.Provenance.ImportedFrom {
 		w.Provenance.ImportedFrom[i] = h.names.Text(name)
 	}
+	w.Provenance.Identities = slices.Clone(w.Provenance.Identities)
+	for i, counted := range w.Provenance.Identities {
+		w.Provenance.Identities[i].Vantage = h.names.Text(counted.Vantage)
+		w.Provenance.Identities[i].SignAgent = h.names.Text(counted.SignAgent)
+	}
 	return w
 }
 

@@ -111,5 +111,6 @@ func Attempt(position int, visit *evidence.Visit, result checks.Result) store.At
 		Host:            host,
 		Requests:        store.RequestsOf(visit),
 		SamplerRevision: visit.SamplerRevision,
+		Identity:        visit.Settings.Identity,
 	}
 }

@@ -25,6 +25,7 @@ func CopyOfSource(ctx context.Context, activity string, source finding.Source) P
 		Wave: store.Wave{
 			Wave:                   wave,
 			SourceSamplerRevisions: wave.Provenance.SamplerRevisions,
+			SourceIdentities:       wave.Provenance.Identities,
 			SourceOutdatedSites:    wave.Provenance.OutdatedSites,
 		},
 		Entries: parent.entries(ctx),

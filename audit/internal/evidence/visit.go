@@ -48,6 +48,7 @@ type Settings struct {
 	Seed         int64               `json:"seed"`
 	MaxRedirects int                 `json:"max_redirects"`
 	UserAgent    string              `json:"user_agent"`
+	Identity     finding.Identity    `json:"identity,omitzero"`
 	Limits       Limits              `json:"limits"`
 }
 

@@ -25,7 +25,8 @@ type Attempt struct {
 	// A recheck carried them over, since the evidence was damaged.
 	Outdated bool
 
-	SamplerRevision int // of the sampler that drew the pages; 0 if the visit does not say
+	SamplerRevision int              // of the sampler that drew the pages; 0 if the visit does not say
+	Identity        finding.Identity // as whom and from where the visit was made
 }
 
 // aliasOf returns the key of the other host that the site leads to, or "" if there is none.

@@ -114,6 +114,7 @@ func (b *batch) addWave(wave Wave) {
 	wave.Checks = nil
 	wave.Collected = nil
 	wave.Provenance.SamplerRevisions = nil
+	wave.Provenance.Identities = nil
 	wave.Provenance.OutdatedSites = 0
 	b.add("wave", b.json(wave))
 }

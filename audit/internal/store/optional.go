@@ -9,11 +9,24 @@ import (
 // optionalTable is a table that a run may lack, and so needs no format of its own. A release that does not know it
 // neither makes it nor adds to it, so the lack of a row must mean something true of that release's attempts.
 type optionalTable struct {
-	name    string   // in the schema store
-	columns []string // all of them integers
+	name        string   // in the schema store
+	columns     []string // those that hold integers
+	textColumns []string // they come last
 }
 
-var optionalTables = []optionalTable{samplerTable, outdatedTable}
+// describeColumns lists the table's columns for SQL, each by the format for its type.
+func (t optionalTable) describeColumns(integerFormat, textFormat string) string {
+	var described []string
+	for _, name := range t.columns {
+		described = append(described, fmt.Sprintf(integerFormat, name))
+	}
+	for _, name := range t.textColumns {
+		described = append(described, fmt.Sprintf(textFormat, name))
+	}
+	return strings.Join(described, ", ")
+}
+
+var optionalTables = []optionalTable{samplerTable, identityTable, outdatedTable}
 
 // prepareOptionalTables finds out which tables the run has. A writer adds the optional ones that are missing.
 func (db *DB) prepareOptionalTables(ctx context.Context) error {
@@ -31,7 +44,7 @@ func (db *DB) prepareOptionalTables(ctx context.Context) error {
 		if db.hasTable[table.name] {
 			continue
 		}
-		create := fmt.Sprintf("CREATE TABLE store.%s (%s INTEGER NOT NULL)", table.name, strings.Join(table.columns, " INTEGER NOT NULL, "))
+		create := fmt.Sprintf("CREATE TABLE store.%s (%s)", table.name, table.describeColumns("%s INTEGER NOT NULL", "%s VARCHAR NOT NULL"))
 		if err := db.exec(ctx, create); err != nil {
 			return writeError(err)
 		}
@@ -45,5 +58,5 @@ func (db *DB) from(table optionalTable) string {
 	if db.hasTable[table.name] {
 		return "store." + table.name
 	}
-	return "(SELECT 0 AS " + strings.Join(table.columns, ", 0 AS ") + " LIMIT 0)"
+	return "(SELECT " + table.describeColumns("0 AS %s", "'' AS %s") + " LIMIT 0)"
 }

@@ -17,6 +17,8 @@ type Wave struct {
 
 	// SourceSamplerRevisions are those of the dataset that the run was copied from, which does not say which site had which.
 	SourceSamplerRevisions []int `json:"source_sampler_revisions,omitempty"`
+	// SourceIdentities are that dataset's too, and stand for the attempts that were copied from it.
+	SourceIdentities []finding.IdentityCount `json:"source_identities,omitempty"`
 	// SourceOutdatedSites is that dataset's count of sites with outdated findings.
 	SourceOutdatedSites int `json:"source_outdated_sites,omitempty"`
 }
@@ -42,6 +44,10 @@ func (db *DB) load(ctx context.Context, set int) error {
 		return err
 	}
 	wave.Provenance.SamplerRevisions, err = db.samplerRevisions(ctx, wave)
+	if err != nil {
+		return err
+	}
+	wave.Provenance.Identities, err = db.countIdentities(ctx, wave)
 	if err != nil {
 		return err
 	}

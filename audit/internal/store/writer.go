@@ -120,6 +120,7 @@ func (w *Writer) Commit(attempts []Attempt) error {
 			w.addAttempt(b, attemptKey{position: a.Position, attempt: number, set: w.defaultSet}, a)
 			b.addRequests(a.Position, number, a.Requests)
 			b.addSamplerRevision(a.Position, number, a.SamplerRevision)
+			b.addIdentity(a.Position, number, a.Identity)
 		}
 		return nil
 	})

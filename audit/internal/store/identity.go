@@ -1,0 +1,55 @@
+package store
+
+import (
+	"context"
+
+	"github.com/sitewave-project/sitewave/audit/finding"
+)
+
+// identityTable holds, as JSON, the identity under which each attempt was made.
+// An attempt without a row was unsigned and had no vantage, as were all those of Sitewave's first release.
+var identityTable = optionalTable{name: "identities", columns: []string{"position", "attempt"}, textColumns: []string{"identity"}}
+
+func (b *batch) addIdentity(position, attempt int, identity finding.Identity) {
+	if identity != (finding.Identity{}) {
+		b.add(identityTable.name, position, attempt, b.json(identity))
+	}
+}
+
+// countIdentities counts the attempts that count by their identity. It returns nil if none was signed or has a vantage.
+func (db *DB) countIdentities(ctx context.Context, wave Wave) ([]finding.IdentityCount, error) {
+	var recorded []finding.IdentityCount
+	unrecorded := 0
+	query := "SELECT identity, count(*) FROM memory.derived.counted LEFT JOIN " + db.from(identityTable) +
+		" USING (position, attempt) GROUP BY identity ORDER BY identity"
+	err := db.each(ctx, query, func(r row) error {
+		sites := int(r.int64(1))
+		if r.isNull(0) {
+			unrecorded = sites
+			return nil
+		}
+		recorded = append(recorded, finding.IdentityCount{Sites: sites})
+		return r.decodeJSON(0, &recorded[len(recorded)-1].Identity)
+	})
+
+	switch {
+	case err != nil:
+		return nil, err
+	case unrecorded > 0 && len(wave.SourceIdentities) > 0:
+		return append(recorded, wave.SourceIdentities...), nil
+	case unrecorded > 0 && len(recorded) > 0:
+		return append(recorded, finding.IdentityCount{Sites: unrecorded}), nil
+	default:
+		return recorded, nil
+	}
+}
+
+func (r *reader) readIdentities(ctx context.Context, where string) error {
+	return r.each(ctx, "SELECT position, attempt, identity FROM "+r.from(identityTable)+" WHERE "+where, func(row row) error {
+		site := r.siteOf(row)
+		if site == nil {
+			return nil
+		}
+		return row.decodeJSON(2, &site.Identity)
+	})
+}
