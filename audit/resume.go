@@ -59,8 +59,8 @@ func (s crawlSetup) adoptCurrentMethod(ctx context.Context, run *store.Writer) e
 	}
 	// Rechecking would bring back faults that a later release has corrected, so that takes a command of its own.
 	if stored.isLaterThan(current) {
-		return badinput.Errorf(`the run's findings were made by a later Sitewave, %s; go on with that, or run "sitewave recheck" on it first`,
-			run.Wave().Provenance.Engine)
+		return badinput.Errorf(`the run's findings were made by a later Sitewave, %s; `+
+			`go on with that, or run "sitewave recheck" on it first`, run.Wave().Provenance.Engine)
 	}
 	return s.recheckBeforeResuming(ctx, run, difference)
 }
