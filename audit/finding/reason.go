@@ -23,6 +23,7 @@ const (
 	Network         Reason = "network"          // connections failed (transient)
 	DNS             Reason = "dns"              // the host's name does not exist, or could not be looked up (transient)
 	TLS             Reason = "tls"              // the host's certificate is not valid, or no secure connection could be agreed (transient)
+	Overloaded      Reason = "overloaded"       // our own link or machine was too busy to tell how quick the site is (transient)
 	Redirects       Reason = "redirects"        // redirects did not end at a page
 	Robots          Reason = "robots"           // robots.txt forbids the pages, or could not be read
 	Policy          Reason = "policy"           // our host policy forbids the pages

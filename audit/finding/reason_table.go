@@ -14,6 +14,7 @@ var reasonTable = []reasonRow{
 	{reason: Network, meaning: "connections failed", transient: true},
 	{reason: DNS, meaning: "the host's name does not exist, or could not be looked up", transient: true},
 	{reason: TLS, meaning: "the host's certificate is not valid, or no secure connection could be agreed", transient: true},
+	{reason: Overloaded, meaning: "our own link or machine was too busy to tell how quick the site is", transient: true},
 	{reason: Redirects, meaning: "redirects did not end at a page", transient: false},
 	{reason: Robots, meaning: "robots.txt forbids the pages, or could not be read", transient: false},
 	{reason: Policy, meaning: "our host policy forbids the pages", transient: false},

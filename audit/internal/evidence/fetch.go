@@ -14,6 +14,7 @@ type Purpose string
 const (
 	ForRobots    Purpose = "robots"     // the origin that the file governs
 	ForHome      Purpose = "home"       // none; the last is the site's home page
+	ForTiming    Purpose = "timing"     // none; the home page again, since its time was slow or disturbed
 	ForNotFound  Purpose = "not_found"  // none; a made-up path
 	ForDocument  Purpose = "document"   // the path that a check declared
 	ForLinked    Purpose = "linked"     // the kind of document that another pointed to
@@ -64,6 +65,9 @@ const (
 	CutByDisconnect Truncation = "disconnect"
 )
 
+// SlowFirstByte is the time beyond which a home page's first byte is slow.
+const SlowFirstByte = 800 * time.Millisecond
+
 // Exchange is one HTTP request and its reply, as they crossed the wire.
 type Exchange struct {
 	ID        string        `json:"id"` // the WARC-Record-ID of the response record
@@ -74,6 +78,8 @@ type Exchange struct {
 	Elapsed   time.Duration `json:"elapsed_ns"`
 	Truncated Truncation    `json:"truncated,omitempty"`
 	Limit     int64         `json:"limit"` // the most bytes that are read of the body, before or after decompression
+	// Disturbed says that our own link or machine was busy, so the reply may have been quicker than its times say.
+	Disturbed bool `json:"disturbed,omitempty"`
 
 	// These are kept in the WARC records of the request and the response.
 	RequestHeader http.Header `json:"-"`

@@ -7,6 +7,9 @@ import (
 	"github.com/sitewave-project/sitewave/audit/finding"
 )
 
+// SlowLoad is the time beyond which a home page's load is slow.
+const SlowLoad = 3 * time.Second
+
 // Render is the home page as a browser loaded it.
 type Render struct {
 	ID      string         `json:"id"`  // the WARC-Record-ID of the record that holds the DOM
@@ -24,6 +27,7 @@ type Render struct {
 	RefusedHosts int  `json:"refused_hosts,omitempty"` // by the host policy
 	SilentHosts  int  `json:"silent_hosts,omitempty"`  // that gave no reply
 	Relayed      bool `json:"relayed,omitempty"`       // the crawler, not the browser, checked the certificates
+	Disturbed    bool `json:"disturbed,omitempty"`     // our own link or machine was busy at every load, so Load may be too long
 
 	Tools *Tools `json:"tools,omitempty"` // nil if the browser was not asked, or could not say
 

@@ -21,6 +21,8 @@ type Visit struct {
 
 	// SamplerRevision is that of the sampler that drew the pages. Evidence without one was drawn by revision 1.
 	SamplerRevision int `json:"sampler_revision,omitempty"`
+	// SlowedTo is the fewest sites at once to which our own load held the crawl during the visit, or 0 if it was not held back.
+	SlowedTo int `json:"slowed_to,omitempty"`
 
 	Outcome finding.State `json:"outcome"`          // audited, unreachable, opted out or rejected
 	Origin  string        `json:"origin,omitempty"` // the home page's, after redirects

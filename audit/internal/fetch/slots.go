@@ -7,14 +7,19 @@ import (
 	"golang.org/x/sync/semaphore"
 )
 
-// maxWaitingSites is how many sites may wait for a full address while those after them in the list go ahead.
-const maxWaitingSites = 5000
+const (
+	// maxWaitingSites is how many sites may wait for a full address while those after them in the list go ahead.
+	maxWaitingSites = 5000
+	// maxPausedSites is how many may sit out a Retry-After without a worker. It is lower, since each holds its replies in memory.
+	maxPausedSites = 256
+)
 
 // slotPool bounds the sites that are crawled at once, in all and on each address. A site
 // that waits for its address gives up its worker meanwhile. It is safe for concurrent use.
 type slotPool struct {
 	sessions *semaphore.Weighted // those at work and those waiting
-	workers  *semaphore.Weighted
+	paused   *semaphore.Weighted
+	workers  *workerPool
 	perIP    int64
 
 	mu        sync.Mutex
@@ -32,7 +37,8 @@ type sharedAddress struct {
 func newSlotPool(concurrency, perIP int) *slotPool {
 	return &slotPool{
 		sessions:  semaphore.NewWeighted(int64(concurrency) + maxWaitingSites),
-		workers:   semaphore.NewWeighted(int64(concurrency)),
+		paused:    semaphore.NewWeighted(maxPausedSites),
+		workers:   newWorkerPool(concurrency),
 		perIP:     int64(perIP),
 		addresses: map[string]*sharedAddress{},
 	}
@@ -43,7 +49,7 @@ func (p *slotPool) acquire(ctx context.Context) (*slot, error) {
 	if err := p.sessions.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
-	if err := p.workers.Acquire(ctx, 1); err != nil {
+	if err := p.workers.start(ctx); err != nil {
 		p.sessions.Release(1)
 		return nil, err
 	}
@@ -79,6 +85,9 @@ type slot struct {
 	pool      *slotPool
 	hasWorker bool
 	address   *sharedAddress
+	// keepsWorker is set while the site may hold a browser's tab. If it gave
+	// up its worker then, all the workers could go to sites that wait for that tab.
+	keepsWorker bool
 }
 
 // moveTo gives up the slot's place, and waits for one at another address.
@@ -101,8 +110,43 @@ func (s *slot) moveTo(ctx context.Context, key string) error {
 		return err
 	}
 	s.address = address
+	return s.regainWorker(ctx)
+}
 
-	if err := s.pool.workers.Acquire(ctx, 1); err != nil {
+// withoutWorker lets another site use the slot's worker during a wait.
+func (s *slot) withoutWorker(ctx context.Context, wait func() error) error {
+	if s.keepsWorker {
+		return wait()
+	}
+
+	s.releaseWorker()
+	waitErr := wait()
+	if err := s.regainWorker(ctx); err != nil {
+		return err
+	}
+	return waitErr
+}
+
+// sitOut is like withoutWorker, for a pause that a site asked for.
+func (s *slot) sitOut(ctx context.Context, pause func() error) error {
+	if !s.pool.paused.TryAcquire(1) {
+		return pause()
+	}
+	defer s.pool.paused.Release(1)
+	return s.withoutWorker(ctx, pause)
+}
+
+// giveWay waits for another turn if more sites are at work than the limit allows.
+func (s *slot) giveWay(ctx context.Context) error {
+	if s.keepsWorker || !s.hasWorker || !s.pool.workers.releaseIfOverLimit() {
+		return nil
+	}
+	s.hasWorker = false
+	return s.regainWorker(ctx)
+}
+
+func (s *slot) regainWorker(ctx context.Context) error {
+	if err := s.pool.workers.resume(ctx); err != nil {
 		return err
 	}
 	s.hasWorker = true
@@ -125,7 +169,7 @@ func (s *slot) releaseAddress() {
 
 func (s *slot) releaseWorker() {
 	if s.hasWorker {
-		s.pool.workers.Release(1)
+		s.pool.workers.release()
 		s.hasWorker = false
 	}
 }
