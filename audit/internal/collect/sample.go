@@ -1,6 +1,8 @@
 package collect
 
 import (
+	"net/url"
+	"slices"
 	"sync"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
@@ -38,10 +40,11 @@ type sampler struct {
 
 	fromListings *source // the product links of the listings that were opened
 
-	tried     map[string]bool // by address.Identity
-	penalties map[string]int  // by host
-	kept      []*genre.View   // the pages of the sample
-	decisions []decision      // on each candidate that was fetched
+	tried        map[string]bool // by address.Identity
+	translations map[string]bool // of the sample's pages, themselves included, by address.IdentityInAnyLanguage
+	penalties    map[string]int  // by host
+	kept         []*decision     // on the pages of the sample
+	decisions    []*decision     // on each candidate that was fetched
 
 	bestForbidden  candidate // of those that robots.txt forbids
 	forbiddenCount int
@@ -51,6 +54,13 @@ type sampler struct {
 type decision struct {
 	fetch   *evidence.Fetch
 	leftOut finding.Reason // empty for a page of the sample
+	why     string         // what its address and content showed, if it came to that
+
+	// These are set for a page of the sample.
+	page *page.Page
+	view *genre.View
+	// isMadeUpShell says that it is the shell that the made-up path got too.
+	isMadeUpShell bool
 }
 
 // collectSample reads the sitemaps, and fetches the pinned pages or else draws the sample.
@@ -73,7 +83,7 @@ func (v *visitor) collectSample() {
 
 	if len(s.kept) == 0 && s.bestForbidden.url != nil {
 		// The fetcher refuses this without a request, and the evidence then shows what kept the pages from us.
-		s.decide(s.fetchCandidate(s.bestForbidden), finding.Robots)
+		s.record(&decision{fetch: s.fetchCandidate(s.bestForbidden), leftOut: finding.Robots})
 	}
 	labelFetches(s.decisions)
 }
@@ -85,6 +95,7 @@ func newSampler(v *visitor) *sampler {
 		unwanted:     sitemap.Products,
 		fromListings: &source{},
 		tried:        map[string]bool{},
+		translations: map[string]bool{},
 		penalties:    map[string]int{},
 	}
 	if v.Settings.Vertical == finding.Ecommerce {
@@ -95,12 +106,13 @@ func newSampler(v *visitor) *sampler {
 }
 
 // labelFetches writes the sampler's decisions into the evidence. Every candidate is requested with the purpose
-// "candidate". One that was taken becomes "sample", and one that was left out gets the reason as its topic.
+// "candidate". One that was taken becomes "sample", and each gets as its topic why it was taken or left out.
 // This is the only place where a recorded fetch is changed, and a recheck does not revise it.
-func labelFetches(decisions []decision) {
+func labelFetches(decisions []*decision) {
 	for _, d := range decisions {
 		if d.leftOut == "" {
 			d.fetch.Purpose = evidence.ForSample
+			d.fetch.Topic = d.why
 		} else {
 			d.fetch.Topic = string(d.leftOut)
 		}
@@ -108,6 +120,13 @@ func labelFetches(decisions []decision) {
 }
 
 func (s *sampler) isStore() bool { return s.wanted == sitemap.Products }
+
+func (s *sampler) genre() genre.Genre {
+	if s.isStore() {
+		return genre.Product
+	}
+	return genre.Article
+}
 
 // readHomePage takes the home page's links, or notes that it could not be seen.
 func (s *sampler) readHomePage() {
@@ -136,7 +155,7 @@ func (s *sampler) draw(sources []*source) {
 		}
 
 		c := from.pop()
-		if s.tried[address.Identity(c.url)] || s.penalties[c.url.Host] >= maxPenalty {
+		if s.isSpent(c.url) || s.penalties[c.url.Host] >= maxPenalty {
 			continue
 		}
 		if !s.mayRequest() { // filling a source may have cost requests for feeds
@@ -148,34 +167,61 @@ func (s *sampler) draw(sources []*source) {
 	}
 }
 
+// isSpent reports whether an address was tried already, or is a translation of a page of the sample.
+func (s *sampler) isSpent(u *url.URL) bool {
+	return s.tried[address.Identity(u)] || s.translations[address.IdentityInAnyLanguage(u)]
+}
+
 // try fetches a candidate, and reports whether it joined the sample.
 func (s *sampler) try(c candidate) bool {
 	f := s.fetchCandidate(c)
 	s.updatePenalty(c.url.Host, f)
 
-	view, leftOut := s.examine(c, f)
-	s.decide(f, leftOut)
+	d := s.examine(c, f)
+	d.fetch = f
+	s.record(&d)
 	s.tried[address.Identity(c.url)] = true
-	if leftOut != "" {
+	if d.leftOut != "" {
 		return false
 	}
 
-	s.tried[address.Identity(s.finalReply(f).URL)] = true
-	s.kept = append(s.kept, view)
-	return true
+	s.kept = append(s.kept, &d)
+	for _, u := range append(alternatesOf(d.page), c.url, s.finalReply(f).URL) {
+		s.translations[address.IdentityInAnyLanguage(u)] = true
+	}
+	s.dropMadeUpShells()
+	return d.leftOut == ""
+}
+
+// dropMadeUpShells leaves out the shells that the made-up path got too, once a page of the sample has come whole.
+// The site is then no app that sends one shell for everything, and they are its way of saying "not found".
+func (s *sampler) dropMadeUpShells() {
+	if !slices.ContainsFunc(s.kept, func(d *decision) bool { return !d.page.IsShell() }) {
+		return
+	}
+	for _, d := range s.kept {
+		if d.isMadeUpShell {
+			d.leftOut = finding.Soft404
+			s.log.Debug("candidate left out", "url", d.fetch.URL, "reason", d.leftOut)
+		}
+	}
+	s.kept = slices.DeleteFunc(s.kept, func(d *decision) bool { return d.leftOut != "" })
 }
 
 func (s *sampler) fetchCandidate(c candidate) *evidence.Fetch {
 	return s.fetcher.Do(pageRequest(evidence.ForCandidate, "", c.url.String()))
 }
 
-// decide notes and logs that a fetched candidate is taken, or why it is left out.
-func (s *sampler) decide(f *evidence.Fetch, leftOut finding.Reason) {
-	s.decisions = append(s.decisions, decision{fetch: f, leftOut: leftOut})
-	if leftOut == "" {
-		s.log.Debug("candidate taken", "url", f.URL)
-	} else {
-		s.log.Debug("candidate left out", "url", f.URL, "reason", leftOut)
+// record notes and logs a decision.
+func (s *sampler) record(d *decision) {
+	s.decisions = append(s.decisions, d)
+	switch {
+	case d.leftOut == "":
+		s.log.Debug("candidate taken", "url", d.fetch.URL, "why", d.why)
+	case d.why == "":
+		s.log.Debug("candidate left out", "url", d.fetch.URL, "reason", d.leftOut)
+	default:
+		s.log.Debug("candidate left out", "url", d.fetch.URL, "reason", d.leftOut, "why", d.why)
 	}
 }
 

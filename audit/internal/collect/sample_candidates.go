@@ -49,10 +49,7 @@ func (s *sampler) classify(u *url.URL) (address.Kind, address.Fit) {
 	}
 
 	kind := address.KindOf(u)
-	if s.isStore() {
-		return kind, kind.AsProduct()
-	}
-	return kind, kind.AsArticle()
+	return kind, s.genre().FitOf(u, kind)
 }
 
 // isOwnHost reports whether a host may have the site's own articles or products.
@@ -93,9 +90,11 @@ func (s *sampler) fitUnderSubject(c candidate, subject sitemap.Subject) (fit add
 	switch {
 	case c.fit == address.Unfit:
 		return address.Unfit, s.isStore() && c.kind == address.Listing
+	case subject == s.wanted && s.genre().IsMisfiled(c.kind):
+		return c.fit, true // sitemaps of posts list other pages too, so this one must show what it is
 	case subject == s.wanted:
 		return address.Certain, true
-	case c.kind == address.Article, c.kind == address.Product:
+	case c.fit == address.Certain && (c.kind == address.Article || c.kind == address.Product):
 		return c.fit, true // a clear address outweighs the subject, since some sites file their pages by section
 	case subject == s.unwanted:
 		return address.Unfit, false

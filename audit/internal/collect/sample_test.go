@@ -105,6 +105,14 @@ func TestAPublishersSampleIsOfArticles(t *testing.T) {
 			}.with(storyPage, "/flood/", "/weather"),
 			want: []string{"/2026/05/flood"},
 		},
+		"filed by topic, or among its products": {
+			site: fakeSite{
+				"/sitemap.xml":                   urlset("/topics/birds/best-heron-hides", "/products/boots-tested", "/products/tin-mug"),
+				"/topics/birds/best-heron-hides": plainPage("Heron hides", "<p>8 May 2026</p>"),
+				"/products/boots-tested":         plainPage("Boots tested", "<p>8 May 2026</p>"),
+			}.with(storyPage, "/products/tin-mug"),
+			want: []string{"/products/boots-tested", "/topics/birds/best-heron-hides"},
+		},
 		"shells": {
 			site: fakeSite{"/sitemap.xml": urlset(threeStories...), "*": shell},
 			want: threeStories,
@@ -190,6 +198,56 @@ func TestOnePageCountsOnce(t *testing.T) {
 
 	if got := pathsFor(visit, evidence.ForSample); len(got) != 1 {
 		t.Errorf("sampled %q", got)
+	}
+}
+
+func TestTranslationsCountOnce(t *testing.T) {
+	announcing := func(name, other string) string {
+		return plainPage(name, `<link rel="alternate" hreflang="x" href="`+other+`">`)
+	}
+	byPrefix := []string{"/2026/05/flood", "/de/2026/05/flood", "/pt-br/2026/05/flood"}
+
+	for name, site := range map[string]fakeSite{
+		"by a language in the address": fakeSite{"/sitemap.xml": urlset(byPrefix...)}.with(storyPage, byPrefix...),
+		"by alternate links": {
+			"/sitemap.xml":        urlset("/2026/05/flood", "/2026/05/hochwasser"),
+			"/2026/05/flood":      announcing("Flood", "/2026/05/hochwasser"),
+			"/2026/05/hochwasser": announcing("Hochwasser", "/2026/05/flood"),
+		},
+	} {
+		visit := crawlSite(t, site, finding.Publisher)
+		if got := pathsFor(visit, evidence.ForSample); len(got) != 1 || len(visit.All(evidence.ForCandidate)) != 0 {
+			t.Errorf("%s: sampled %q, and left out %q", name, got, pathsFor(visit, evidence.ForCandidate))
+		}
+	}
+}
+
+func TestTheMadeUpPathsShellIsNoPageWhereOthersComeWhole(t *testing.T) {
+	const shell = `<!doctype html><title>Shop</title><script src="/app.js"></script><p>Loading</p>`
+	whole := numbered("/products/kettle-%d", 2)
+	site := fakeSite{"/sitemap.xml": urlset(whole[0], whole[1], "/products/gone"), "/": storyPage("Home"), "*": shell}
+	first := crawlSite(t, site.with(productPage, whole...), finding.Ecommerce)
+
+	for seed := range int64(8) { // the shell is drawn first under some seeds, and later under others
+		visit := revisit(t, first, func(v *evidence.Visit) { v.Settings.Seed = seed })
+		got := pathsFor(visit, evidence.ForSample)
+		if !slices.Equal(got, whole) || visit.Find(evidence.ForCandidate, string(finding.Soft404)) == nil {
+			t.Errorf("seed %d sampled %q", seed, got)
+		}
+	}
+}
+
+func TestAPageThatIsTakenSaysWhy(t *testing.T) {
+	site := fakeSite{"/sitemap.xml": indexOf("/post-sitemap.xml"), "/post-sitemap.xml": urlset("/flood")}
+	site["/flood"] = plainPage("Flood", "<p>8 May 2026</p>")
+
+	sample := crawlSite(t, site, finding.Publisher).All(evidence.ForSample)
+
+	if len(sample) != 1 {
+		t.Fatalf("sampled %d pages", len(sample))
+	}
+	if why := sample[0].Topic; !strings.HasPrefix(why, "listed among the site's articles; ") || !strings.Contains(why, "a date") {
+		t.Errorf("it was taken for %q", why)
 	}
 }
 

@@ -19,7 +19,7 @@ const (
 	ForLinked    Purpose = "linked"     // the kind of document that another pointed to
 	ForSitemap   Purpose = "sitemap"    // how we learnt of it
 	ForFeed      Purpose = "feed"       // none
-	ForSample    Purpose = "sample"     // none; a page of the sample, read or (if pinned) not
+	ForSample    Purpose = "sample"     // why the page was taken; none if it was pinned, or drawn by revision 1
 	ForCandidate Purpose = "candidate"  // why the page was left out of the sample
 	ForMarkdown  Purpose = "markdown"   // none; the home page, asked for as Markdown
 	ForPlainHTTP Purpose = "plain_http" // none

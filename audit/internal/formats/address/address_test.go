@@ -10,7 +10,7 @@ func TestKindOf(t *testing.T) {
 		Article: `/2026/05/08/river /2026/05/flood.html /world/2026/may/08/flood /news/2026-05-08-flood /20260508/flood /?p=123
 			/blogs/news/how-we-test /blog/five-autumn-walks /news/council-votes-on-tram-line /news/world-12345678
 			/index.php?article_id=7 /why-rivers-rise-in-spring/2026/05 /новости/река-вышла-из-берегов-ночью
-			/opinion/contributors/2026/05/08/flood/1234 /about/news/flood-closes-the-office
+			/story/opinion/contributors/2026/05/08/flood/1234 /about/news/flood-closes-the-office
 			/category/news/2026/05/council-votes-on-new-tram-line /legal/2026/05/08/ruling`,
 		Post:  `/blog/recipes /news/flood /articles/c7x2k`,
 		Piece: `/article/3834 /artikel/kessel /index.php?option=com_content&view=article&id=12`,
@@ -29,7 +29,8 @@ func TestKindOf(t *testing.T) {
 			/kettle.html /arts-and-culture /3-kitchen /videos/river-levels-rise-after-storms`,
 		Home: `/ /index.html /de/ /en-us/index.php /zh_hans /ch/fr /us-en/ /?utm_source=x`,
 		Listing: `/collections/all /products /products/category/kitchen /product-category/kitchen/ /shop/
-			/product/manufacturer /?route=product/special /produkte/marken /kitchen-c-12.html /?id_category=3 /acme?route=product/manufacturer.info /index.php?route=product/special`,
+			/dresses/cat2780 /product/manufacturer /?route=product/special /produkte/marken /kitchen-c-12.html /?id_category=3
+			/acme?route=product/manufacturer.info /index.php?route=product/special`,
 		Section: `/tag/weather /tag/article /category/local-news /author/a-staff-writer /page/2 /news/page/2/ /2026/05/ /2026/05/08
 			/blog /blogs/news /blogs/news/tagged/tea /blog/2026/05 /news /news/local-news /blog/archive /?cat=3
 			/?paged=2 /kitchen.html?p=2`,

@@ -9,11 +9,11 @@ import (
 // Hints are what an address suggests of its page, short of settling its [Kind].
 type Hints struct {
 	Headline bool // it has a slug as long as a headline
-	Phrase   bool // it ends in three words or more
+	Nameless bool // it ends in a number and has no words there
+	Specific bool // it ends in four words or more, or in a name after a year
 	Forum    bool // it has a folder such as /forum/, which is also the name of some papers' opinion pages
 	Services bool // it has a folder, or ends in a word, that a firm uses for its services
 	Reading  bool // it has a folder such as /resources/ or /farm-blog/
-	Shop     bool // it has a folder of a store
 }
 
 // HintsOf reads the hints in an address's path.
@@ -23,11 +23,11 @@ func HintsOf(u *url.URL) Hints {
 	endsInService := len(lastWords) > 0 && serviceFolders[lastWords[len(lastWords)-1]]
 	return Hints{
 		Headline: slices.ContainsFunc(r.segments, isHeadline),
-		Phrase:   countWords(r.last()) >= 3,
+		Nameless: countWords(r.last()) == 0,
+		Specific: countWords(r.last()) >= 4 || isYear(r.parent()),
 		Forum:    slices.ContainsFunc(r.segments, forumFolders.has),
 		Services: endsInService || slices.ContainsFunc(r.segments, serviceFolders.has),
 		Reading:  len(r.segments) > 1 && slices.ContainsFunc(r.segments[:len(r.segments)-1], isReadingFolder),
-		Shop:     slices.ContainsFunc(r.segments, shopIndexes.has),
 	}
 }
 

@@ -219,7 +219,7 @@ func (r route) namesIndex(kind Kind, keyword string, rest []string) bool {
 	switch {
 	case keyword == "blogs" && len(rest) == 1 && r.kindByShape() == Plain: // Shopify's /blogs/news
 		return true
-	case slices.ContainsFunc(rest[:len(rest)-1], isListKeyword) && !r.endsInHeadline(): // /products/category/kitchen
+	case slices.ContainsFunc(rest[:len(rest)-1], isListKeyword) && !r.endsInHeadline() && !r.hasDatedName(): // /products/category/kitchen
 		return true
 	case rest[0] == "all", keywordKinds[r.last()] == Section: // /products/all, /blog/authors
 		return true
@@ -254,7 +254,7 @@ func (r route) kindByShape() Kind {
 		return Article
 	case hasCode(last, "p"), isShopwareNumber(last):
 		return Product
-	case hasCode(last, "c"):
+	case hasCode(last, "c"), isCategoryNumber(last):
 		return Listing
 	case numbered,
 		isHTML && startsWithNumber(last),       // PrestaShop
@@ -278,6 +278,12 @@ func isShopwareNumber(segment string) bool {
 	const digits = 5
 	number, found := strings.CutPrefix(segment, "sw")
 	return found && len(number) >= digits && isNumber(number[:digits])
+}
+
+// isCategoryNumber reports whether a segment is a category's id, such as "cat2780008".
+func isCategoryNumber(segment string) bool {
+	number, found := strings.CutPrefix(segment, "cat")
+	return found && isNumber(number)
 }
 
 // isShopwareID reports whether a segment is shaped like an id of Shopware 6: a UUID without hyphens.

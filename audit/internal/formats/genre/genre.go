@@ -2,10 +2,12 @@
 //
 // The sampler keeps or drops pages by these answers, so they must not favour pages that would score well. The package
 // is given no structured data, and it ignores the main block, heading anchors and all else that a check rewards.
+//
+// [View.Judge] decides whether a page is an article or a product's. A few rules settle the plain cases (rules.go).
+// The rest are scored by the signs that they show (sign.go), with weights (weights.tsv) that the command in ./fit fits to labelled pages.
 package genre
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -29,17 +31,20 @@ type View struct {
 	start   int               // the index of the line after the name, or 0 if no line is the name
 	links   map[string]string // the href of each link to another page, by the link's text
 	buttons []string          // their names
+	anchors []page.Control
+	isShell bool
 }
 
 // Of makes the view of a page.
 func Of(visible *page.Visible) *View {
 	v := &View{
-		title: visible.Title,
-		name:  nameOf(visible),
-		lines: strings.Split(visible.Text, "\n"),
-		links: map[string]string{},
+		title:   visible.Title,
+		lines:   strings.Split(visible.Text, "\n"),
+		links:   map[string]string{},
+		anchors: visible.Anchors,
+		isShell: visible.IsShell(),
 	}
-	v.start = lineAfter(v.name, v.lines)
+	v.name, v.start = nameOf(visible, v.lines)
 
 	for _, anchor := range visible.Anchors {
 		if anchor.Text != "" && leadsToAnotherPage(anchor.Href) {
@@ -56,14 +61,10 @@ func leadsToAnotherPage(href string) bool {
 	return href != "" && !strings.HasPrefix(href, "#") && !strings.HasPrefix(href, "javascript:")
 }
 
-// lineAfter returns the index of the line that follows a name, which may be set on two lines, or 0 if it is not found.
-func lineAfter(name string, lines []string) int {
-	for i, line := range lines {
-		if line == name || (i > 0 && lines[i-1]+" "+line == name) {
-			return i + 1
-		}
-	}
-	return 0
+// linesFrom returns up to count lines, from line i on.
+func (v *View) linesFrom(i, count int) []string {
+	i = min(i, len(v.lines))
+	return v.lines[i:min(i+count, len(v.lines))]
 }
 
 // isLink reports whether a line is the text of a link to another page.
@@ -72,82 +73,22 @@ func (v *View) isLink(line string) bool {
 	return found
 }
 
-// nameOf returns what a page calls itself: the longest of its h1 elements and of the h2 elements
-// that the title repeats or, without any, the title's longest part.
-func nameOf(visible *page.Visible) string {
-	const titleSearched = 600 // bytes; each heading is looked for in the title
-	title := strings.ToLower(visible.Title[:min(len(visible.Title), titleSearched)])
-
-	var name string
-	for _, heading := range visible.Headings {
-		if len(heading.Text) <= len(name) {
-			continue
-		}
-		if heading.Level == 1 || (heading.Level == 2 && strings.Contains(title, strings.ToLower(heading.Text))) {
-			name = heading.Text
-		}
-	}
-	if name != "" {
-		return name
-	}
-
-	parts := titleBreak.Split(visible.Title, -1)
-	return slices.MaxFunc(parts, func(a, b string) int { return len(a) - len(b) })
-}
-
-// titleBreak matches what separates the parts of a title, as in "Kettle | Example".
-var titleBreak = regexp.MustCompile(`\s+[-–—·»/:]+\s+|\s*[|｜]\s*`)
-
-// IsHeadlineList reports whether the page has several linked headlines and little prose.
-// That holds for a section's page, but also for an article behind a paywall.
-func (v *View) IsHeadlineList() bool {
-	const fewestHeadlines = 3
-	prose, headlines := v.measureProse()
-	return prose < proseLength && headlines >= fewestHeadlines
-}
-
-// IsSection reports whether the page is a run of headlines under a short name.
-func (v *View) IsSection() bool { return len(v.name) <= nameLength && v.IsHeadlineList() }
-
-// IsArticle reports whether the page has a date and a long run of prose.
-func (v *View) IsArticle() bool {
-	// A date may stand a few lines above the headline. One further up is today's date in the masthead.
-	const linesAbove = 4
-	prose, _ := v.measureProse()
-	fromHeadline := v.lines[max(0, v.start-linesAbove):]
-	return prose >= proseLength && slices.ContainsFunc(fromHeadline, isDateline)
-}
-
-// measureProse returns the length of the longest run of paragraphs that no linked headline interrupts,
-// and the number of linked headlines.
-func (v *View) measureProse() (longest, headlines int) {
-	run := 0
+// longestProse returns the length of the longest run of paragraphs that no linked headline interrupts.
+func (v *View) longestProse() int {
+	var longest, run int
 	for _, line := range v.lines {
 		switch {
-		case len(line) >= headlineLength && v.isLink(line):
+		case v.isHeadlineLink(line):
 			run = 0
-			headlines++
 		case len(line) >= paragraphLength:
 			run += len(line)
 			longest = max(longest, run)
 		}
 	}
-	return longest, headlines
+	return longest
 }
 
-// date matches a date of this century, as many languages write it.
-var date = regexp.MustCompile(strings.Join([]string{
-	`\d{1,2}(\.|st|nd|rd|th)? (de )?\pL{3,}[.,]? (de )?20\d\d`, // 8 May 2026
-	`\pL{3,}\.? \d{1,2}(st|nd|rd|th)?,? 20\d\d`,                // May 8, 2026
-	`\d{1,2}[./-] ?\d{1,2}[./-] ?20\d\d`,                       // 8.5.2026
-	`20\d\d[-/.年년] ?\d{1,2}[-/.月월] ?\d`,                        // 2026-05-08
-}, "|"))
-
-// isDateline reports whether a line is short and holds a date.
-func isDateline(line string) bool {
-	// The search for "20" spares most lines the regular expression.
-	return len(line) < 2*paragraphLength && strings.Contains(line, "20") && date.MatchString(line)
-}
+func (v *View) isHeadlineLink(line string) bool { return len(line) >= headlineLength && v.isLink(line) }
 
 // SaysNotFound reports whether the page says that it is missing. An article on "404 errors" does not.
 func (v *View) SaysNotFound() bool {
@@ -172,7 +113,7 @@ func (v *View) isOnlyNotFoundNotice() bool {
 			return false
 		}
 		if !hasNotice && line != v.name {
-			hasNotice = containsAny(strings.ToLower(line), notFoundPhrases)
+			hasNotice = notFoundPhrases.in(strings.ToLower(line))
 		}
 	}
 	return hasNotice
@@ -180,8 +121,7 @@ func (v *View) isOnlyNotFoundNotice() bool {
 
 // hasProseUnderLongName reports whether the page reads as an article under a headline.
 func (v *View) hasProseUnderLongName() bool {
-	prose, _ := v.measureProse()
-	return utf8.RuneCountInString(v.name) > nameLength && prose >= proseLength
+	return utf8.RuneCountInString(v.name) > nameLength && v.longestProse() >= proseLength
 }
 
 // isNotFoundNotice reports whether a title or heading is a short way of saying "not found".
@@ -190,7 +130,7 @@ func isNotFoundNotice(text string) bool {
 	if len(text) > 2*nameLength {
 		return false
 	}
-	return slices.Contains(notFoundNames, text) || containsAny(text, notFoundPhrases)
+	return notFoundNames.has(text) || notFoundPhrases.in(text)
 }
 
 // Repeats reports whether the page has another's title and name, and next to no text that the other lacks.

@@ -16,7 +16,12 @@ func viewOf(t *testing.T, name, body string) *View {
 	t.Helper()
 	const layout = `<title>%s | Estuary</title><p>Free shipping over €50</p><a href="/cart">Cart €12.00</a>
 		<p>Friday 8 May 2026</p><ul><li>One<li>Two<li>Three<li>Four</ul><h1>%[1]s</h1>%s`
-	p, err := page.Parse(fmt.Appendf(nil, layout, name, body), &url.URL{Scheme: "https", Host: "a.test"})
+	return parse(t, fmt.Sprintf(layout, name, body))
+}
+
+func parse(t *testing.T, markup string) *View {
+	t.Helper()
+	p, err := page.Parse([]byte(markup), &url.URL{Scheme: "https", Host: "a.test"})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -46,6 +51,7 @@ func TestOffering(t *testing.T) {
 		{"an input for a button", "Чайник", `<input type="submit" value="В корзину">`, OneProduct},
 		{"a link to its brand", "Kettle", `<p><a href="/acme">Acme</a></p><p>€24.50</p>` + buy + tiles, OneProduct},
 		{"sizes with prices", "Kettle", times(5, "<p>%d litres €2%[1]d.00</p>") + buy, OneProduct},
+		{"unlinked suggestions", "Kettle", "<p>€24.50</p>" + buy + times(5, "<p>Mug %d</p><p>€%[1]d.50</p>"+buy), OneProduct},
 		{"reviews to sort", "Kettle", "<p>€24.50</p><p>Sort by</p>" + tiles, OneProduct},
 		{"a price that needs JavaScript", "Enamel camping kettle in blue", tiles, OtherProducts},
 		{"tiles", "Kitchen", tiles, Listing},
@@ -67,22 +73,24 @@ func TestOffering(t *testing.T) {
 	}
 }
 
-func TestArticlesAndSections(t *testing.T) {
-	teasers := times(8, `<h2><a href="/%d">Council votes on tram line number %[1]d</a></h2><p>`+strings.Repeat("A teaser. ", 20)+"</p>")
-	for _, test := range []struct {
-		name, body       string
-		article, section bool
-	}{
-		{"Flood", "<p>8. Mai 2026</p>" + essay + teasers, true, false},
-		{"洪水", essay + "<p>2026年5月8日</p>", true, false},
-		{"Services", essay, false, false}, // the masthead's date is not the page's
-		{"Weather", "<p>May 8, 2026</p>" + teasers, false, true},
-		{"River levels rise after the spring storms", "<p>Subscribe to read on.</p>" + teasers, false, false},
+func TestAPagesName(t *testing.T) {
+	for markup, want := range map[string]string{
+		`<title>Mug - Fenland Outfitters</title><h1>Mug</h1><footer><h2>Fenland Outfitters</h2></footer>`: "Mug",
+		`<title>Flood | The Estuary Post</title><h1>The Estuary Post</h1><h2>Flood</h2>`:                  "Flood",
+		`<title>Estuary Notes: Flood</title><h1><a href="/">Estuary Notes</a></h1><h3>Flood</h3>`:         "Flood",
+		`<title>Flood</title><h1>Sign up for our weekly letter</h1><h1>Flood</h1>`:                        "Flood",
+		`<title>Post | River levels rise</title><h2>Weather</h2>`:                                         "River levels rise",
 	} {
-		v := viewOf(t, test.name, test.body)
-		if v.IsArticle() != test.article || v.IsSection() != test.section {
-			t.Errorf("%s: article %t, section %t", test.name, v.IsArticle(), v.IsSection())
+		if got := parse(t, markup).name; got != want {
+			t.Errorf("%s is called %q, want %q", markup, got, want)
 		}
+	}
+}
+
+func TestThePageStartsAtItsHeadingAndNotAtTheSameWordsInAMenu(t *testing.T) {
+	v := parse(t, `<title>Kettle</title><ul><li>Kettle<li>Mug</ul><h1>Kettle</h1><p>€24.50`)
+	if got := v.lines[v.start:]; !slices.Equal(got, []string{"€24.50"}) {
+		t.Errorf("the page starts with %q", got)
 	}
 }
 

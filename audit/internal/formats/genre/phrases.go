@@ -1,30 +1,8 @@
 package genre
 
-import (
-	"slices"
-	"strings"
-)
-
-// phrases splits a list at its commas.
-func phrases(list string) []string {
-	split := strings.Split(list, ",")
-	for i, phrase := range split {
-		split[i] = strings.TrimSpace(phrase)
-	}
-	return split
-}
-
-func containsAny(text string, phrases []string) bool {
-	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
-}
-
-func hasPrefixAny(text string, prefixes []string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
-}
-
 // All phrases are in lower case.
 var (
-	buyPhrases = phrases(`add to cart, add to bag, add to basket, add to shopping, add to trolley, buy it now, in den warenkorb,
+	buyPhrases = stems(`add to cart, add to bag, add to basket, add to shopping, add to trolley, buy it now, in den warenkorb,
 		in den einkaufswagen, zum warenkorb hinzu, ajouter au panier, añadir al carrito, añadir a la cesta, agregar al carr,
 		adicionar ao carrinho, adicionar à sacola, aggiungi al carrello, in winkelwagen, in winkelmand, aan winkelwagen,
 		do koszyka, do košíku, do košíka, kosárba, adaugă în coș, adauga in cos, v košarico, u košaricu, u korpu, lägg i varukorg,
@@ -33,20 +11,23 @@ var (
 		افزودن به سبد, הוספה לסל, הוסף לסל, कार्ट में, thêm vào giỏ, ke keranjang, ใส่ตะกร้า, ลงตะกร้า, カートに入れる, カートに追加,
 		かごに入れる, 加入购物车, 加入購物車, 장바구니 담기, 장바구니에 담기`)
 
-	sortPhrases = phrases(`sort by, sorted by, default sorting, sortieren, sortierung, sortiert nach, standardsortierung, trier par,
+	sortPhrases = stems(`sort by, sorted by, default sorting, sortieren, sortierung, sortiert nach, standardsortierung, trier par,
 		tri par, ordenar por, ordina per, sorteer op, sorteren, sortuj, řadit, zoradiť, rendezés, sortera, sorter efter,
-		sorter etter, järjestä, sırala, сортиров, сортув, ترتيب حسب, 並び替え, 並び順, 排序, 정렬`)
+		sorter etter, järjestä, sırala, сортиров, сортув, ترتيب حسب, 並び替え, 並び順, 排序, 정렬,
+		sortează, razvrsti, sortiraj, sorteeri, kārtot, rūšiuoti, rikiuoti, ταξινόμηση, сортиране, مرتب سازی, מיין לפי, क्रमबद्ध, sắp xếp,
+		urutkan, เรียงตาม`)
 
-	// shippingWords mark an amount as a delivery charge or threshold, and so as no product's price.
-	shippingWords = phrases(`shipping, delivery, orders over, versandkostenfrei, kostenloser versand, gratis versand, livraison,
-		envío, envio, frete, spedizione, verzending, dostawa, doprava, frakt, kargo, доставка, 送料, 运费`)
+	// shippingWords mark an amount as a delivery charge or an order's threshold, and so as no product's price.
+	shippingWords = stems(`shipping, delivery, orders over, versandkostenfrei, kostenloser versand, gratis versand, livraison,
+		envío, envio, frete, spedizione, verzending, dostawa, doprava, frakt, kargo, доставка, 送料, 运费,
+		minimum order, mindestbestell, minimum de commande, pedido mínimo, ordine minimo, minimale bestel, минимальный заказ`)
 
 	// notFoundNames count only as the whole of a title or heading.
-	notFoundNames = phrases(`404, error 404, 404 error, 404 page, fehler 404, erreur 404, errore 404, erro 404, ошибка 404, not found,
+	notFoundNames = stems(`404, error 404, 404 error, 404 page, fehler 404, erreur 404, errore 404, erro 404, ошибка 404, not found,
 		nicht gefunden, oops`)
 
 	// notFoundPhrases count anywhere in a line.
-	notFoundPhrases = phrases(`page not found, 404 not found, 404: not found, file not found, product not found, article not found,
+	notFoundPhrases = stems(`page not found, 404 not found, 404: not found, file not found, product not found, article not found,
 		post not found, story not found, item not found, content not found, nothing found, page can't be found, page can’t be found,
 		page cannot be found, page could not be found, page was not found, page doesn't exist, page doesn’t exist,
 		page does not exist, page no longer exists, page is no longer available, article is no longer available, 404 (not found),

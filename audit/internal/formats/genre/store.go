@@ -48,6 +48,8 @@ func (v *View) Offering() Offering {
 		nearTop := bytesRead < topLength
 		isPrice := isPriceTag(line)
 		switch {
+		case isPrice && tiles == 0 && v.isOwnPriceAt(i):
+			return OneProduct
 		case isPrice && !sellsOne && v.startsPriceColumn(i): // a price filter, or tiles linked only by their pictures
 			tiles++
 		case isPrice && tiles == 0 && nearTop:
@@ -71,13 +73,15 @@ func (v *View) Offering() Offering {
 	return NoneSeen
 }
 
-// sortsPricesAt reports whether line i is a sort menu with a price somewhere below it.
-func (v *View) sortsPricesAt(i int) bool {
-	return hasPrefixAny(strings.ToLower(v.lines[i]), sortPhrases) && slices.ContainsFunc(v.lines[i:], isPriceTag)
+// isOwnPriceAt reports whether the price on line i stands straight under the page's name, with a buy button straight under it.
+func (v *View) isOwnPriceAt(i int) bool {
+	return v.start > 0 && i == v.start && slices.ContainsFunc(v.linesFrom(i+1, 2), isBuyButton)
 }
 
-// IsForSale reports whether the page offers one product, with a button to buy it.
-func (v *View) IsForSale() bool { return v.countBuyButtons() > 0 && v.Offering() == OneProduct }
+// sortsPricesAt reports whether line i is a sort menu with a price somewhere below it.
+func (v *View) sortsPricesAt(i int) bool {
+	return sortPhrases.starts(strings.ToLower(v.lines[i])) && slices.ContainsFunc(v.lines[i:], isPriceTag)
+}
 
 // Tiles returns the hrefs, as written and sorted, of the links that have a price beside them.
 func (v *View) Tiles() []string {
@@ -186,7 +190,7 @@ func hasPrice(text string) bool {
 
 // hasProductPrice reports whether text holds a price, and does not speak of delivery.
 func hasProductPrice(text string) bool {
-	return hasPrice(text) && !containsAny(strings.ToLower(text), shippingWords)
+	return hasPrice(text) && !shippingWords.in(strings.ToLower(text))
 }
 
 // isPriceTag reports whether a line is a price with no more than a label, such as "From €24.50 incl. VAT".
@@ -204,9 +208,9 @@ func isPriceTag(line string) bool {
 		return false
 	}
 	label = strings.ToLower(label)
-	return len(strings.Fields(label)) <= labelWords && !containsAny(label, shippingWords)
+	return len(strings.Fields(label)) <= labelWords && !shippingWords.in(label)
 }
 
 func isBuyButton(text string) bool {
-	return len(text) <= 2*nameLength && containsAny(strings.ToLower(text), buyPhrases)
+	return len(text) <= 2*nameLength && buyPhrases.in(strings.ToLower(text))
 }
