@@ -29,6 +29,7 @@ type Explanation struct {
 	Points     []CheckPoints            `json:"checks"`
 	Fixes      []Fix                    `json:"fixes"`    // by points gained
 	Unscored   []Verdict                `json:"unscored"` // warns and fails that the rubric ignores, and its deprecated checks
+	Sample     []finding.SampleMember   `json:"sample"`
 	Citation   *Citation                `json:"citation"`
 	Warnings   []string                 `json:"warnings"`
 }
@@ -80,7 +81,7 @@ func Explain(ctx context.Context, source finding.Source, rubric *rubrics.Rubric,
 
 // readRecord returns a copy of one site's whole record.
 func readRecord(ctx context.Context, source finding.Source, key string) (record finding.Record, found bool, err error) {
-	for read, err := range source.Records(ctx, finding.Query{Sites: []string{key}}) {
+	for read, err := range source.Records(ctx, finding.Query{Sites: []string{key}, Sample: true}) {
 		if err != nil {
 			return finding.Record{}, false, err
 		}
@@ -108,6 +109,7 @@ func (s *Scores) Explain(record finding.Record) Explanation {
 		Points:     []CheckPoints{},
 		Fixes:      []Fix{},
 		Unscored:   []Verdict{},
+		Sample:     []finding.SampleMember{},
 		Warnings:   s.Warnings(),
 	}
 	if site.State != finding.Audited {
@@ -133,8 +135,24 @@ func (s *Scores) Explain(record finding.Record) Explanation {
 	}
 	e.Fixes = s.fixes(record, result, e.Points)
 	e.Unscored = s.unscored(record)
+	e.Sample = sampleOf(record)
 	e.Citation = newCitation(e)
 	return e
+}
+
+// sampleOf returns a site's sample. Where the source does not keep it, the pages are known from their findings.
+func sampleOf(record finding.Record) []finding.SampleMember {
+	sample := append([]finding.SampleMember{}, record.Sample...)
+	if len(sample) > 0 {
+		return sample
+	}
+	for _, f := range record.Findings {
+		member := finding.SampleMember{Page: f.Page}
+		if f.Role == finding.RoleSample && f.Page != "" && !slices.Contains(sample, member) {
+			sample = append(sample, member)
+		}
+	}
+	return sample
 }
 
 // rankOf returns the rank of an included site's score, and how many other sites share it.

@@ -102,3 +102,19 @@ func TestExplanationsAgreeWithTheRanking(t *testing.T) {
 		}
 	}
 }
+
+func TestASampleThatTheSourceDoesNotKeepIsKnownFromItsFindings(t *testing.T) {
+	scores := must(analysis.Load(t.Context(), mixedWave(), analysis.Options{}, byValueOf("a", "")))[0]
+	record := finding.Record{
+		Site: finding.Site{Key: "a.test", State: finding.Audited},
+		Findings: []finding.Finding{
+			{Check: "page.title", Role: finding.RoleHome, Page: "https://a.test/", Status: finding.Pass},
+			{Check: "page.title", Role: finding.RoleSample, Page: "https://a.test/flood", Status: finding.Pass},
+			{Check: "page.lang", Role: finding.RoleSample, Page: "https://a.test/flood", Status: finding.Pass},
+		},
+	}
+	expectJSON(t, "without reasons", scores.Explain(record).Sample, `[{"page":"https://a.test/flood","pinned":false,"why":""}]`)
+
+	record.Sample = []finding.SampleMember{{Page: "https://a.test/flood", Why: "a byline"}}
+	expectJSON(t, "with reasons", scores.Explain(record).Sample, `[{"page":"https://a.test/flood","pinned":false,"why":"a byline"}]`)
+}

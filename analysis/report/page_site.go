@@ -39,7 +39,7 @@ func (w *writer) writeSitePages(ctx context.Context, source finding.Source) (sho
 	}
 
 	done := 0
-	for record, err := range source.Records(ctx, finding.Query{Sites: w.siteKeys}) {
+	for record, err := range source.Records(ctx, finding.Query{Sites: w.siteKeys, Sample: true}) {
 		if err != nil {
 			return nil, err
 		}
@@ -82,6 +82,7 @@ func (w *writer) sitePage(e analysis.Explanation) *page {
 		fixesSection(e),
 		subscoresSection(e),
 		pointsSection(e),
+		sampleSection(e),
 		evidenceSection(e),
 		unscoredSection(e),
 		factsSection(e.Outcome),

@@ -11,6 +11,22 @@ import (
 	"github.com/sitewave-project/sitewave/internal/safetext"
 )
 
+// sampleSection says why each sampled page was taken.
+func sampleSection(e analysis.Explanation) document.Section {
+	var lines document.Bullets
+	for _, member := range e.Sample {
+		why := member.Why
+		switch {
+		case member.Pinned:
+			why = "pinned in the manifest"
+		case why == "":
+			why = "no reason is recorded"
+		}
+		lines.Say("%s: %s", pathOn(e.Outcome.Origin, member.Page), why)
+	}
+	return listSection("Sampled pages, and why each was taken", lines)
+}
+
 // evidenceSection gives what was seen for each of the rubric's checks.
 func evidenceSection(e analysis.Explanation) document.Section {
 	var lines document.Bullets

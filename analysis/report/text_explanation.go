@@ -27,6 +27,7 @@ func ExplanationText(e analysis.Explanation) Text {
 		subscoresSection(e),
 		fixesSection(e),
 		pointsSection(e),
+		sampleSection(e),
 		evidenceSection(e),
 		unscoredSection(e),
 		notesSection(nil, e.Warnings),

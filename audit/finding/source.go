@@ -21,6 +21,7 @@ type Query struct {
 	NoFindings bool     // read the sites alone
 	Brief      bool     // of a finding, only Check, Role, Status, Value and Reason are needed
 	Bots       bool     // read each bot's policy too
+	Sample     bool     // read why each page is in the sample too, if the source keeps that
 }
 
 // Record is one site with what was found there.
@@ -29,6 +30,14 @@ type Record struct {
 	Site     Site
 	Findings []Finding // by check, then role, then page
 	Bots     []BotPolicy
+	Sample   []SampleMember // in the order of the draw; a dataset has none
+}
+
+// SampleMember is a page of a site's sample, with why it is there.
+type SampleMember struct {
+	Page   string `json:"page"`   // the URL that was requested, as in the page's findings
+	Pinned bool   `json:"pinned"` // the manifest is known to name it, so the sampler did not judge it
+	Why    string `json:"why"`    // what the sampler took it for, in words; empty if it was pinned, or if that is not recorded
 }
 
 // Wave describes the wave that a [Source] holds and how it was measured.

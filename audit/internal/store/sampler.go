@@ -3,6 +3,10 @@ package store
 import (
 	"context"
 	"slices"
+
+	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/audit/internal/evidence"
+	"github.com/sitewave-project/sitewave/internal/safetext"
 )
 
 // samplerTableSQL holds the revision of the sampler that drew each attempt's pages.
@@ -76,4 +80,18 @@ func (r *reader) readSamplerRevisions(ctx context.Context, where string) error {
 		}
 		return nil
 	})
+}
+
+// sampleOf lists a site's sample, from its entry and its requests. The sampler's reason for taking a page is its request's topic.
+func sampleOf(site *Site) []finding.SampleMember {
+	var sample []finding.SampleMember
+	for _, address := range site.Sampled {
+		member := finding.SampleMember{Page: safetext.Clip(address, safetext.URLLimit), Pinned: site.Entry.Pinned}
+		isOfPage := func(r Request) bool { return r.Purpose == evidence.ForSample && r.URL == member.Page }
+		if i := slices.IndexFunc(site.Requests, isOfPage); i >= 0 {
+			member.Why = site.Requests[i].Topic
+		}
+		sample = append(sample, member)
+	}
+	return sample
 }

@@ -36,7 +36,10 @@ var listAsStored = Selection{Query: finding.Query{NoFindings: true}, AsStored: t
 // Records makes the run a [finding.Source].
 func (db *DB) Records(ctx context.Context, q finding.Query) iter.Seq2[finding.Record, error] {
 	return func(yield func(finding.Record, error) bool) {
-		for site, err := range db.Sites(ctx, Selection{Query: q}) {
+		for site, err := range db.Sites(ctx, Selection{Query: q, Entries: q.Sample, Requests: q.Sample}) {
+			if q.Sample {
+				site.Sample = sampleOf(&site)
+			}
 			if !yield(site.Record, err) {
 				return
 			}
