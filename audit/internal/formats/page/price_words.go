@@ -91,7 +91,8 @@ var (
 	orderWords = newPriceTerms(`orders purchase purchases spend *bestellwert* bestellungen einkauf* commandes achats pedidos compras
 		ordini acquisti bestellingen besteding köp køb kjøp tilauks* zamówie* zakup* nákup* objednáv* comenzi заказ* замовлен*
 		alışveriş* belanja đơn_hàng`)
-	deliveryWords = newPriceTerms(`shipping ship ships delivery postage *versand* *lieferung liefern lieferkosten porto* livraison frais_de_port
+	deliveryWords = newPriceTerms(`shipping ship ships delivery postage *versand* *lieferung liefern lieferkosten porto*
+		livraison frais_de_port
 		expédition envío* envio* entrega* despacho frete portes spedizion* consegna *verzend* verzonden bezorg* levering *frakt* fragt*
 		toimitus* dostaw* wysyłk* doprav* poštovné szállítás* livrare transport dostav* kargo доставк* μεταφορικά αποστολή ongkir
 		pengiriman giao_hàng vận_chuyển شحن الشحن توصيل التوصيل משלוח 送料 配送 运费 運費 包邮 免運 배송 ส่ง`)
