@@ -62,7 +62,8 @@ func TestOffering(t *testing.T) {
 		{"a way to sort", "All that a good kitchen needs", "<p>Sortieren nach</p>" + tiles, Listing},
 		{"a post that names a price", "How we test", priceInProse + essay, NoneSeen},
 	} {
-		if got := viewOf(t, test.name, test.body).Offering(); got != test.want {
+		v := viewOf(t, test.name, test.body)
+		if got := v.offeringWith(v.countBuyButtons()); got != test.want {
 			t.Errorf("%s: got %d, want %d", test.why, got, test.want)
 		}
 	}

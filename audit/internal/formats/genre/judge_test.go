@@ -70,6 +70,9 @@ func TestWhatIsAnArticle(t *testing.T) {
 		{"/oak-shelves-for-every-room", pageOf("Oak shelves for every room", grid+essay), false, "a grid"},
 		{"/enamel-kettle-in-deep-blue", pageOf("Enamel kettle", offer+essay), false, "for sale"},
 		{"/forum/wo-sieht-man-otter-im-winter", pageOf("Wo sieht man Otter?", dateline+forumPosts+essay), false, "thread"},
+		{"/community/where-to-see-otters-in-winter", pageOf("Otters in winter", "<p>Joined 2019</p>"+essay), false, "thread"},
+		{"/nettoyage-toiture-facade-lyon", pageOf("Nettoyage", `<p><a href="/d">Devis gratuit</a></p>`+essay), false, "a quote"},
+		{"/pine-shelves-for-every-room", pageOf("Shelves", times(12, "<p>Shelf %d</p><p>€%[1]d9.00</p>")+essay), false, "a grid"},
 		{"/weather", pageOf("Weather", teasers), false, "headlines"},
 	})
 }

@@ -7,18 +7,25 @@ import (
 	"unicode/utf8"
 )
 
-// phraseList finds any of many lower-case phrases in one pass over a lower-case text.
+// phraseList finds any of many lower-case phrases in one pass over a lower-case text. Each phrase has two bytes or more.
 type phraseList struct {
-	byFirstByte [256][]string
-	wholeWords  bool
+	byOpening [openings][]string
+	wholeWords bool
 }
+
+// openings is the size of the table in which phrases are kept by their first two bytes.
+// It is large enough that most places in a text have no phrase to compare.
+const openings = 1 << 11
+
+func openingAt(text string, i int) uint { return (uint(text[i])*139 + uint(text[i+1])) % openings }
 
 // stems makes a list, from phrases between commas, that match even within longer words.
 func stems(list string) *phraseList {
 	l := &phraseList{}
 	for phrase := range strings.SplitSeq(list, ",") {
 		phrase = strings.TrimSpace(phrase)
-		l.byFirstByte[phrase[0]] = append(l.byFirstByte[phrase[0]], phrase)
+		opening := openingAt(phrase, 0)
+		l.byOpening[opening] = append(l.byOpening[opening], phrase)
 	}
 	return l
 }
@@ -32,18 +39,21 @@ func words(list string) *phraseList {
 
 // has reports whether the whole of a text is one of the phrases.
 func (l *phraseList) has(text string) bool {
-	return text != "" && slices.Contains(l.byFirstByte[text[0]], text)
+	return len(text) >= 2 && slices.Contains(l.byOpening[openingAt(text, 0)], text)
 }
 
 // starts reports whether a text starts with one of the phrases.
-func (l *phraseList) starts(text string) bool { return text != "" && l.matchAt(text, 0) != "" }
+func (l *phraseList) starts(text string) bool { return len(text) >= 2 && l.matchAt(text, 0) != "" }
 
 // in reports whether a text holds one of the phrases.
 func (l *phraseList) in(text string) bool { return l.first(text) != "" }
 
 // first returns the first phrase that a text holds, or "".
 func (l *phraseList) first(text string) string {
-	for i := range len(text) {
+	for i := range len(text) - 1 {
+		if l.byOpening[openingAt(text, i)] == nil {
+			continue
+		}
 		if phrase := l.matchAt(text, i); phrase != "" {
 			return phrase
 		}
@@ -53,11 +63,10 @@ func (l *phraseList) first(text string) string {
 
 // matchAt returns the phrase that starts at byte i of a text, or "".
 func (l *phraseList) matchAt(text string, i int) string {
-	candidates := l.byFirstByte[text[i]]
-	if len(candidates) == 0 || (l.wholeWords && isWithinWord(text, i)) {
+	if l.wholeWords && isWithinWord(text, i) {
 		return ""
 	}
-	for _, phrase := range candidates {
+	for _, phrase := range l.byOpening[openingAt(text, i)] {
 		if strings.HasPrefix(text[i:], phrase) && (!l.wholeWords || !isWithinWord(text, i+len(phrase))) {
 			return phrase
 		}

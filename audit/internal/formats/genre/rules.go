@@ -1,6 +1,10 @@
 package genre
 
-import "github.com/sitewave-project/sitewave/audit/internal/formats/address"
+import (
+	"slices"
+
+	"github.com/sitewave-project/sitewave/audit/internal/formats/address"
+)
 
 // whyNot returns the kind of page that this plainly is, if that rules out a genre, or "".
 func (f *facts) whyNot(g Genre) string {
@@ -29,7 +33,11 @@ func (f *facts) whyNoArticle() string {
 	switch {
 	case f.hints.Services:
 		return "an undated page among a firm's services"
-	case f.opensWithGrid():
+	case f.hints.Forum && slices.ContainsFunc(f.labels, forumLabels.in):
+		return "a forum's thread"
+	case f.isCallUnderName() && !f.hints.Reading && !f.hasHeadlineWord():
+		return "an undated page that opens by offering a quote or a trial"
+	case f.opensWithGrid(), f.offering == Listing && !f.opensWithProse():
 		return "a grid of products"
 	case f.kind.AsArticle() != address.Certain && f.hasShortName() && f.isHeadlineList():
 		return "a section's list of headlines"
@@ -62,7 +70,7 @@ func (f *facts) whyNoProduct() string {
 	switch {
 	case f.offering == Listing && f.hasSortMenu():
 		return "a listing that can be sorted"
-	case f.offering == Listing && !isSurelyProduct && !f.hasBuyLabel():
+	case f.offering == Listing && !isSurelyProduct && !f.hasBuyLink():
 		return "a listing"
 	case f.isDated && f.isMostlyProse() && f.buyButtons == 0 && !f.hasPriceTag():
 		return "a dated essay"

@@ -61,7 +61,7 @@ var signs = []Sign{
 	{Name: "own_offer", meaning: "a price or button under its name", article: OtherKind, product: For, shows: (*facts).offersOneProduct},
 	{Name: "price_tag", meaning: "a price", article: OtherKind, product: For, shows: (*facts).hasPriceTag},
 	{Name: "cart_button", meaning: "a button to add to the cart", product: For, shows: func(f *facts) bool { return f.buyButtons > 0 }},
-	{Name: "buy_label", meaning: "a link to buy", product: For, shows: (*facts).hasBuyLabel},
+	{Name: "buy_link", meaning: "a link to buy", product: For, shows: (*facts).hasBuyLink},
 	{Name: "stock_label", meaning: "stock, size or quantity", article: OtherKind, product: For, shows: (*facts).hasStockLabel},
 	{Name: "detail_labels", meaning: "a product's details", product: For, shows: (*facts).hasDetailLabels},
 	{Name: "cart_link", meaning: "a link to a cart", article: Against, product: For, shows: (*facts).hasCartLink},

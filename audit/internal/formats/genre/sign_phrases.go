@@ -87,8 +87,8 @@ var (
 		sepet, sepetim, καλάθι, корзина, кошик, количка, السلة, سبد خرید, סל קניות, कार्ट, giỏ hàng, keranjang, ตะกร้า, カート, 购物车,
 		購物車, 장바구니`)
 
-	// buyLabels count only as the whole of a line or a link, since they are common words.
-	buyLabels = words(`buy, buy now, order now, pre-order, purchase, kaufen, jetzt kaufen, acheter, comprar, comprar ahora,
+	// buyWords count only as the whole of a line or a link, since they are common words.
+	buyWords = words(`buy, buy now, order now, pre-order, purchase, kaufen, jetzt kaufen, acheter, comprar, comprar ahora,
 		comprar agora, acquista, acquista ora, kopen, koop nu, kup teraz, koupit, kúpiť, megveszem, cumpără, kupi, köp, køb, kjøp,
 		osta, pirkt, pirkti, satın al, αγορά, купить, купити, купи, اشتر الآن, خرید, קנה עכשיו, अभी खरीदें, mua ngay, beli sekarang,
 		ซื้อเลย, 購入する, 今すぐ購入, 立即购买, 立即購買, 구매하기`)

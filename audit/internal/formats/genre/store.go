@@ -18,15 +18,14 @@ const (
 	Listing       // certainly a listing: it can be sorted, or has tiles under a name as short as a category's
 )
 
-// Offering says what the page offers, reading down from its name. A product's own price or buy button
-// comes before the tiles of other products; a listing has tiles, or a way to sort them, first.
-func (v *View) Offering() Offering {
+// offeringWith says what a page with so many buy buttons offers, reading down from its name. A product's own price or
+// buy button comes before the tiles of other products; a listing has tiles, or a way to sort them, first.
+func (v *View) offeringWith(buyButtons int) Offering {
 	const (
 		enoughTiles   = 3               // after which the rest of the page cannot change the answer
 		categoryWords = 3               // the most words in a category's name
 		topLength     = 4 * proseLength // how far below the name a product's price or a sort menu may stand
 	)
-	buyButtons := v.countBuyButtons()
 	sellsOne := buyButtons == 1 || buyButtons == 2 // a second button may stay in view as the reader scrolls
 	namedAsCategory := len(strings.Fields(v.name)) <= categoryWords && len(v.name) <= nameLength
 	// On such a page, what looks like a tile above the buy button is a link to the product's brand.
@@ -54,7 +53,7 @@ func (v *View) Offering() Offering {
 			tiles++
 		case isPrice && tiles == 0 && nearTop:
 			return OneProduct
-		case isBuyButton(line) && (tiles == 0 || buttonOutweighsTiles):
+		case IsBuyLabel(line) && (tiles == 0 || buttonOutweighsTiles):
 			return OneProduct
 		case nearTop && v.sortsPricesAt(i):
 			return Listing
@@ -75,7 +74,7 @@ func (v *View) Offering() Offering {
 
 // isOwnPriceAt reports whether the price on line i stands straight under the page's name, with a buy button straight under it.
 func (v *View) isOwnPriceAt(i int) bool {
-	return v.start > 0 && i == v.start && slices.ContainsFunc(v.linesFrom(i+1, 2), isBuyButton)
+	return v.start > 0 && i == v.start && slices.ContainsFunc(v.linesFrom(i+1, 2), IsBuyLabel)
 }
 
 // sortsPricesAt reports whether line i is a sort menu with a price somewhere below it.
@@ -141,7 +140,7 @@ func (v *View) linkAbovePrice(i int) string {
 		if hasPrice(line) {
 			break // the tile was counted at that price, which is an old one beside the new
 		}
-		if href := v.links[line]; href != "" && !isBuyButton(line) {
+		if href := v.links[line]; href != "" && !IsBuyLabel(line) {
 			return href
 		}
 	}
@@ -156,7 +155,7 @@ func (v *View) startsPriceColumn(i int) bool {
 	)
 	var tags []string
 	for _, line := range v.lines[i:min(len(v.lines), i+reach)] {
-		isLinkedName := len(tags) == 1 && v.isLink(line) && !hasPrice(line) && !isBuyButton(line)
+		isLinkedName := len(tags) == 1 && v.isLink(line) && !hasPrice(line) && !IsBuyLabel(line)
 		if isLinkedName {
 			return false // the prices after the first belong to tiles
 		}
@@ -172,7 +171,7 @@ func (v *View) startsPriceColumn(i int) bool {
 func (v *View) countBuyButtons() int {
 	count := func(texts []string) (n int) {
 		for _, text := range texts {
-			if isBuyButton(text) {
+			if IsBuyLabel(text) {
 				n++
 			}
 		}
@@ -211,6 +210,7 @@ func isPriceTag(line string) bool {
 	return len(strings.Fields(label)) <= labelWords && !shippingWords.in(label)
 }
 
-func isBuyButton(text string) bool {
+// IsBuyLabel reports whether a line or a control's name says "Add to cart", in any of many languages.
+func IsBuyLabel(text string) bool {
 	return len(text) <= 2*nameLength && buyPhrases.in(strings.ToLower(text))
 }
