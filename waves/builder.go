@@ -21,6 +21,10 @@ func newBuilder(settings Settings) *builder {
 	if settings.Contact == "" {
 		b.warn("the wave has no contact; give a URL or e-mail address, so that site owners can reach you")
 	}
+	if settings.PagesPerSite == 0 {
+		b.warn("pages_per_site is 0, so only home pages and pinned pages are read; " +
+			"a site without pinned pages has low confidence, which excludes it under most rubrics")
+	}
 	return b
 }
 

@@ -64,7 +64,7 @@ func (b *builder) addList(path string) error {
 
 	r := listReader{builder: b, table: t, warned: map[int]bool{}}
 	for _, heading := range t.Header.Cells {
-		name := strings.ToLower(cleanText(heading))
+		name := strings.ToLower(table.CleanText(heading))
 		if name != "" && slices.Contains(r.columns, name) {
 			return t.Errorf(t.Header, "two columns are headed %s; rename one", quote(heading))
 		}

@@ -34,7 +34,7 @@ func Read(path string) (*Wave, error) {
 	case ".csv", ".tsv", ".xlsx":
 		return nil, badinput.Errorf(`%s is a site list, not a manifest; make one from it with "sitewave wave init"`, path)
 	}
-	file, err := yamlfile.Read(path, maxManifestBytes)
+	file, err := parseManifest(path)
 	if err != nil {
 		return nil, err
 	}
@@ -73,6 +73,18 @@ func Read(path string) (*Wave, error) {
 		}
 	}
 	return b.finish(), nil
+}
+
+// parseManifest counts a manifest's sites before it parses them, which would take gigabytes for too many.
+func parseManifest(path string) (*yamlfile.File, error) {
+	data, err := yamlfile.ReadBytes(path, maxManifestBytes)
+	if err != nil {
+		return nil, err
+	}
+	if yamlfile.CountItems(data, "sites") > MaxSites {
+		return nil, badinput.Errorf("%s lists more than the limit of %d sites; split it", path, MaxSites)
+	}
+	return yamlfile.Parse(path, data)
 }
 
 // addEntries adds the sites that the manifest at path lists itself.

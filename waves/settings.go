@@ -9,6 +9,7 @@ import (
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/internal/badinput"
 	"github.com/sitewave-project/sitewave/internal/safetext"
+	"github.com/sitewave-project/sitewave/internal/table"
 )
 
 // Settings is all of a manifest but its sites. Start from [Defaults].
@@ -55,8 +56,8 @@ func itemErrorf(field string, item int, format string, args ...any) error {
 
 // clean validates the settings and gives them their one spelling. It changes no slice in place.
 func (s *Settings) clean() error {
-	s.ID = cleanText(s.ID)
-	s.Title = cleanText(s.Title)
+	s.ID = table.CleanText(s.ID)
+	s.Title = table.CleanText(s.Title)
 	if err := s.validate(); err != nil {
 		return err
 	}
@@ -106,7 +107,7 @@ func (s *Settings) validate() error {
 func choices(field string, words, known []string) ([]string, error) {
 	var chosen []string
 	for i, word := range words {
-		lower := strings.ToLower(cleanText(word))
+		lower := strings.ToLower(table.CleanText(word))
 		if !slices.Contains(known, lower) {
 			hint := badinput.Hint(word, known)
 			return nil, itemErrorf(field, i, "%s cannot be %s, only %s%s", field, quote(word), strings.Join(known, ", "), hint)

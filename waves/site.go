@@ -5,9 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
-	"github.com/sitewave-project/sitewave/internal/safetext"
 	"github.com/sitewave-project/sitewave/internal/table"
 )
 
@@ -30,7 +27,7 @@ func (s *Site) clean() error {
 	}
 	s.Key = address.key()
 	s.Domain = address.String()
-	s.Cohort = cleanText(s.Cohort)
+	s.Cohort = table.CleanText(s.Cohort)
 
 	s.Labels, err = cleanLabels(s.Labels)
 	if err != nil {
@@ -49,9 +46,6 @@ func (s *Site) clean() error {
 	return err
 }
 
-// cleanText makes text that looks the same compare the same: macOS saves "ü" as two characters.
-func cleanText(text string) string { return norm.NFC.String(table.Trim(safetext.Line(text))) }
-
 // cleanLabels returns the labels that have a value, under lower-case names, or nil if there are none.
 func cleanLabels(labels map[string]string) (map[string]string, error) {
 	if len(labels) > 0 && areClean(labels) {
@@ -60,8 +54,8 @@ func cleanLabels(labels map[string]string) (map[string]string, error) {
 
 	var clean map[string]string
 	for name, value := range labels {
-		name = strings.ToLower(cleanText(name))
-		value = cleanText(value)
+		name = strings.ToLower(table.CleanText(name))
+		value = table.CleanText(value)
 		if value == "" {
 			continue
 		}
@@ -83,10 +77,10 @@ func cleanLabels(labels map[string]string) (map[string]string, error) {
 // areClean reports whether cleaning would leave every label as it is.
 func areClean(labels map[string]string) bool {
 	for name, value := range labels {
-		if name == "" || name != strings.ToLower(cleanText(name)) {
+		if name == "" || name != strings.ToLower(table.CleanText(name)) {
 			return false
 		}
-		if value == "" || value != cleanText(value) {
+		if value == "" || value != table.CleanText(value) {
 			return false
 		}
 	}

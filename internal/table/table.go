@@ -15,7 +15,10 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/sitewave-project/sitewave/internal/badinput"
+	"github.com/sitewave-project/sitewave/internal/safetext"
 )
 
 // The limits of a table.
@@ -76,23 +79,44 @@ func Open(path string, layout Layout) (*Table, error) {
 	}
 
 	t := &Table{layout: layout, close: file.Close}
-	candidates, err := t.candidates(file)
-	if err == nil {
-		err = t.choose(candidates)
-	}
-	if err != nil {
+	if err := t.load(file); err != nil {
 		_ = t.Close() // it was only read
 		return nil, err
 	}
 	return t, nil
 }
 
-// candidates tells a workbook from text by the file's first bytes.
-func (t *Table) candidates(file *os.File) ([]candidate, error) {
+func (t *Table) load(file *os.File) error {
 	content, err := contentOf(file)
 	if err != nil {
-		return nil, err
+		return err
 	}
+	candidates, err := t.candidates(file, content)
+	if err != nil {
+		return err
+	}
+	if err := t.choose(candidates); err != nil {
+		return err
+	}
+	return t.checkLength(content)
+}
+
+// checkLength refuses a table with too many rows before the caller has kept any. It reads no further than the limit.
+func (t *Table) checkLength(content *io.SectionReader) error {
+	// Counting lines is many times quicker than reading rows, and a table with few lines has few rows.
+	if _, err := io.Copy(&lineLimit{limit: MaxRows - 1}, fromTop(content)); err == nil {
+		return nil
+	}
+	for _, err := range t.Rows() {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// candidates tells a workbook from text by the file's first bytes.
+func (t *Table) candidates(file *os.File, content *io.SectionReader) ([]candidate, error) {
 	if content.Size() > maxFileBytes {
 		return nil, badinput.Errorf("%s is larger than the limit of %d GiB", file.Name(), maxFileBytes>>30)
 	}
@@ -105,7 +129,7 @@ func (t *Table) candidates(file *os.File) ([]candidate, error) {
 	case bytes.HasPrefix(start, []byte("\x1f\x8b")):
 		return nil, badinput.Errorf("%s is compressed; unpack it with gunzip first", file.Name())
 	}
-	return textCandidates(file.Name(), content)
+	return textCandidates(file.Name(), content), nil
 }
 
 // contentOf makes a file readable more than once. A pipe has to be held in memory for that.
@@ -114,7 +138,11 @@ func contentOf(file *os.File) (*io.SectionReader, error) {
 		return io.NewSectionReader(file, 0, info.Size()), nil
 	}
 	const maxPipeBytes = 256 << 20
-	data, err := io.ReadAll(io.LimitReader(file, maxPipeBytes+1))
+	counted := io.TeeReader(file, &lineLimit{limit: MaxRows + headRows})
+	data, err := io.ReadAll(io.LimitReader(counted, maxPipeBytes+1))
+	if errors.Is(err, errTooManyLines) {
+		return nil, tooManyRows(file.Name())
+	}
 	if err != nil {
 		return nil, badinput.Errorf("%w", err)
 	}
@@ -196,6 +224,24 @@ func Trim(cell string) string {
 	return strings.TrimFunc(cell, func(r rune) bool {
 		return unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b' || r == '\u200e' || r == '\u200f'
 	})
+}
+
+// CleanText makes text that looks the same compare the same. Pasted text has no-break
+// and zero-width spaces, and macOS saves "ü" as two characters.
+func CleanText(text string) string {
+	text = strings.Map(plainSpace, safetext.Line(text))
+	return norm.NFC.String(Trim(text))
+}
+
+// plainSpace maps every visible space to the ordinary one, and drops those without a width.
+func plainSpace(r rune) rune {
+	switch {
+	case unicode.IsSpace(r):
+		return ' '
+	case r == '\u200b' || r == '\u2060' || r == '\ufeff':
+		return -1
+	}
+	return r
 }
 
 // tidy trims each cell and drops the empty ones at the end.

@@ -145,3 +145,31 @@ func TestRefusals(t *testing.T) {
 		}
 	}
 }
+
+func TestOneRowTooManyIsRefusedAtOpening(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "list")
+	must(t, os.WriteFile(path, []byte("site"+strings.Repeat("\ra.test", MaxRows+1)), 0o600))
+	if _, err := Open(path, sites); !badinput.Is(err) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAPipeIsNotReadBeyondTheLimit(t *testing.T) {
+	reader, writer, err := os.Pipe()
+	must(t, err)
+	defer reader.Close()
+	defer writer.Close()
+	go fmt.Fprint(writer, strings.Repeat("x\n", 2*MaxRows)) // and the pipe stays open
+
+	if _, err := contentOf(reader); err == nil || !strings.Contains(err.Error(), "limit of 2000000 rows") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestTextThatLooksTheSameIsTheSame(t *testing.T) {
+	for _, text := range []string{"Süd\u00a0West", "Su\u0308d\u202fWest\u3000", "Süd \u200bWest"} {
+		if got := CleanText(text); got != "Süd West" {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+}

@@ -13,33 +13,35 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/sitewave-project/sitewave/internal/badinput"
 	"github.com/sitewave-project/sitewave/internal/safetext"
 )
 
 var errUnclosedQuote = errors.New(`a cell opens with " and is never closed`)
 
 // textCandidates returns a candidate for each usual separator.
-func textCandidates(name string, content *io.SectionReader) ([]candidate, error) {
-	// Counting lines is many times quicker than reading rows, so too long a file is refused at once.
-	var lines lineCounter
-	if _, err := io.Copy(&lines, fromTop(content)); err != nil {
-		return nil, badinput.Errorf("%w", err)
-	}
-	if lines > MaxRows+headRows {
-		return nil, tooManyRows(name)
-	}
+func textCandidates(name string, content *io.SectionReader) []candidate {
 	var candidates []candidate
 	for _, separator := range []string{",", "\t", ";", "|"} {
 		candidates = append(candidates, candidate{name: name, rows: textRows(name, content, separator)})
 	}
-	return candidates, nil
+	return candidates
 }
 
-type lineCounter int
+var errTooManyLines = errors.New("too many lines")
 
-func (c *lineCounter) Write(p []byte) (int, error) {
-	*c += lineCounter(bytes.Count(p, []byte{'\n'}))
+// lineLimit is a writer that fails with errTooManyLines once it has been given more line ends than its limit.
+type lineLimit struct {
+	limit   int
+	feeds   int
+	returns int // old Macs end a line with this alone
+}
+
+func (l *lineLimit) Write(p []byte) (int, error) {
+	l.feeds += bytes.Count(p, []byte{'\n'})
+	l.returns += bytes.Count(p, []byte{'\r'})
+	if max(l.feeds, l.returns) > l.limit {
+		return 0, errTooManyLines
+	}
 	return len(p), nil
 }
 

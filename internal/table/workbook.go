@@ -1,6 +1,7 @@
 package table
 
 import (
+	"archive/zip"
 	"errors"
 	"fmt"
 	"io"
@@ -19,32 +20,67 @@ func (t *Table) sheetCandidates(name string, content *io.SectionReader) ([]candi
 	if content.Size() > maxWorkbookBytes {
 		return nil, badinput.Errorf("%s is larger than the limit of %d MiB for a workbook; save it as CSV", name, maxWorkbookBytes>>20)
 	}
+	unreadable := func(err error) error { return badinput.Errorf("%s cannot be read as an .xlsx workbook: %w", name, err) }
+	archive, err := zip.NewReader(content, content.Size())
+	if err != nil {
+		return nil, unreadable(err)
+	}
+	if unpacksBeyondLimit(archive) {
+		return nil, badinput.Errorf("%s unpacks to more than the limit of %d GiB; save it as CSV", name, maxFileBytes>>30)
+	}
 	book, err := excelize.OpenReader(fromTop(content), excelize.Options{UnzipSizeLimit: maxFileBytes})
 	if err != nil {
-		return nil, badinput.Errorf("%s cannot be read as an .xlsx workbook: %w", name, err)
+		return nil, unreadable(err)
 	}
 	closeFile := t.close
 	t.close = func() error { return errors.Join(book.Close(), closeFile()) }
 
-	var candidates []candidate
 	sheets := book.GetSheetList()
+	if len(sheets) == 0 {
+		return nil, badinput.Errorf("%s is a zip archive but no .xlsx workbook; unpack it, or save it as .xlsx or CSV", name)
+	}
+	paths, err := sheetPaths(archive, book)
+	if err != nil {
+		return nil, unreadable(err)
+	}
+	if err := showDatesAsISO(book); err != nil {
+		return nil, unreadable(err)
+	}
+
+	var candidates []candidate
 	for _, sheet := range sheets {
 		if visible, err := book.GetSheetVisible(sheet); err != nil || !visible {
 			continue
+		}
+		merged, err := readMergedCells(archive, paths[sheet])
+		if err != nil {
+			return nil, unreadable(err)
 		}
 		title := name
 		if len(sheets) > 1 {
 			title = fmt.Sprintf("%s, sheet %q", name, sheet)
 		}
-		candidates = append(candidates, candidate{name: title, rows: sheetRows(title, book, sheet, t.layout.ExactNumbers)})
+		candidates = append(candidates, candidate{name: title, rows: sheetRows(title, book, sheet, merged, t.layout.ExactNumbers)})
 	}
 	if len(candidates) == 0 {
-		return nil, badinput.Errorf("%s is a zip archive but no .xlsx workbook; unpack it, or save it as .xlsx or CSV", name)
+		return nil, badinput.Errorf("%s has only hidden sheets; show the one to be read", name)
 	}
 	return candidates, nil
 }
 
-func sheetRows(name string, book *excelize.File, sheet string, exact bool) iter.Seq2[Row, error] {
+// unpacksBeyondLimit goes by the sizes that the archive states, so nothing has to be unpacked.
+func unpacksBeyondLimit(archive *zip.Reader) bool {
+	left := uint64(maxFileBytes)
+	for _, file := range archive.File {
+		if file.UncompressedSize64 > left {
+			return true
+		}
+		left -= file.UncompressedSize64
+	}
+	return false
+}
+
+func sheetRows(name string, book *excelize.File, sheet string, merged mergedCells, exact bool) iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
 		rows, err := book.Rows(sheet)
 		if err != nil {
@@ -60,6 +96,7 @@ func sheetRows(name string, book *excelize.File, sheet string, exact bool) iter.
 		}
 		defer stored.Close()
 
+		filler := mergeFiller{merged: merged, open: map[int]mergedCell{}}
 		number := 0
 		for rows.Next() {
 			number++
@@ -71,7 +108,7 @@ func sheetRows(name string, book *excelize.File, sheet string, exact bool) iter.
 				yield(Row{}, rowError(name, number, "%w", err))
 				return
 			}
-			cells = tidy(cells)
+			cells = filler.fill(Row{Number: number, Cells: tidy(cells)})
 			if len(cells) > 0 && !yield(Row{Number: number, Cells: cells}, nil) {
 				return
 			}
@@ -82,11 +119,11 @@ func sheetRows(name string, book *excelize.File, sheet string, exact bool) iter.
 	}
 }
 
-// asStored reads a row without its formats, but for TRUE and FALSE, which are stored as 1 and 0.
+// asStored reads a row without its formats, but for dates, times, TRUE and FALSE, which are stored as numbers.
 func asStored(stored *excelize.Rows, shown []string) ([]string, error) {
 	cells, err := stored.Columns(excelize.Options{RawCellValue: true})
 	for i, cell := range shown[:min(len(shown), len(cells))] {
-		if cell == "TRUE" || cell == "FALSE" {
+		if cell == "TRUE" || cell == "FALSE" || IsDateOrTime(cell) {
 			cells[i] = cell
 		}
 	}

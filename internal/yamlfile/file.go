@@ -4,6 +4,7 @@
 package yamlfile
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"io/fs"
@@ -33,6 +34,15 @@ type File struct {
 
 // Read reads and parses the file at path, unless it has more than limit bytes.
 func Read(path string, limit int64) (*File, error) {
+	data, err := ReadBytes(path, limit)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(path, data)
+}
+
+// ReadBytes is [Read] without the parsing.
+func ReadBytes(path string, limit int64) ([]byte, error) {
 	tooLarge := badinput.Errorf("%s is larger than the limit of %d MiB", path, limit>>20)
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -52,7 +62,31 @@ func Read(path string, limit int64) (*File, error) {
 	if int64(len(data)) > limit {
 		return nil, tooLarge
 	}
-	return Parse(path, data)
+	return data, nil
+}
+
+// CountItems counts the "- " lines of the list under a top-level key, without the parser and its memory.
+// It gives 0 for a list that is written in any other way.
+func CountItems(data []byte, key string) int {
+	count := 0
+	inList := false
+	itemIndent := -1
+	for line := range bytes.Lines(data) {
+		text := bytes.TrimLeft(line, " ")
+		indent := len(line) - len(text)
+		text = bytes.TrimSpace(text)
+		isItem := bytes.HasPrefix(text, []byte("- ")) || string(text) == "-"
+		switch {
+		case len(text) == 0 || text[0] == '#':
+			continue
+		case indent == 0 && !isItem:
+			inList = bytes.HasPrefix(text, []byte(key+":"))
+		case inList && isItem && (count == 0 || indent == itemIndent):
+			itemIndent = indent
+			count++
+		}
+	}
+	return count
 }
 
 // Parse parses a file's content. Errors call the file by name.

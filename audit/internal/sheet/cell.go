@@ -8,6 +8,7 @@ import (
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/internal/badinput"
+	"github.com/sitewave-project/sitewave/internal/table"
 )
 
 // cell is the content of a cell in a check's column.
@@ -68,6 +69,9 @@ func readCell(text string) (cell, error) {
 			return cell{}, fmt.Errorf("%s is too large a number", quote(text))
 		}
 		return cell{kind: numberCell, number: number}, nil
+	case table.IsDateOrTime(word):
+		return cell{}, fmt.Errorf("%s is a date or a time, not a finding; "+
+			"if a spreadsheet made it of a number, format the column as numbers and type it again", quote(text))
 	case strings.HasSuffix(word, "%"):
 		return cell{}, fmt.Errorf(
 			"%s could be a share of 1 or of 100; write the number alone, on the scale that your rubric expects", quote(text))

@@ -78,7 +78,7 @@ func (r *reader) readSite(line table.Row) (Row, error) {
 	if err != nil {
 		return Row{}, r.file.Errorf(line, "column %s: %v", r.file.Header.Cell(r.file.Key), err)
 	}
-	cohort := safetext.Line(safetext.UnguardCell(line.Cell(r.cohortColumn)))
+	cohort := table.CleanText(safetext.UnguardCell(line.Cell(r.cohortColumn)))
 	if len(cohort) > maxCohortBytes {
 		return Row{}, r.file.Errorf(line, "column cohort: %s is longer than %d bytes", quote(cohort), maxCohortBytes)
 	}
