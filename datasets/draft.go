@@ -2,7 +2,6 @@ package datasets
 
 import (
 	"bytes"
-	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -11,25 +10,30 @@ import (
 	"path/filepath"
 
 	"github.com/sitewave-project/sitewave/internal/badinput"
+	"github.com/sitewave-project/sitewave/internal/scratch"
 )
 
 // draft is a release that is being written, in a hidden folder beside the one that it will become.
-type draft struct{ *Dataset }
+type draft struct {
+	*Dataset
+	folder *scratch.Folder
+}
 
+// newDraft also clears the drafts that killed processes left in the same place.
 func newDraft(target string) (draft, error) {
 	target, err := filepath.Abs(target)
 	if err != nil {
 		return draft{}, err
 	}
-	dir := filepath.Join(filepath.Dir(target), ".sitewave-draft-"+rand.Text())
-	if err := os.MkdirAll(dir, 0o777); err != nil {
+	folder, err := scratch.Draft.New(filepath.Dir(target))
+	if err != nil {
 		return draft{}, err
 	}
-	root, err := os.OpenRoot(dir)
+	root, err := os.OpenRoot(folder.Path)
 	if err != nil {
-		return draft{}, errors.Join(err, os.Remove(dir))
+		return draft{}, errors.Join(err, folder.Remove())
 	}
-	return draft{Dataset: &Dataset{dir: dir, root: root, schema: currentSchema()}}, nil
+	return draft{Dataset: &Dataset{dir: folder.Path, root: root, schema: currentSchema()}, folder: folder}, nil
 }
 
 func (d draft) write(name string, content []byte) error {
@@ -79,7 +83,7 @@ func (d draft) commit(files []string, target string) error {
 }
 
 // discard removes the draft's folder. It does nothing to a draft that has been committed.
-func (d draft) discard() error { return errors.Join(d.Close(), os.RemoveAll(d.dir)) }
+func (d draft) discard() error { return errors.Join(d.Close(), d.folder.Remove()) }
 
 // checkVacant refuses a target that exists, unless it is an empty folder.
 func checkVacant(target string) error {

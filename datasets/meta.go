@@ -189,7 +189,11 @@ func (a *Author) normalise() error {
 
 	if a.ORCID != "" {
 		id := orcidPattern.FindStringSubmatch(a.ORCID)[1]
-		a.ORCID = orcidPrefix + strings.ToUpper(id)
+		id = strings.ToUpper(id)
+		if !hasValidCheckDigit(id) {
+			return fmt.Errorf("orcid %q has a mistyped digit, since its last one does not match the others; copy it from orcid.org", a.ORCID)
+		}
+		a.ORCID = orcidPrefix + id
 	}
 	if a.Country != "" {
 		region, err := language.ParseRegion(a.Country)
@@ -199,6 +203,17 @@ func (a *Author) normalise() error {
 		a.Country = region.Canonicalize().String()
 	}
 	return nil
+}
+
+// hasValidCheckDigit checks the last character of an ORCID, which ISO 7064 MOD 11-2 computes from the others.
+func hasValidCheckDigit(orcid string) bool {
+	digits := strings.ReplaceAll(orcid, "-", "")
+	last := len(digits) - 1
+	sum := 0
+	for _, digit := range digits[:last] {
+		sum = (sum + int(digit-'0')) * 2
+	}
+	return digits[last] == "0123456789X"[(12-sum%11)%11]
 }
 
 func isDate(text string) bool {

@@ -47,15 +47,16 @@ func TestReadMetaRefusesBadFields(t *testing.T) {
 	wantRefusal(t, err, "authors is missing")
 
 	for line, want := range map[string]string{
-		"date: 01/02/2026":                 "meta.yaml:5: date must be year-month-day",
-		"url: lab.example":                 "begins with https://",
-		"doi: zenodo.1":                    "doi must be",
-		"autors: []":                       `did you mean "authors"`,
-		"  - Jane Doe":                     "meta.yaml:5: an author needs name",
-		"  - name: Lab":                    "meta.yaml:5: the author Lab is repeated",
-		"    affiliation: University":      "meta.yaml:4: name is for an organisation",
-		"    country: Germany":             "two-letter code",
-		"  - {family-names: D, orcid: 12}": "orcid must be",
+		"date: 01/02/2026":            "meta.yaml:5: date must be year-month-day",
+		"url: lab.example":            "begins with https://",
+		"doi: zenodo.1":               "doi must be",
+		"autors: []":                  `did you mean "authors"`,
+		"  - Jane Doe":                "meta.yaml:5: an author needs name",
+		"  - name: Lab":               "meta.yaml:5: the author Lab is repeated",
+		"    affiliation: University": "meta.yaml:4: name is for an organisation",
+		"    country: Germany":        "two-letter code",
+		"  - {family-names: D, orcid: 0000-0002-1825-0079}": "has a mistyped digit",
+		"  - {family-names: D, orcid: 12}":                  "orcid must be",
 	} {
 		_, err := readMetaText(t, minimalMeta+line+"\n")
 		wantRefusal(t, err, want)

@@ -77,6 +77,9 @@ func Publish(ctx context.Context, source finding.Source, dir string, options Opt
 
 	files, err := p.writeDraft(ctx)
 	if err == nil {
+		err = p.scanDraft(ctx)
+	}
+	if err == nil {
 		err = p.draft.commit(files, dir)
 	}
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/sitewave-project/sitewave/internal/badinput"
+	"github.com/sitewave-project/sitewave/internal/scratch"
 )
 
 // reportEntries are all that a report puts in its folder.
@@ -20,7 +21,7 @@ var reportEntries = []string{
 // folder is a report being written. Its files gather in a draft, so a failure leaves an older report as it was.
 type folder struct {
 	dir   string
-	draft string
+	draft *scratch.Folder
 }
 
 // folderAt prepares to write a report in dir. It refuses a folder that holds anything but an earlier report.
@@ -41,8 +42,17 @@ func folderAt(dir string) (folder, error) {
 		return folder{}, badinput.Errorf("%s holds files that are no Sitewave report; give a new or empty folder", dir)
 	}
 
-	f := folder{dir: dir, draft: filepath.Join(dir, ".sitewave-draft")}
-	return f, f.discard() // a killed process may have left a draft
+	return folder{dir: dir}, nil
+}
+
+// begin makes the draft, and clears those that killed processes left.
+func (f *folder) begin() (err error) {
+	// Sitewave 1.0 gave every draft this name.
+	if err := os.RemoveAll(filepath.Join(f.dir, ".sitewave-draft")); err != nil {
+		return err
+	}
+	f.draft, err = scratch.Draft.New(f.dir)
+	return err
 }
 
 // holdsReport reports whether dir has an index page that Sitewave wrote.
@@ -53,7 +63,7 @@ func holdsReport(dir string) bool {
 
 // write adds a file to the draft. Its name has forward slashes.
 func (f folder) write(name string, content []byte) error {
-	path := filepath.Join(f.draft, filepath.FromSlash(name))
+	path := filepath.Join(f.draft.Path, filepath.FromSlash(name))
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
@@ -70,12 +80,12 @@ func (f folder) commit() error {
 				return err
 			}
 		}
-		err := os.Rename(filepath.Join(f.draft, name), target)
+		err := os.Rename(filepath.Join(f.draft.Path, name), target)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}
-	return f.discard()
+	return nil
 }
 
-func (f folder) discard() error { return os.RemoveAll(f.draft) }
+func (f folder) discard() error { return f.draft.Remove() }

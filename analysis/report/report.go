@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/sitewave-project/sitewave/analysis"
 	"github.com/sitewave-project/sitewave/audit/finding"
@@ -42,7 +43,7 @@ type Written struct {
 
 // Write writes a wave as static pages that load nothing from elsewhere. The same source and options give the same bytes.
 // The folder must be new, empty or an earlier report, which is then replaced whole.
-func Write(ctx context.Context, source finding.Source, dir string, options Options) (Written, error) {
+func Write(ctx context.Context, source finding.Source, dir string, options Options) (_ Written, err error) {
 	if options.SitePages < 0 {
 		return Written{}, badinput.Errorf("the number of site pages must be at least 1, not %d", options.SitePages)
 	}
@@ -65,9 +66,17 @@ func Write(ctx context.Context, source finding.Source, dir string, options Optio
 	if err != nil {
 		return Written{}, err
 	}
+	if err := out.begin(); err != nil {
+		return Written{}, err
+	}
+	defer func() { err = errors.Join(err, out.discard()) }()
+
 	w := newWriter(s, out, cmp.Or(options.SitePages, DefaultSitePages))
 	if err := w.writeAll(ctx, source); err != nil {
-		return Written{}, errors.Join(err, out.discard())
+		return Written{}, err
+	}
+	if err := out.scan(ctx, names, source.Wave()); err != nil {
+		return Written{}, fmt.Errorf("no report was written: %w", err)
 	}
 	return w.written, out.commit()
 }

@@ -1,13 +1,14 @@
 // Package withheld keeps the names of sites that asked to be removed out of what is published.
-// Reports and datasets both read a wave through it.
+// Reports and datasets both read a wave through it, and have their finished files scanned by it.
 package withheld
 
 import (
 	"maps"
-	"net/url"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/sitewave-project/sitewave/internal/host"
 )
@@ -15,103 +16,165 @@ import (
 // Placeholder stands where other sites' rows or the authors' words named a withheld site. It keeps a URL a URL.
 const Placeholder = "withheld.invalid"
 
-// The patterns find what may be a host and port. They take percent escapes first, or one would pass for the start of a name.
-var (
-	anyHost = regexp.MustCompile(`%[0-9A-Fa-f]{2}|[\pL\d][\pL\pM\d-]*(?:\.[\pL\d][\pL\pM\d-]*)*(?::\d+)?|\[[0-9A-Fa-f:.]+\](?::\d+)?`)
-	// Chinese and Japanese put no space between a name and the next word.
-	latinHost = regexp.MustCompile(`%[0-9A-Fa-f]{2}|[\p{Latin}\d][\p{Latin}\d-]*(?:\.[\p{Latin}\d][\p{Latin}\d-]*)+(?::\d+)?`)
-)
-
 // Names takes withheld sites' names, and their subdomains, out of text. The zero value changes nothing.
 type Names struct {
-	// withheld is true for the key of a withheld site. It is false for a listed site whose name contains a withheld one.
+	// withheld is true for the key of a withheld site, and false for a listed site whose name contains a withheld one.
+	// It has each name in ASCII and in its own letters.
 	withheld map[string]bool
-	// spellings are the withheld names in ASCII and in their own letters. Text that contains none needs no closer look.
-	spellings []string
+	longest  int // the most characters of any of them
 }
 
-func (n *Names) withhold(key string) {
-	if n.withheld == nil {
-		n.withheld = map[string]bool{}
-	}
-	n.withheld[key] = true
-	n.spellings = append(n.spellings, key)
-	if spelt := host.Unicode(key); spelt != key {
-		n.spellings = append(n.spellings, spelt)
-	}
-}
+func (n *Names) isEmpty() bool { return len(n.withheld) == 0 }
+
+func (n *Names) withhold(key string) { n.add(key, true) }
 
 // spare keeps the name of a site that is listed in its own right.
 func (n *Names) spare(key string) {
-	if n.Text(key) != key {
-		n.withheld[strings.Clone(key)] = false
+	spelt := host.Unicode(key)
+	if n.fileName(key) != key || n.fileName(spelt) != spelt {
+		n.add(strings.Clone(key), false)
 	}
 }
 
-// nearest looks a host up, and then each of its parent domains, with and without the port. The first that is known decides.
-func (n *Names) nearest(key string) (withheld, known bool) {
-	for {
-		withoutPort, _, _ := strings.Cut(key, ":")
-		for _, name := range []string{key, withoutPort} {
-			if withheld, known := n.withheld[name]; known {
-				return withheld, true
-			}
-		}
-		_, parent, hasParent := strings.Cut(key, ".")
-		if !hasParent {
-			return false, false
-		}
-		key = parent
+func (n *Names) add(key string, withheld bool) {
+	if n.withheld == nil {
+		n.withheld = map[string]bool{}
+	}
+	for _, spelling := range []string{key, host.Unicode(key)} {
+		n.withheld[spelling] = withheld
+		n.longest = max(n.longest, utf8.RuneCountInString(spelling))
 	}
 }
+
+// A name may begin after one of these characters, though a host may hold them too.
+// In text, "my-shop.example" is another site than "shop.example". In the name of a file, a hyphen parts words.
+const (
+	textSeparators     = "._"
+	fileNameSeparators = "._-"
+)
 
 // Text returns s with [Placeholder] for each withheld name. Where percent escapes hid one, they are decoded.
-func (n *Names) Text(s string) string {
-	if n.spellings == nil {
+func (n *Names) Text(s string) string { return n.redact(s, textSeparators) }
+
+// fileName is [Names.Text] for the name of a file.
+func (n *Names) fileName(s string) string { return n.redact(s, fileNameSeparators) }
+
+func (n *Names) redact(s, separators string) string {
+	if n.isEmpty() {
 		return s
 	}
-	s = n.replace(s)
-	if plain, err := url.PathUnescape(s); err == nil && plain != s {
-		if clean := n.Text(plain); clean != plain {
+	s = n.replace(s, separators)
+	if plain := decodePercents(s); plain != s {
+		if clean := n.redact(plain, separators); clean != plain {
 			return clean
 		}
 	}
 	return s
 }
 
-func (n *Names) replace(s string) string {
-	lower := strings.ToLower(s)
-	if !slices.ContainsFunc(n.spellings, func(name string) bool { return strings.Contains(lower, name) }) {
+var leadingPort = regexp.MustCompile(`^:\d+`)
+
+// replace looks up what stands at each place where a name may begin, so its time does not depend on the number of names.
+func (n *Names) replace(s, separators string) string {
+	var out strings.Builder
+	copied := 0    // s[:copied] is in out
+	passed := 0    // s[:passed] ends in a known name
+	hostStart := 0 // of the current host, with its subdomains
+	for i := range s {
+		if i < passed || !mayBegin(s, i, separators) {
+			continue
+		}
+		if !followsLabel(s, i) {
+			hostStart = i
+		}
+		length, withheld := n.nameAt(s[i:])
+		if length == 0 {
+			continue
+		}
+		start := max(hostStart, passed)
+		passed = i + length
+		if withheld {
+			passed += len(leadingPort.FindString(s[passed:]))
+			out.WriteString(s[copied:start])
+			out.WriteString(Placeholder)
+			copied = passed
+		}
+	}
+	if copied == 0 {
 		return s
 	}
-	s = anyHost.ReplaceAllStringFunc(s, n.replaceHost)
-	return latinHost.ReplaceAllStringFunc(s, n.replaceHost)
+	return out.String() + s[copied:]
 }
 
-// replaceHost replaces a withheld name that is the whole word or its start, as in "example.com.html" and "example.com-2026".
-func (n *Names) replaceHost(word string) string {
-	for end := len(word); end > 0; end = strings.LastIndexAny(word[:end], ".-") {
-		withheld, known := n.nearest(keyOf(word[:end]))
-		if withheld {
-			return Placeholder + word[end:]
-		}
-		if known {
+// nameAt returns the length of the longest known name that s begins with, or 0.
+// More may follow the name, as in "example.com.html" and "example.com-2026".
+func (n *Names) nameAt(s string) (length int, withheld bool) {
+	end := 0
+	for range n.longest {
+		last, size := utf8.DecodeRuneInString(s[end:])
+		if !isAlphanumeric(last) && !strings.ContainsRune("._-:[]", last) {
 			break
 		}
+		end += size
+		next, _ := utf8.DecodeRuneInString(s[end:])
+		if areOneWord(last, next) {
+			continue
+		}
+		if isWithheld, known := n.withheld[strings.ToLower(s[:end])]; known {
+			length = end
+			withheld = isWithheld
+		}
 	}
-	return word
+	return length, withheld
 }
 
-// keyOf spells a host, with any port, as a site's key does.
-func keyOf(word string) string {
-	word = strings.ToLower(word)
-	name, _, _ := strings.Cut(word, ":")
-	return host.ASCII(name) + word[len(name):]
+// mayBegin reports whether a name may begin at s[i].
+func mayBegin(s string, i int, separators string) bool {
+	first, _ := utf8.DecodeRuneInString(s[i:])
+	if !isAlphanumeric(first) && !strings.ContainsRune("_-[", first) {
+		return false
+	}
+	if i >= escapeLength && startsWithEscape(s[i-escapeLength:]) {
+		return true
+	}
+
+	previous, _ := utf8.DecodeLastRuneInString(s[:i])
+	switch {
+	case strings.ContainsRune(separators, previous):
+		return true
+	case previous == '-':
+		beforeHyphen, _ := utf8.DecodeLastRuneInString(s[:i-1])
+		return !isAlphanumeric(beforeHyphen) && beforeHyphen != '-'
+	case first == '_' || first == '-':
+		return !isAlphanumeric(previous)
+	}
+	return !areOneWord(previous, first)
+}
+
+// followsLabel reports whether s[i] comes after a label and its dot.
+func followsLabel(s string, i int) bool {
+	before, hasDot := strings.CutSuffix(s[:i], ".")
+	last, _ := utf8.DecodeLastRuneInString(before)
+	return hasDot && isAlphanumeric(last)
+}
+
+// areOneWord reports whether two neighbouring characters belong to one word.
+// A change of script parts them, since Chinese and Japanese put no space between a name and the next word.
+func areOneWord(a, b rune) bool {
+	return isAlphanumeric(a) && isAlphanumeric(b) && isLatin(a) == isLatin(b)
+}
+
+func isAlphanumeric(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || (r >= utf8.RuneSelf && unicode.IsMark(r))
+}
+
+func isLatin(r rune) bool {
+	return r < utf8.RuneSelf || unicode.In(r, unicode.Latin, unicode.Inherited)
 }
 
 // Labels applies [Names.Text] to the names and values of labels.
 func (n *Names) Labels(labels map[string]string) map[string]string {
-	if n.spellings == nil || labels == nil {
+	if n.isEmpty() || labels == nil {
 		return labels
 	}
 	clean := map[string]string{}

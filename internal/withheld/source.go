@@ -4,9 +4,13 @@ import (
 	"context"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 )
+
+// signalPrefix begins the id of a check that a user has imported.
+const signalPrefix = "x."
 
 // Find returns the names that a source withholds, together with the other keys that it is given.
 func Find(ctx context.Context, source finding.Source, others ...string) (*Names, error) {
@@ -22,7 +26,7 @@ func Find(ctx context.Context, source finding.Source, others ...string) (*Names,
 			n.withhold(record.Site.Key)
 		}
 	}
-	if n.spellings == nil {
+	if n.isEmpty() {
 		return n, nil
 	}
 	for record, err := range source.Records(ctx, finding.Query{NoFindings: true}) {
@@ -37,9 +41,8 @@ func Find(ctx context.Context, source finding.Source, others ...string) (*Names,
 }
 
 // Hide returns a source in which a withheld site has a state and nothing else, and no other text names it.
-// Quotes are left as they are, since they are never published.
 func (n *Names) Hide(source finding.Source) finding.Source {
-	if n.spellings == nil {
+	if n.isEmpty() {
 		return source
 	}
 	return hidden{source: source, names: n}
@@ -57,7 +60,15 @@ func (h hidden) Wave() finding.Wave {
 	w.Title = h.names.Text(w.Title)
 	w.Provenance.ImportedFrom = slices.Clone(w.Provenance.ImportedFrom)
 	for i, name := range w.Provenance.ImportedFrom {
-		w.Provenance.ImportedFrom[i] = h.names.Text(name)
+		w.Provenance.ImportedFrom[i] = h.names.fileName(name)
+	}
+
+	// A signal's source is the name of the imported file. A built-in check is described in our own words.
+	w.Checks = slices.Clone(w.Checks)
+	for i, check := range w.Checks {
+		if strings.HasPrefix(check.ID, signalPrefix) {
+			w.Checks[i].Source = h.names.fileName(check.Source)
+		}
 	}
 	w.Provenance.Identities = slices.Clone(w.Provenance.Identities)
 	for i, counted := range w.Provenance.Identities {
@@ -91,6 +102,7 @@ func (h hidden) record(r finding.Record) finding.Record {
 	for i, f := range r.Findings {
 		r.Findings[i].Page = h.names.Text(f.Page)
 		r.Findings[i].Detail = h.names.Text(f.Detail)
+		r.Findings[i].Quote = h.names.Text(f.Quote)
 	}
 	r.Bots = slices.Clone(r.Bots)
 	for i, policy := range r.Bots {
