@@ -16,7 +16,7 @@ import (
 type Browser = browser.Browser
 
 // FindChromium returns the path of the browser that the user named or, with
-// no name, of one on the PATH. It is "" if none is named and none is there.
+// no name, of one that is installed. It is "" if there is none.
 func FindChromium(named string) (string, error) {
 	if named != "" {
 		path, err := exec.LookPath(named)
@@ -26,12 +26,7 @@ func FindChromium(named string) (string, error) {
 		return path, nil
 	}
 
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome", "google-chrome-stable"} {
-		if path, err := exec.LookPath(name); err == nil {
-			return path, nil
-		}
-	}
-	return "", nil
+	return browser.Find(), nil
 }
 
 // StartBrowser starts Chromium under a client's User-Agent, host policy and proxy. The caller must close it.

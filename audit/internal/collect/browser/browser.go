@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"os"
 	"runtime"
 	"sync"
 	"time"
@@ -59,6 +60,7 @@ type process struct {
 	ctx     context.Context // done once it has died
 	stop    func()          // may be called more than once
 	product string          // its name and version
+	profile string          // the path of its folder
 }
 
 // Start starts the Chromium at path. Roots are the authorities that the crawler trusts, or nil for the system's.
@@ -124,12 +126,19 @@ func (b *Browser) ensureRunning() (*process, error) {
 }
 
 func startProcess(options []chromedp.ExecAllocatorOption) (*process, error) {
+	profile, err := profiles.New(os.TempDir())
+	if err != nil {
+		return nil, err
+	}
+	options = append(options, chromedp.UserDataDir(profile.Path))
+
 	discard := func(string, ...any) {}
 	allocator, stopAllocator := chromedp.NewExecAllocator(context.Background(), options...)
 	ctx, cancel := chromedp.NewContext(allocator, chromedp.WithErrorf(discard), chromedp.WithLogf(discard))
 	stop := sync.OnceFunc(func() {
 		stopAllocator()
 		cancel()
+		_ = profile.Remove() // the next start clears what is left
 	})
 
 	watchdog := time.AfterFunc(startupTimeout, stop)
@@ -141,5 +150,5 @@ func startProcess(options []chromedp.ExecAllocatorOption) (*process, error) {
 		stop()
 		return nil, err
 	}
-	return &process{ctx: ctx, stop: stop, product: version.Product}, nil
+	return &process{ctx: ctx, stop: stop, product: version.Product, profile: profile.Path}, nil
 }

@@ -14,15 +14,15 @@ import (
 
 // The test runs itself as a child process, which starts Chromium and is then killed.
 func TestChromiumDiesWithUs(t *testing.T) {
-	t.Parallel()
 	path := chromium(t)
 	if os.Getenv("BROWSER_TEST_CHILD") != "" {
 		startAndWaitToBeKilled(t, path)
 		return
 	}
 
+	temp := shortTempDir(t)
 	child := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
-	child.Env = append(os.Environ(), "BROWSER_TEST_CHILD=1", "TMPDIR="+shortTempDir(t))
+	child.Env = append(os.Environ(), "BROWSER_TEST_CHILD=1", "TMPDIR="+temp)
 	out, err := child.StdoutPipe()
 	if err != nil {
 		t.Fatal(err)
@@ -50,6 +50,40 @@ func TestChromiumDiesWithUs(t *testing.T) {
 			t.Fatal("Chromium outlived the process that started it")
 		}
 		time.Sleep(20 * time.Millisecond)
+	}
+
+	// The next browser clears what the killed one left, and leaves nothing itself.
+	t.Setenv("TMPDIR", temp)
+	b, err := Start(path, testAgent, &inventedWeb{}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	b.Close()
+	if left, err := os.ReadDir(temp); err != nil || len(left) > 0 {
+		t.Errorf("%v was left behind (%v)", left, err)
+	}
+}
+
+func TestAPageThatTakesTooMuchMemoryIsEndedAlone(t *testing.T) {
+	web := &inventedWeb{servers: map[string]string{}}
+	b, err := Start(chromium(t), testAgent, web, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer b.Close()
+	r := sharedBrowser{Browser: b, web: web}
+	process := b.current
+
+	// Buffers are outside the JavaScript heap, and so outside its limit.
+	const greedy = `<script>kept = []; while (kept.length < 40) kept.push(new Uint8Array(1 << 26).fill(1))</script>`
+	render := r.renderSite(t, pages{"/": greedy}, homePage())
+	if render.Error != errCrashed.Error() {
+		t.Errorf("failure %q (%s)", render.Failure, render.Error)
+	}
+
+	wantText(t, r.renderSite(t, pages{"/": "a modest page"}, homePage()), "a modest page")
+	if b.current != process {
+		t.Error("the whole browser was ended")
 	}
 }
 

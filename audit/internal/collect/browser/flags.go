@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -57,6 +58,7 @@ func (b *Browser) options() []chromedp.ExecAllocatorOption {
 		// Pages register their tools only in a browser that has the API.
 		chromedp.Flag("enable-features", "WebMCP"),
 		chromedp.Flag("password-store", "basic"),
+		chromedp.Flag("js-flags", fmt.Sprintf("--max-old-space-size=%d", maxPageMemory>>20)),
 	}
 	for _, name := range switches {
 		options = append(options, chromedp.Flag(name, true))

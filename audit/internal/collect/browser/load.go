@@ -63,6 +63,8 @@ func (l *load) run() {
 func (l *load) readDOM() {
 	dom, cut, err := l.snapshot(l.page.Timeout)
 	switch {
+	case err != nil && errors.Is(context.Cause(l.alive), errCrashed):
+		l.fail(finding.CheckError, errCrashed.Error())
 	case errors.Is(err, context.DeadlineExceeded):
 		l.fail(finding.Timeout, "the page stopped responding")
 	case err != nil:
@@ -133,7 +135,7 @@ func (l *load) handle(event any) {
 	case *page.EventJavascriptDialogOpening:
 		sendAsync(l.tab, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{}) // dismisses it
 	case *inspector.EventTargetCrashed:
-		l.fail(finding.CheckError, "the page crashed")
+		l.fail(finding.CheckError, errCrashed.Error())
 	}
 }
 

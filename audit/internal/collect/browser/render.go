@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/url"
 	"time"
 
@@ -10,7 +11,10 @@ import (
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 )
 
-var errBrowserGone = errors.New("the browser ended unexpectedly")
+var (
+	errBrowserGone = errors.New("the browser ended unexpectedly")
+	errCrashed     = fmt.Errorf("the page crashed, or took more than %d GiB of memory", maxPageMemory>>30)
+)
 
 // Page is a page to load.
 type Page struct {

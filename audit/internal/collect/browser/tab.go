@@ -37,6 +37,9 @@ type tab struct {
 	frame  cdp.FrameID // the main one
 	events chan any
 	proxy  *proxy
+
+	alive     context.Context // done, too, once the page has crashed
+	noteCrash context.CancelCauseFunc
 }
 
 // openTab opens an empty tab, which is closed when ctx ends. The relay is nil unless it is to check certificates.
@@ -53,6 +56,7 @@ func (p *process) openTab(ctx context.Context, network Network, relay *relay) (*
 	})
 	tabCtx, cancel := chromedp.NewContext(p.ctx, chromedp.WithListener(t.enqueue), chromedp.WithRuntimeDisabled(), ownProfile)
 	t.ctx = tabCtx
+	t.alive, t.noteCrash = context.WithCancelCause(tabCtx)
 	t.close = sync.OnceFunc(func() {
 		proxy.close()
 		cancel()
@@ -67,6 +71,7 @@ func (p *process) openTab(ctx context.Context, network Network, relay *relay) (*
 		t.close()
 		return nil, fmt.Errorf("opening a tab: %w", err)
 	}
+	go p.limitMemory(t.ctx)
 	return t, nil
 }
 
@@ -96,6 +101,9 @@ func (t *tab) prepare() error {
 // enqueue keeps the events that a load needs. It runs on the goroutine that reads
 // Chromium's messages and so must not block: a page that fills the queue is cut off.
 func (t *tab) enqueue(event any) {
+	if _, crashed := event.(*inspector.EventTargetCrashed); crashed {
+		t.noteCrash(errCrashed)
+	}
 	switch event.(type) {
 	case *network.EventRequestWillBeSent, *network.EventResponseReceived, *network.EventLoadingFinished, *network.EventLoadingFailed,
 		*cdpfetch.EventRequestPaused, *page.EventLoadEventFired, *page.EventJavascriptDialogOpening, *inspector.EventTargetCrashed:
@@ -145,7 +153,7 @@ func (t *tab) tools() *evidence.Tools {
 
 // evaluate returns the value of a script. It runs in an isolated world, where the page's scripts cannot have redefined anything.
 func evaluate[T any](t *tab, script string, timeout time.Duration) (value T, err error) {
-	ctx, cancel := context.WithTimeout(t.ctx, timeout)
+	ctx, cancel := context.WithTimeout(t.alive, timeout)
 	defer cancel()
 
 	world, err := chromedp.Call(ctx, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: t.frame})
