@@ -45,6 +45,12 @@ func isSecureOrLocal(address *url.URL) bool {
 
 // authorityOf returns the @authority of a request for an address: the host in lower-case ASCII, and the port unless it is the default.
 func authorityOf(address *url.URL) string {
-	_, authority, _ := strings.Cut(host.Origin(address), "://")
+	authority := host.ASCII(address.Hostname()) // a final dot stays, since a server may tell the two names apart
+	if strings.Contains(authority, ":") {
+		authority = "[" + authority + "]"
+	}
+	if port := address.Port(); port != "" && port != host.DefaultPort(address.Scheme) {
+		authority += ":" + port
+	}
 	return authority
 }
