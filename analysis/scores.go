@@ -64,7 +64,8 @@ func (s *Scores) Wave() finding.Wave { return s.wave }
 // Rubric returns the rubric that the wave was scored under.
 func (s *Scores) Rubric() *rubrics.Rubric { return s.rubric }
 
-// Warnings says what makes these scores partial: pending sites, outdated findings, and checks that were never collected.
+// Warnings says what makes these scores partial: pending sites, outdated findings, pages that were not asked for,
+// and checks that were never collected.
 func (s *Scores) Warnings() []string {
 	warnings := []string{}
 	pending := s.states[finding.Pending]
@@ -77,7 +78,21 @@ func (s *Scores) Warnings() []string {
 			"another revision of the checks; the figures include those findings, and a crawl with --retry replaces them",
 			s.wave.ID, document.Count(outdated, "site"), s.wave.Listed))
 	}
+	if unsampled := s.excludedAsNotSampled(); unsampled > 0 {
+		warnings = append(warnings, fmt.Sprintf("wave %s asked for no pages (pages_per_site: 0), so %s excludes %s for low confidence; "+
+			"crawl a new run with pages_per_site of 1 or more", s.wave.ID, s.rubric.Ref(), document.Count(unsampled, "site")))
+	}
 	return append(warnings, s.fitWarnings...)
+}
+
+func (s *Scores) excludedAsNotSampled() int {
+	count := 0
+	for i, total := range s.totals {
+		if total.Exclusion == rubrics.LowConfidence && s.sites[i].reason == finding.NotSampled {
+			count++
+		}
+	}
+	return count
 }
 
 // Basis names what a result was computed from.

@@ -25,7 +25,7 @@ type CrawlOptions struct {
 	Proxy        string         // an http, https or socks5 URL; its credentials are never stored or printed
 	AllowPrivate bool           // lifts the host policy
 	RootCAs      *x509.CertPool // nil for the system's
-	Chromium     string         // the browser's path; empty looks on PATH
+	Chromium     string         // the browser's path; empty looks for an installed one
 
 	// SignKey signs requests by Web Bot Auth, but for those under other agents' names and the browser's.
 	// It is never stored or printed. Nil sends them unsigned.

@@ -23,7 +23,7 @@ func newBuilder(settings Settings) *builder {
 	}
 	if settings.PagesPerSite == 0 {
 		b.warn("pages_per_site is 0, so only home pages and pinned pages are read; " +
-			"a site without pinned pages has low confidence, which excludes it under most rubrics")
+			"a site without pinned pages has low confidence, for which a rubric may exclude it")
 	}
 	return b
 }

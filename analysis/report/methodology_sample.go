@@ -20,12 +20,17 @@ func (s *study) sampleAndExclusions() document.Document {
 func (s *study) pageSampling() document.Document {
 	perSite := s.wave.PagesPerSite
 	confidence := s.summary.Confidence
+	pagesRead := fmt.Sprintf("In all, %s %s read.", document.Count(s.pagesRead, "sampled page"), byNumber(s.pagesRead, "was", "were"))
 
 	var d document.Document
-	d.Say("Unless the wave pinned a site's pages, up to %s %s drawn from its sitemaps, feeds and home-page links, "+
-		"in an order fixed by seed %d and never by their markup. In all, %s %s read.",
-		document.Count(perSite, "page"), byNumber(perSite, "was", "were"), s.wave.Seed,
-		document.Count(s.pagesRead, "sampled page"), byNumber(s.pagesRead, "was", "were"))
+	if perSite == 0 {
+		d.Say("The wave asked for %s from each site, so none was drawn with its seed %d, and only pinned ones were requested. %s",
+			document.Count(perSite, "page"), s.wave.Seed, pagesRead)
+	} else {
+		d.Say("Unless the wave pinned a site's pages, up to %s %s drawn from its sitemaps, feeds and home-page links, "+
+			"in an order fixed by seed %d and never by their markup. %s",
+			document.Count(perSite, "page"), byNumber(perSite, "was", "were"), s.wave.Seed, pagesRead)
+	}
 	d.Say("Confidence counts those pages, and is no probability: "+
 		"it is high at %s (three or more), medium at %d (one or two) and low at %d (none).",
 		document.Count(confidence[finding.High], "site"), confidence[finding.Medium], confidence[finding.Low])

@@ -75,6 +75,7 @@ const (
 // Why a site has no pages, or a page was left out of the sample, when nothing kept us from looking.
 const (
 	NoCandidates   Reason = "no_candidates"   // no page of the wave's vertical was found
+	NotSampled     Reason = "not_sampled"     // the wave asked for no pages, with pages_per_site: 0
 	RedirectedHome Reason = "redirected_home" // the page redirects to the home page
 	Repeated       Reason = "repeated"        // the page is in the sample already
 	NotHTML        Reason = "not_html"        // the page is not HTML

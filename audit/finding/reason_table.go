@@ -58,6 +58,7 @@ var reasonTable = []reasonRow{
 	{reason: Slow, meaning: "it took longer than the check allows", transient: false},
 	{reason: Heavy, meaning: "it has more bytes than the check allows", transient: false},
 	{reason: NoCandidates, meaning: "no page of the wave's vertical was found", transient: false},
+	{reason: NotSampled, meaning: "the wave asked for no pages, with pages_per_site: 0", transient: false},
 	{reason: RedirectedHome, meaning: "the page redirects to the home page", transient: false},
 	{reason: Repeated, meaning: "the page is in the sample already", transient: false},
 	{reason: NotHTML, meaning: "the page is not HTML", transient: false},

@@ -88,6 +88,9 @@ func (view *visitView) whyNoSample() finding.Reason {
 	if reason := view.read(view.home.fetch).obstacle; reason != "" {
 		return reason
 	}
+	if view.Settings.PagesPerSite == 0 && len(view.Entry.Pages) == 0 {
+		return finding.NotSampled
+	}
 	if reasons := sitemapsOf(view).obstacles(); len(reasons) > 0 {
 		return commonest(reasons)
 	}

@@ -17,7 +17,7 @@ type fetches = []*evidence.Fetch
 func visitOf(vertical finding.Vertical, made ...*evidence.Fetch) *evidence.Visit {
 	return &evidence.Visit{
 		Entry:    evidence.Entry{Key: "example.test", Domain: "example.test"},
-		Settings: evidence.Settings{Vertical: vertical, Collectors: finding.Collectors()},
+		Settings: evidence.Settings{Vertical: vertical, Collectors: finding.Collectors(), PagesPerSite: 3},
 		Outcome:  finding.Audited,
 		Origin:   origin,
 		Fetches:  made,

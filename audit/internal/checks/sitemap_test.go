@@ -124,3 +124,12 @@ func TestOnlyASitemapThatMattersIsWhyNoPageWasRead(t *testing.T) {
 		}
 	}
 }
+
+func TestASiteOfWhichNoPageWasAskedSaysSo(t *testing.T) {
+	visit := visitOf(finding.Publisher, homePage("<!doctype html><title>Home</title>"),
+		served(evidence.ForSitemap, sitemap.Conventional, "/sitemap.xml", 503, ""))
+	visit.Settings.PagesPerSite = 0
+	if got := run(t, visit).Site.Reason; got != finding.NotSampled {
+		t.Errorf("got %s", got)
+	}
+}
