@@ -1,7 +1,6 @@
 package checks
 
 import (
-	"net/http"
 	"net/url"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
@@ -56,11 +55,11 @@ func (view *visitView) read(fetch *evidence.Fetch) fetchView {
 		return fetchView{obstacle: finding.NotCollected}
 	}
 
-	last := fetch.Last()
+	last := fetch.Final()
 	if fetch.AsMadeUp {
-		last = view.Find(evidence.ForNotFound, "").Last()
+		last = view.Find(evidence.ForNotFound, "").Final()
 	}
-	if last == nil || !isFinalReply(fetch, last) {
+	if last == nil {
 		return fetchView{fetch: fetch, obstacle: fetch.Failure}
 	}
 
@@ -73,15 +72,6 @@ func (view *visitView) read(fetch *evidence.Fetch) fetchView {
 		fetched.obstacle = ""
 	}
 	return fetched
-}
-
-// isFinalReply reports whether an exchange answers a fetch. An error status does so even if its body then broke off.
-func isFinalReply(fetch *evidence.Fetch, last *evidence.Exchange) bool {
-	if fetch.Failure == "" {
-		return true
-	}
-	bodyBrokeOff := last.URL == fetch.FailedURL && last.Truncated != ""
-	return bodyBrokeOff && last.Status >= http.StatusBadRequest
 }
 
 // readSampledPage reads a page of the sample. One that was pinned may be a file, to which no page check applies.

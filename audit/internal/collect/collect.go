@@ -138,12 +138,12 @@ func pageRequest(purpose evidence.Purpose, topic, location string) fetch.Request
 	return fetch.Request{Purpose: purpose, Topic: topic, URL: location, Header: http.Header{"Accept": {acceptHTML}}}
 }
 
-// finalReply returns a fetch's whole, final reply, whatever its status, or nil. The fetch may be nil.
+// finalReply returns a fetch's final reply, whatever its status, or nil. The fetch may be nil.
 func (v *visitor) finalReply(f *evidence.Fetch) *reply.Reply {
-	if f.Last() == nil || f.Failure != "" {
+	if f.Final() == nil {
 		return nil
 	}
-	return v.replies.Read(f.Last())
+	return v.replies.Read(f.Final())
 }
 
 // okReply returns a fetch's final reply if that is a 2xx with no obstacle, or nil.

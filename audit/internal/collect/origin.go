@@ -45,7 +45,7 @@ func (v *visitor) findAnsweringOrigin() (string, finding.State) {
 			robotsFetch := v.fetcher.Robots(origin).Fetch
 			replied := robotsFetch.Last() != nil
 
-			if robotsFetch.Failure == "" || robotsFetch.Failure == finding.Redirects {
+			if robotsFetch.Final() != nil || robotsFetch.Failure == finding.Redirects {
 				return origin, finding.Audited
 			}
 			v.log.Debug("origin gave no robots.txt", "origin", origin, "reason", robotsFetch.Failure)

@@ -46,13 +46,34 @@ type Fetch struct {
 	AsMadeUp bool `json:"as_made_up,omitempty"`
 }
 
-// Last returns the last exchange, or nil when nothing answered.
-// It is the final reply only if the fetch has no Failure.
+// Last returns the last exchange, or nil when nothing answered. It need not be the [Fetch.Final] one.
 func (f *Fetch) Last() *Exchange {
 	if f == nil || len(f.Hops) == 0 {
 		return nil
 	}
 	return f.Hops[len(f.Hops)-1]
+}
+
+// Final returns the exchange that answers the fetch, or nil. The fetch may be nil.
+// An error status is an answer even if its body then broke off, which any other status is not.
+func (f *Fetch) Final() *Exchange {
+	last := f.Last()
+	if last == nil || f.Failure == "" {
+		return last
+	}
+	if f.BrokeOff() && last.IsError() {
+		return last
+	}
+	return nil
+}
+
+// BrokeOff reports whether the fetch failed in the body of its last exchange.
+func (f *Fetch) BrokeOff() bool {
+	last := f.Last()
+	if last == nil || last.URL != f.FailedURL {
+		return false
+	}
+	return last.Truncated == CutAtTime || last.Truncated == CutByDisconnect
 }
 
 // Truncation says why a recorded body is not whole, in the words of WARC-Truncated.
@@ -68,7 +89,7 @@ const (
 // SlowFirstByte is the time beyond which a home page's first byte is slow.
 const SlowFirstByte = 800 * time.Millisecond
 
-// Exchange is one HTTP request and its reply, as they crossed the wire.
+// Exchange is one HTTP request and its reply, as they crossed the wire, but for the repair of a malformed header.
 type Exchange struct {
 	ID        string        `json:"id"` // the WARC-Record-ID of the response record
 	Method    string        `json:"method"`
@@ -88,6 +109,9 @@ type Exchange struct {
 	Header        http.Header `json:"-"`
 	Body          []byte      `json:"-"` // still in its Content-Encoding
 }
+
+// IsError reports whether the reply's status is 400 or more. The exchange may be nil.
+func (e *Exchange) IsError() bool { return e != nil && e.Status >= http.StatusBadRequest }
 
 // Head returns the reply's address, status and header.
 func (e *Exchange) Head() (url string, status int, header http.Header) {

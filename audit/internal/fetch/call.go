@@ -173,9 +173,9 @@ func (c *call) giveUp(address string, reason finding.Reason, cause error) {
 	c.recording.fail(address, reason, cause)
 }
 
-// passedThrough reports whether a fetch requested an address on its way to a whole reply.
+// passedThrough reports whether a fetch requested an address on its way to a final reply.
 func passedThrough(fetch *evidence.Fetch, address string) bool {
-	if fetch == nil || fetch.Failure != "" {
+	if fetch.Final() == nil {
 		return false
 	}
 	return slices.ContainsFunc(fetch.Hops, func(hop *evidence.Exchange) bool { return hop.URL == address })

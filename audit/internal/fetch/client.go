@@ -5,8 +5,6 @@
 package fetch
 
 import (
-	"context"
-	"crypto/tls"
 	"crypto/x509"
 	"log/slog"
 	"net"
@@ -68,6 +66,7 @@ type Client struct {
 	log          *slog.Logger
 	slots        *slotPool
 	connectivity *connectivityMonitor
+	ownAddresses *addressWatch
 }
 
 // NewClient returns a client. It does no I/O.
@@ -80,9 +79,10 @@ func NewClient(options Options) *Client {
 	}
 
 	c := &Client{
-		options: options,
-		log:     options.Logger,
-		slots:   newSlotPool(options.Concurrency, options.PerIP),
+		options:      options,
+		log:          options.Logger,
+		slots:        newSlotPool(options.Concurrency, options.PerIP),
+		ownAddresses: &addressWatch{list: net.InterfaceAddrs},
 	}
 	if c.log == nil {
 		c.log = slog.New(slog.DiscardHandler)
@@ -120,23 +120,3 @@ func (c *Client) Transport() http.RoundTripper {
 type roundTripFunc func(*http.Request) (*http.Response, error)
 
 func (f roundTripFunc) RoundTrip(request *http.Request) (*http.Response, error) { return f(request) }
-
-// newTransport returns a transport that speaks only HTTP/1.1, which a WARC file can hold as it crossed the wire.
-func (c *Client) newTransport(resolve resolver) *http.Transport {
-	return &http.Transport{
-		Proxy: http.ProxyURL(c.options.Proxy),
-		DialContext: func(ctx context.Context, _, hostPort string) (net.Conn, error) {
-			if c.options.Proxy != nil {
-				return c.dialProxy(ctx, hostPort)
-			}
-			return c.dialDirect(ctx, hostPort, resolve)
-		},
-		OnProxyConnectResponse: func(_ context.Context, _ *url.URL, _ *http.Request, response *http.Response) error {
-			return tunnelError(response.StatusCode)
-		},
-		TLSClientConfig:        &tls.Config{RootCAs: c.options.RootCAs},
-		TLSHandshakeTimeout:    c.options.Limits.Timeout,
-		DisableCompression:     true,
-		MaxResponseHeaderBytes: headerBytes,
-	}
-}

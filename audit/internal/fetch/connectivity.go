@@ -2,7 +2,6 @@ package fetch
 
 import (
 	"context"
-	"crypto/tls"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -242,7 +241,9 @@ func (c *Client) handshake(ctx context.Context, target *url.URL) error {
 		return err
 	}
 
-	secure := tls.Client(conn, &tls.Config{ServerName: target.Hostname(), RootCAs: c.options.RootCAs})
-	defer secure.Close()
-	return secure.HandshakeContext(ctx)
+	secure, err := c.startTLS(ctx, conn, target.Hostname())
+	if err == nil {
+		_ = secure.Close()
+	}
+	return err
 }

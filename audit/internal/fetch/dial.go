@@ -74,10 +74,14 @@ func (c *Client) Tunnel(ctx context.Context, hostPort string) (net.Conn, error) 
 	if err := c.checkPolicy(&url.URL{Scheme: "https", Host: hostPort}); err != nil {
 		return nil, err
 	}
+	return c.dialHost(ctx, hostPort, c.resolve)
+}
 
+// dialHost opens a TCP connection to host:port, through the proxy if there is one.
+func (c *Client) dialHost(ctx context.Context, hostPort string, resolve resolver) (net.Conn, error) {
 	switch {
 	case c.options.Proxy == nil:
-		return c.dialDirect(ctx, hostPort, c.resolve)
+		return c.dialDirect(ctx, hostPort, resolve)
 	case isSOCKS(c.options.Proxy):
 		return c.tunnelThroughSOCKS(ctx, hostPort)
 	default:

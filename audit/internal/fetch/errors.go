@@ -2,7 +2,6 @@ package fetch
 
 import (
 	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"net"
@@ -36,6 +35,13 @@ func (e connectError) Error() string { return e.cause.Error() }
 
 func (e connectError) Unwrap() error { return e.cause }
 
+// tlsError is a handshake that failed over a working connection: the certificate is not valid, or no terms could be agreed.
+type tlsError struct{ cause error }
+
+func (e tlsError) Error() string { return e.cause.Error() }
+
+func (e tlsError) Unwrap() error { return e.cause }
+
 // refusal says why we chose not to send a request.
 type refusal struct {
 	reason  finding.Reason
@@ -59,7 +65,7 @@ func FailureOf(err error) finding.Reason {
 	if errors.As(err, new(*net.DNSError)) {
 		return finding.DNS
 	}
-	if errors.As(err, new(*tls.CertificateVerificationError)) {
+	if errors.As(err, new(tlsError)) {
 		return finding.TLS
 	}
 	if isTimeout(err) {
@@ -86,7 +92,7 @@ func isTimeout(err error) bool {
 
 // withoutOurAddress strips this machine's address and its resolver's from an error, to keep them out of the evidence.
 func withoutOurAddress(err error) error {
-	if errors.Is(err, ErrOurTrouble) {
+	if errors.Is(err, ErrOurTrouble) || errors.As(err, new(tlsError)) {
 		return err
 	}
 	if lookup, ok := errors.AsType[*net.DNSError](err); ok {

@@ -3,7 +3,6 @@ package fetch
 import (
 	"bufio"
 	"context"
-	"crypto/tls"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -76,6 +75,11 @@ func (r proxyRefusal) Error() string {
 	return fmt.Sprintf("the proxy could not connect: %d %s", int(r), http.StatusText(int(r)))
 }
 
+// Is makes a gateway timeout a timeout, since the proxy does not know whether the host would have answered.
+func (r proxyRefusal) Is(target error) bool {
+	return r == http.StatusGatewayTimeout && target == context.DeadlineExceeded
+}
+
 // tunnelError returns the error that the status of a reply to CONNECT stands for, or nil.
 func tunnelError(status int) error {
 	switch status {
@@ -109,8 +113,34 @@ func (c *Client) dialProxy(ctx context.Context, hostPort string) (net.Conn, erro
 	return conn, err
 }
 
+// dialHTTPProxy connects to an http or https proxy.
+func (c *Client) dialHTTPProxy(ctx context.Context) (net.Conn, error) {
+	proxyURL := c.options.Proxy
+	conn, err := c.dialProxy(ctx, hostAndPort(proxyURL))
+	if err != nil || proxyURL.Scheme != "https" {
+		return conn, err
+	}
+
+	conn, err = c.startTLS(ctx, conn, proxyURL.Hostname())
+	if errors.As(err, new(tlsError)) {
+		return nil, ourError{cause: fmt.Errorf("no secure connection could be made to the proxy: %w", err)}
+	}
+	return conn, err
+}
+
+// proxyDialer lets the SOCKS library reach the proxy through [Client.dialProxy].
+type proxyDialer struct{ client *Client }
+
+func (d proxyDialer) Dial(network, hostPort string) (net.Conn, error) {
+	return d.DialContext(context.Background(), network, hostPort)
+}
+
+func (d proxyDialer) DialContext(ctx context.Context, _, hostPort string) (net.Conn, error) {
+	return d.client.dialProxy(ctx, hostPort)
+}
+
 func (c *Client) tunnelThroughSOCKS(ctx context.Context, hostPort string) (net.Conn, error) {
-	socks, err := proxy.FromURL(c.options.Proxy, proxy.Direct)
+	socks, err := proxy.FromURL(c.options.Proxy, proxyDialer{client: c})
 	if err != nil {
 		return nil, err
 	}
@@ -118,21 +148,20 @@ func (c *Client) tunnelThroughSOCKS(ctx context.Context, hostPort string) (net.C
 }
 
 func (c *Client) tunnelThroughHTTP(ctx context.Context, hostPort string) (net.Conn, error) {
-	proxyURL := c.options.Proxy
-	conn, err := c.dialProxy(ctx, hostAndPort(proxyURL))
+	conn, err := c.dialHTTPProxy(ctx)
 	if err != nil {
 		return nil, err
-	}
-	if proxyURL.Scheme == "https" {
-		conn = tls.Client(conn, &tls.Config{ServerName: proxyURL.Hostname(), RootCAs: c.options.RootCAs})
 	}
 
 	// Closing the connection is the only way to interrupt the exchange below.
 	stopWatching := context.AfterFunc(ctx, func() { _ = conn.Close() })
 	defer stopWatching()
 
-	if err := sendConnect(conn, proxyURL.User, hostPort); err != nil {
+	if err := sendConnect(conn, c.options.Proxy.User, hostPort); err != nil {
 		_ = conn.Close()
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
 		return nil, err
 	}
 	return conn, nil
@@ -146,12 +175,14 @@ func sendConnect(conn net.Conn, user *url.Userinfo, hostPort string) error {
 		credentials := base64.StdEncoding.EncodeToString([]byte(user.Username() + ":" + password))
 		request.Header.Set("Proxy-Authorization", "Basic "+credentials)
 	}
+	lenient := newLenientConn(conn)
+	lenient.expectReply()
 	if err := request.Write(conn); err != nil {
 		return err
 	}
 
-	// In HTTP and TLS the client speaks first, so this buffer cannot swallow any of the tunnel's bytes.
-	response, err := http.ReadResponse(bufio.NewReader(conn), request) //nolint:bodyclose // the body is the tunnel
+	// In HTTP and TLS the client speaks first, so these buffers cannot swallow any of the tunnel's bytes.
+	response, err := http.ReadResponse(bufio.NewReader(lenient), request) //nolint:bodyclose // the body is the tunnel
 	if err != nil {
 		return err
 	}

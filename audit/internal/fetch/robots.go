@@ -35,11 +35,11 @@ func ReadRobots(fetch *evidence.Fetch, replies *reply.Cache) Robots {
 	if fetch.Failure == finding.Redirects {
 		return unrestricted
 	}
-	if fetch.Failure != "" && !brokeOffInClientError(fetch) {
+	if fetch.Final() == nil {
 		return unreadable
 	}
 
-	final := replies.Read(fetch.Last())
+	final := replies.Read(fetch.Final())
 	switch {
 	case final.Status >= http.StatusInternalServerError, reply.IsRateLimit(final.Status):
 		return unreadable
@@ -49,12 +49,6 @@ func ReadRobots(fetch *evidence.Fetch, replies *reply.Cache) Robots {
 		return unreadable
 	}
 	return Robots{Fetch: fetch, File: robots.Parse(final.Body())}
-}
-
-// brokeOffInClientError reports whether a fetch failed only in the body of a 4xx reply, whose status says enough.
-func brokeOffInClientError(fetch *evidence.Fetch) bool {
-	last := fetch.Last()
-	return last != nil && last.URL == fetch.FailedURL && last.Status/100 == 4
 }
 
 // OptsOut reports whether a group that names us disallows "/".

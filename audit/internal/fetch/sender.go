@@ -25,7 +25,9 @@ type sender struct {
 	faults    *faultTracker
 	names     *nameCache
 	proxy     *proxyFilter
-	transport *http.Transport
+	transport transport
+
+	staleConnections int // how many exchanges have ended with a [staleError]
 }
 
 func newSender(client *Client, faults *faultTracker) *sender {
@@ -64,8 +66,8 @@ func (s *sender) addressOf(ctx context.Context, target *url.URL) (string, error)
 	return addresses[0].String(), nil
 }
 
-// exchange sends one hop of a request and reads its reply. When the body breaks off, it returns both what came and the error.
-func (s *sender) exchange(ctx context.Context, outgoing *http.Request, request Request) (*evidence.Exchange, error) {
+// sendAndRead makes an exchange within the limits of time and size.
+func (s *sender) sendAndRead(ctx context.Context, outgoing *http.Request, request Request) (*evidence.Exchange, error) {
 	limits := s.client.options.Limits
 	outgoing = s.client.signed(outgoing)
 	hop := &evidence.Exchange{

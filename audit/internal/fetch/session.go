@@ -74,8 +74,8 @@ func (s *Session) Do(request Request) *evidence.Fetch {
 	c.run()
 	fetch := c.recording.finish()
 
-	if request.Purpose == evidence.ForHome && fetch.Failure == "" {
-		s.recorder.replies.NoteHomePage(fetch.Last())
+	if request.Purpose == evidence.ForHome && fetch.Final() != nil {
+		s.recorder.replies.NoteHomePage(fetch.Final())
 	}
 	return fetch
 }
@@ -159,14 +159,14 @@ func (s *Session) sendHop(outgoing *http.Request, request Request) (*evidence.Ex
 	timeBefore := s.budget.timeSpent
 	s.faults.forgetPause()
 
-	hop, err := s.tryHop(outgoing, request)
+	hop, err := s.tryHopAndReconnect(outgoing, request)
 	if !s.faults.wasHeldUpByUs(err) {
 		return hop, err
 	}
 
 	s.log.Debug("request held up on our side, sending it again", "url", outgoing.URL)
 	s.budget.timeSpent = timeBefore
-	return s.tryHop(outgoing, request)
+	return s.tryHopAndReconnect(outgoing, request)
 }
 
 func (s *Session) tryHop(outgoing *http.Request, request Request) (*evidence.Exchange, error) {

@@ -45,9 +45,7 @@ func RequestsOf(visit *evidence.Visit) []Request {
 		}
 
 		// The failure either cut short the last reply, or struck a request that got none.
-		last := fetch.Last()
-		cutLastReply := last != nil && last.Truncated != "" && last.URL == fetch.FailedURL
-		if !cutLastReply {
+		if !fetch.BrokeOff() {
 			requests = append(requests, unansweredRequest(fetch))
 		}
 		failed := &requests[len(requests)-1]

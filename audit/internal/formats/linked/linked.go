@@ -68,8 +68,8 @@ func (s Site) documents(kind Kind) []*reply.Reply {
 
 // okReply returns a fetch's final reply if that is a 2xx with no obstacle, or nil. The fetch may be nil.
 func (s Site) okReply(fetch *evidence.Fetch) *reply.Reply {
-	last := fetch.Last()
-	if last == nil || fetch.Failure != "" || last.Status/100 != 2 {
+	last := fetch.Final()
+	if last == nil || last.Status/100 != 2 {
 		return nil
 	}
 	final := s.Replies.Read(last)

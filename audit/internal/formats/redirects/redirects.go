@@ -60,10 +60,10 @@ func routeOf(f *evidence.Fetch) []*url.URL {
 
 // endsAtWall judges by the last reply or, if that shows no page, by its address.
 func endsAtWall(f *evidence.Fetch, end *url.URL, replies *reply.Cache) bool {
-	if f.Failure != "" || f.Last() == nil {
+	if f.Final() == nil {
 		return challenge.SuggestedBy(end)
 	}
-	final := replies.Read(f.Last())
+	final := replies.Read(f.Final())
 	return final.IsWall() || (!final.OK() && challenge.SuggestedBy(end))
 }
 

@@ -32,11 +32,10 @@ func StoreOf(visit *evidence.Visit, replies *reply.Cache) Store {
 
 // successfulReply returns a fetch's final reply if that is a 2xx with no obstacle, and otherwise nil.
 func successfulReply(fetch *evidence.Fetch, replies *reply.Cache) *reply.Reply {
-	last := fetch.Last()
-	if last == nil || fetch.Failure != "" {
+	if fetch.Final() == nil {
 		return nil
 	}
-	final := replies.Read(last)
+	final := replies.Read(fetch.Final())
 	if !final.OK() {
 		return nil
 	}
