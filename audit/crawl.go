@@ -22,6 +22,9 @@ type Crawled struct {
 	Stored    int                   `json:"stored"`    // the sites that this call stored
 	Transient int                   `json:"transient"` // the sites of the whole run that [CrawlOptions.Retry] would try again
 	States    map[finding.State]int `json:"states"`    // of the whole run; nil if the crawl never began
+
+	// SlowedTo is the fewest sites at once to which our own link or machine held this call, or 0 if it was not held back.
+	SlowedTo int `json:"slowed_to,omitempty"`
 }
 
 // Crawl crawls a wave into the run in dir, making the run or resuming it. Whatever
@@ -93,7 +96,7 @@ func (s crawlSetup) crawlOpenRun(ctx context.Context, run *store.Writer, crawlSi
 		}
 	}
 
-	result := Crawled{Stored: stored}
+	result := Crawled{Stored: stored, SlowedTo: crawler.Client.SlowedTo()}
 	// The states are only for the closing message, and cannot be read after some write errors.
 	result.States, _ = run.States(context.WithoutCancel(ctx))
 	if err == nil {

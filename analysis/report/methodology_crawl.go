@@ -30,6 +30,10 @@ func (s *study) measurement() document.Document {
 	d.Say("Sitewave requested public pages and documents, kept what it received, and judged that record afterwards. " +
 		"It read robots.txt first and obeyed it on every hop. It kept no cookies, used no logins and sent no forms.")
 	d.Add(crawlSettingsTable(s.wave))
+	if slowdown := provenance.Slowdown; slowdown.Sites > 0 {
+		d.Say("Our own link or machine was busy, so the crawl slowed down during its visits to %s, to as few as %d at once. "+
+			"No site was called slow by a time taken while we were busy.", document.Count(slowdown.Sites, "site"), slowdown.FewestAtOnce)
+	}
 
 	d.Add(document.Subheading("Our user agents"))
 	d.Add(document.Code{provenance.UserAgent})

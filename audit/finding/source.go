@@ -92,9 +92,18 @@ type Provenance struct {
 	// or a merge can mix several. It is empty if no request was signed and no vantage was given.
 	Identities []IdentityCount `json:"identities,omitempty"`
 
+	// Slowdown is zero unless our own link or machine made the crawl take fewer sites at once than it was allowed.
+	Slowdown Slowdown `json:"slowdown,omitzero"`
+
 	// OutdatedSites counts the sites whose findings were made by other checks than the wave's: their evidence is damaged,
 	// so a recheck carried the findings over. Each finding has the revision that made it.
 	OutdatedSites int `json:"outdated_sites,omitempty"`
+}
+
+// Slowdown says how far a crawl held itself back, to keep its own load out of the sites' times.
+type Slowdown struct {
+	Sites        int `json:"sites"`          // whose latest attempt was made, wholly or in part, while it did
+	FewestAtOnce int `json:"fewest_at_once"` // the fewest sites at once that it came down to
 }
 
 // Identity is how a crawl appeared to a site, besides its User-Agent. The zero value is unsigned, from an unrecorded place.

@@ -22,7 +22,7 @@ const crawlStage = "sites crawled"
 // addPoolFlags adds the flags of a command that crawls many sites.
 func addPoolFlags(command *cobra.Command, options *audit.CrawlOptions) {
 	set := command.Flags()
-	set.IntVar(&options.Concurrency, "concurrency", options.Concurrency, "sites at once")
+	set.IntVar(&options.Concurrency, "concurrency", options.Concurrency, "the most sites at once; fewer while our own link or machine is busy")
 	set.IntVar(&options.PerIP, "per-ip", options.PerIP, "sites at once on one IP address; not known behind a proxy")
 	set.BoolVar(&options.AssumeOnline, "assume-online", false, "record silent sites as unreachable even if no host has answered")
 }
@@ -61,6 +61,10 @@ func (a *app) superviseCrawl(options audit.CrawlOptions, crawl crawlFunc) (audit
 
 	if crawled.States != nil {
 		a.note("Crawled %s in %v. The run has %s.", document.Count(crawled.Stored, "site"), took, describeStates(crawled.States))
+	}
+	if crawled.SlowedTo > 0 {
+		a.note("Our own link or machine was busy, so the crawl slowed down from %d sites at once to as few as %d.",
+			options.Concurrency, crawled.SlowedTo)
 	}
 	if crawled.States[finding.Rejected] > 0 && !options.AllowPrivate {
 		a.note("The rejected sites have private or reserved names or addresses. To crawl those, start a new run with --allow-private.")

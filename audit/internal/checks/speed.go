@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/page"
 )
 
@@ -74,16 +75,55 @@ var speedChecks = []check{
 	},
 }
 
-func judgeFirstByte(_ *visitView, home fetchView) verdict {
-	took := milliseconds(home.fetch.Last().TTFB)
-	limits := thresholds{pass: 800, warn: 1800, reason: finding.Slow}
-	return limits.judge(took).withDetail("first byte after %.0f ms", took).conclusive()
+func judgeFirstByte(view *visitView, _ fetchView) verdict {
+	fastest, disturbed := view.fastestHomeReply()
+	took := milliseconds(fastest.fetch.Last().TTFB)
+	limits := thresholds{pass: milliseconds(evidence.SlowFirstByte), warn: 1800, reason: finding.Slow}
+	v := limits.judge(took).withDetail("first byte after %.0f ms", took).conclusive()
+	return allowForOurLoad(v, disturbed).withEvidence(fastest)
+}
+
+// fastestHomeReply returns the quickest of the replies that were the home page, and whether our own load disturbed them all.
+func (view *visitView) fastestHomeReply() (fastest fetchView, disturbed bool) {
+	fastest = view.home
+	disturbed = fastest.fetch.Last().Disturbed
+	for _, fetch := range view.All(evidence.ForTiming) {
+		again := view.read(fetch)
+		if again.obstacle != "" || again.Status != view.home.Status {
+			continue
+		}
+		disturbed = disturbed && fetch.Last().Disturbed
+		if fetch.Last().TTFB < fastest.fetch.Last().TTFB {
+			fastest = again
+		}
+	}
+	return fastest, disturbed
 }
 
 func judgeLoadTime(view *visitView, _ *page.Page) verdict {
 	took := milliseconds(view.Render.Load)
-	limits := thresholds{pass: 3000, warn: 6000, reason: finding.Slow}
-	return limits.judge(took).withDetail("loaded after %.0f ms", took)
+	limits := thresholds{pass: milliseconds(evidence.SlowLoad), warn: 6000, reason: finding.Slow}
+	v := limits.judge(took).withDetail("loaded after %.0f ms", took)
+	return allowForOurLoad(v, view.Render.Disturbed)
+}
+
+// allowForOurLoad weakens a verdict on a time that our own load disturbed. A pass stands, because the site can only have been quicker.
+func allowForOurLoad(v verdict, disturbed bool) verdict {
+	switch {
+	case !disturbed:
+		return v
+	case v.status == finding.Pass:
+		return v.capConfidence(finding.Medium)
+	}
+	return skip(finding.Overloaded).withDetail("our own link or machine was busy whenever the page was timed")
+}
+
+// lacksCalmTime reports whether our own load kept the home page from being timed.
+func (view *visitView) lacksCalmTime() bool {
+	if view.Render != nil && view.Render.Disturbed && view.Render.Load > evidence.SlowLoad {
+		return true
+	}
+	return view.home.obstacle == "" && judgeFirstByte(view, view.home).reason == finding.Overloaded
 }
 
 func judgeWeight(view *visitView, _ *page.Page) verdict {

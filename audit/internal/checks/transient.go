@@ -17,7 +17,7 @@ func (view *visitView) hadTransientFailure() bool {
 	if view.Render != nil && view.Render.Failure.Transient() {
 		return true
 	}
-	if view.hadMCPTrouble() {
+	if view.hadMCPTrouble() || view.lacksCalmTime() {
 		return true
 	}
 	return slices.ContainsFunc(view.Fetches, func(fetch *evidence.Fetch) bool {

@@ -98,6 +98,7 @@ func (v *visitor) collects(collector finding.Collector) bool {
 }
 
 func (v *visitor) collectCore() {
+	v.retimeFirstByte()
 	v.fetcher.Do(fetch.Request{Purpose: evidence.ForNotFound, URL: v.Origin + madeUpPath(v.Entry.Key)})
 	v.collectSample()
 	v.collectDocuments()

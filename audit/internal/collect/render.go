@@ -41,40 +41,98 @@ func (v *visitor) collectRender(ctx context.Context, live liveFetcher) {
 	if v.plan.Browser == nil || v.home == nil {
 		return
 	}
+
+	v.Render = v.render(ctx, live)
+	if v.Render == nil || !isTimed(v.Render) {
+		return
+	}
+	retime(live, v.loadTiming(v.Render), evidence.SlowLoad, func() (timing, bool) {
+		again := v.render(ctx, live)
+		if again == nil || !v.timesSamePage(again) {
+			return timing{}, false
+		}
+
+		measured := v.loadTiming(again)
+		allDisturbed := v.Render.Disturbed && again.Disturbed
+		if again.Failure == "" && (v.Render.Failure != "" || again.Load < v.Render.Load) {
+			v.Render = again
+		}
+		v.Render.Disturbed = allDisturbed
+		return measured, true
+	})
+
+	if v.Render.Failure == finding.Timeout && v.Render.Disturbed {
+		v.Render.Failure = finding.Overloaded
+	}
+}
+
+// isTimed reports whether another load could improve on a render's time: it loaded, or our own load may have made it time out.
+func isTimed(render *evidence.Render) bool {
+	return render.Failure == "" || (render.Failure == finding.Timeout && render.Disturbed)
+}
+
+// timesSamePage reports whether a later render may stand in for the visit's. A wall or a part of the page would load too quickly.
+func (v *visitor) timesSamePage(again *evidence.Render) bool {
+	if again.Failure != "" {
+		return again.Failure == finding.Timeout
+	}
+	lostParts := v.Render.Failure == "" && (again.SilentHosts > v.Render.SilentHosts || (again.Cut && !v.Render.Cut))
+	return v.replies.Read(again).OK() && !lostParts
+}
+
+func (v *visitor) loadTiming(render *evidence.Render) timing {
+	if render.Failure == finding.Timeout {
+		return timing{took: v.Settings.Limits.Timeout, disturbed: render.Disturbed}
+	}
+	return timing{took: render.Load, disturbed: render.Disturbed}
+}
+
+// render loads the home page once. It returns nil after a failure of our own, which throws the visit away.
+func (v *visitor) render(ctx context.Context, live liveFetcher) *evidence.Render {
 	homeURL := v.home.URL.String()
 
 	// Most of the pacing is done here, before a tab is held.
 	if err := live.Await(v.home.URL); err != nil {
-		v.Render = &evidence.Render{URL: homeURL, Failure: fetch.FailureOf(err), Error: err.Error()}
-		v.logRender()
-		return
+		unsent := &evidence.Render{URL: homeURL, Failure: fetch.FailureOf(err), Error: err.Error()}
+		v.logRender(unsent)
+		return unsent
 	}
 
+	// The watch begins with the first request, since the wait for a tab is no part of the page's time.
+	var endWatch func() fetch.Disturbance
 	render, err := v.plan.Browser.Render(ctx, browser.Page{
 		URL:          homeURL,
 		MaxRedirects: v.Settings.MaxRedirects,
 		Timeout:      v.Settings.Limits.Timeout,
 		Admit: func(target *url.URL) error {
 			defer live.CountRequest()
-			return live.Await(target)
+			err := live.Await(target)
+			if err == nil && endWatch == nil {
+				endWatch = live.Watch(target)
+			}
+			return err
 		},
 	})
+	var disturbance fetch.Disturbance
+	if endWatch != nil {
+		disturbance = endWatch()
+	}
 	if err != nil {
 		if live.Err() == nil {
 			live.Abort(err)
 		}
-		return
+		return nil
 	}
 
-	v.Render = render
-	v.logRender()
+	render.Disturbed = disturbance.Spoils(v.loadTiming(render).took)
+	v.logRender(render)
 	if render.SilentHosts > 0 || render.Failure == finding.Network || render.Failure == finding.Timeout {
 		live.NoteUnanswered()
 	}
+	return render
 }
 
-func (v *visitor) logRender() {
-	render := v.Render
+func (v *visitor) logRender(render *evidence.Render) {
 	for _, resource := range render.Waterfall {
 		v.log.Debug("browser request", "url", resource.URL, "type", resource.Type, "status", resource.Status, "bytes", resource.Bytes)
 	}

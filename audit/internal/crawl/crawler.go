@@ -112,5 +112,6 @@ func Attempt(position int, visit *evidence.Visit, result checks.Result) store.At
 		Requests:        store.RequestsOf(visit),
 		SamplerRevision: visit.SamplerRevision,
 		Identity:        visit.Settings.Identity,
+		SlowedTo:        visit.SlowedTo,
 	}
 }

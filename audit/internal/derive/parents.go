@@ -26,6 +26,7 @@ func CopyOfSource(ctx context.Context, activity string, source finding.Source) P
 			Wave:                   wave,
 			SourceSamplerRevisions: wave.Provenance.SamplerRevisions,
 			SourceIdentities:       wave.Provenance.Identities,
+			SourceSlowdown:         wave.Provenance.Slowdown,
 			SourceOutdatedSites:    wave.Provenance.OutdatedSites,
 		},
 		Entries: parent.entries(ctx),

@@ -25,7 +25,7 @@ type Request struct {
 	Post        []byte      // a body makes it a POST
 	Limit       int64       // the most bytes to read, if fewer than the crawl's limit
 	NoRedirects bool        // a redirect is the final reply
-	// MadeUp is the fetch of the made-up path. A redirect to any address that it passed through is not followed.
+	// MadeUp is the fetch of the made-up path. A redirect to any URL that it passed through is not followed.
 	MadeUp *evidence.Fetch
 	// Until is given the body so far. When it returns true, reading stops and the body counts as whole.
 	Until func(body []byte) bool
@@ -57,11 +57,11 @@ func (c *call) run() {
 		return
 	}
 
-	// The transport and the redirect policy record their own errors, so this one is an address that did not parse.
+	// The transport and the redirect policy record their own errors, so this one is a URL that did not parse.
 	if last := fetch.Last(); last != nil {
-		c.giveUp(last.URL, finding.Redirects, errors.New("a redirect leads to no valid address"))
+		c.giveUp(last.URL, finding.Redirects, errors.New("a redirect leads to no valid URL"))
 	} else {
-		c.giveUp(c.request.URL, finding.Policy, errors.New("not a valid address"))
+		c.giveUp(c.request.URL, finding.Policy, errors.New("not a valid URL"))
 	}
 }
 
@@ -167,16 +167,16 @@ func (c *call) checkRedirect(next *http.Request, via []*http.Request) error {
 	return nil
 }
 
-// giveUp records and logs that the call ends at an address that is not requested.
-func (c *call) giveUp(address string, reason finding.Reason, cause error) {
-	c.session.log.Debug("request not sent", "purpose", c.request.Purpose, "url", address, "reason", reason, "error", cause)
-	c.recording.fail(address, reason, cause)
+// giveUp records and logs that the call ends at a URL that is not requested.
+func (c *call) giveUp(location string, reason finding.Reason, cause error) {
+	c.session.log.Debug("request not sent", "purpose", c.request.Purpose, "url", location, "reason", reason, "error", cause)
+	c.recording.fail(location, reason, cause)
 }
 
-// passedThrough reports whether a fetch requested an address on its way to a final reply.
-func passedThrough(fetch *evidence.Fetch, address string) bool {
+// passedThrough reports whether a fetch requested a URL on its way to a final reply.
+func passedThrough(fetch *evidence.Fetch, location string) bool {
 	if fetch.Final() == nil {
 		return false
 	}
-	return slices.ContainsFunc(fetch.Hops, func(hop *evidence.Exchange) bool { return hop.URL == address })
+	return slices.ContainsFunc(fetch.Hops, func(hop *evidence.Exchange) bool { return hop.URL == location })
 }

@@ -65,6 +65,7 @@ type Client struct {
 	options      Options
 	log          *slog.Logger
 	slots        *slotPool
+	load         *loadMonitor
 	connectivity *connectivityMonitor
 	ownAddresses *addressWatch
 }
@@ -87,6 +88,7 @@ func NewClient(options Options) *Client {
 	if c.log == nil {
 		c.log = slog.New(slog.DiscardHandler)
 	}
+	c.load = &loadMonitor{workers: c.slots.workers, log: c.log}
 	c.connectivity = &connectivityMonitor{
 		contact:        c.contact,
 		assumeOnline:   options.AssumeOnline,

@@ -45,11 +45,31 @@ func (p *pacer) wait(ctx context.Context, delay time.Duration) error {
 			return nil
 		}
 
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(remaining):
+		wait := func() error { return sleep(ctx, remaining) }
+		var err error
+		if p.isPaused() {
+			err = p.slot.sitOut(ctx, wait)
+		} else {
+			err = wait()
 		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// isPaused reports whether the site, or another on its address, has asked us to wait.
+func (p *pacer) isPaused() bool {
+	return time.Now().Before(p.pausedUntil) || p.slot.address.throttle.isPaused()
+}
+
+// sleep returns after a while, or with the context's error as soon as that ends.
+func sleep(ctx context.Context, duration time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(duration):
+		return nil
 	}
 }
 
@@ -79,6 +99,12 @@ func (t *throttle) backOff(pause time.Duration) {
 		t.pausedUntil = until
 	}
 	t.slowdown = min(t.slowdown+slowdownStep, maxSlowdown)
+}
+
+func (t *throttle) isPaused() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return time.Now().Before(t.pausedUntil)
 }
 
 // speedUp takes a little off the slowdown.

@@ -28,7 +28,7 @@ func (s *Session) tryHopAndReconnect(outgoing *http.Request, request Request) (*
 		return hop, err
 	}
 
-	s.log.Debug("connection may have been stale, sending the request again", "url", outgoing.URL)
+	s.log.Debug("connection may have been stale, sending the request again", "url", outgoing.URL.String())
 	s.budget.timeSpent = timeBefore
 	if hop != nil {
 		s.budget.spendBytes(int64(len(hop.Body)))

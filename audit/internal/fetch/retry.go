@@ -14,13 +14,13 @@ const (
 	// The pauses after a reply with no Retry-After. That for a 503 is shorter, since most are no rate limit.
 	rateLimitPause   = 5 * time.Second
 	unavailablePause = 2 * time.Second
-	maxRetryAfter    = 30 * time.Second
 
 	// When this many requests in a row have ended with 503, the site is down, and waiting to retry more is of no use.
 	maxUnavailableInARow = 3
 )
 
 // sendWithRetry sends one hop and, after a rate limit or a 503, pauses and sends it once more.
+// If the site asks for a longer pause than we make, its first reply stands.
 func (c *call) sendWithRetry(outgoing *http.Request) (*evidence.Exchange, error) {
 	s := c.session
 	first, err := c.sendAndRecord(outgoing)
@@ -28,13 +28,16 @@ func (c *call) sendWithRetry(outgoing *http.Request) (*evidence.Exchange, error)
 		return first, err
 	}
 
+	var paused bool
 	switch {
 	case s.isRateLimit(first):
-		s.pauseForRateLimit(first, c.request)
+		paused = s.pauseForRateLimit(first, c.request)
 	case s.isUnavailable(first) && s.unavailableInARow < maxUnavailableInARow:
-		s.pauseSite(first, unavailablePause)
+		paused = s.pauseSite(first, unavailablePause)
 	default:
 		s.noteLastReply(first, c.request)
+	}
+	if !paused {
 		return first, nil
 	}
 
@@ -80,30 +83,46 @@ func (s *Session) noteLastReply(hop *evidence.Exchange, request Request) {
 }
 
 // pauseForRateLimit pauses and slows every site on the address, unless the limit may be meant for one agent.
-func (s *Session) pauseForRateLimit(hop *evidence.Exchange, request Request) {
+// It reports whether it made the pause that the reply asks for. If not, the site gets no more requests.
+func (s *Session) pauseForRateLimit(hop *evidence.Exchange, request Request) bool {
 	if request.ServedToBrowser {
-		s.pauseSite(hop, rateLimitPause)
-		return
+		return s.pauseSite(hop, rateLimitPause)
 	}
 
 	pause := retryAfter(hop.Header.Get("Retry-After"), time.Now(), rateLimitPause)
+	if !s.budget.spendPause(pause) {
+		s.log.Debug("rate limited for longer than we wait, leaving the site", "url", hop.URL, "pause", pause)
+		s.budget.toldToLeave = true
+		s.pacer.backOff(rateLimitPause)
+		return false
+	}
+
 	s.log.Debug("rate limited, pausing the address", "url", hop.URL, "pause", pause)
 	s.pacer.backOff(pause)
+	return true
 }
 
-// pauseSite pauses this site alone, for as long as a reply asks or else for the usual time.
-func (s *Session) pauseSite(hop *evidence.Exchange, usual time.Duration) {
+// pauseSite pauses this site alone, for as long as a reply asks or else for the usual time. It reports whether it did.
+func (s *Session) pauseSite(hop *evidence.Exchange, usual time.Duration) bool {
 	pause := retryAfter(hop.Header.Get("Retry-After"), time.Now(), usual)
+	if !s.budget.spendPause(pause) {
+		s.log.Debug("site is busy for longer than we wait", "url", hop.URL, "status", hop.Status, "pause", pause)
+		return false
+	}
+
 	s.log.Debug("site is busy, pausing it", "url", hop.URL, "status", hop.Status, "pause", pause)
 	s.pacer.pauseSite(pause)
+	return true
 }
 
-// retryAfter returns the pause that a Retry-After header asks for, in seconds or as a date, up to our limit.
+// retryAfter returns the pause that a Retry-After header asks for, in seconds or as a date, up to a day.
 // If the header says neither, it returns the usual pause.
 func retryAfter(header string, now time.Time, usual time.Duration) time.Duration {
+	const day = 24 * time.Hour
+
 	seconds, err := strconv.ParseFloat(header, 64)
 	if err == nil && seconds >= 0 {
-		seconds = min(seconds, maxRetryAfter.Seconds()) // before the conversion, which could overflow
+		seconds = min(seconds, day.Seconds()) // before the conversion, which could overflow
 		return time.Duration(seconds * float64(time.Second))
 	}
 
@@ -111,5 +130,5 @@ func retryAfter(header string, now time.Time, usual time.Duration) time.Duration
 	if err != nil {
 		return usual
 	}
-	return min(max(0, date.Sub(now)), maxRetryAfter)
+	return min(max(0, date.Sub(now)), day)
 }

@@ -20,14 +20,16 @@ type Session struct {
 	log          *slog.Logger
 	maxRedirects int
 
-	robots   robotsCache
-	budget   *budget
-	pacer    *pacer
-	sender   *sender
-	faults   *faultTracker
-	recorder *recorder
+	robots     robotsCache
+	budget     *budget
+	pacer      *pacer
+	sender     *sender
+	faults     *faultTracker
+	recorder   *recorder
+	linkTester *linkTester
 
-	unavailableInARow int // the requests that ended with 503
+	unavailableInARow int           // the requests that ended with 503
+	lastOwnDelay      time.Duration // during the last request that was sent
 }
 
 // Open waits until another site may be crawled, and returns its session, which must be closed.
@@ -37,6 +39,7 @@ func (c *Client) Open(ctx context.Context, visit *evidence.Visit, replies *reply
 		return nil, err
 	}
 
+	c.load.addSession()
 	faults := &faultTracker{
 		ctx:          ctx,
 		site:         visit.Entry.Key,
@@ -54,6 +57,7 @@ func (c *Client) Open(ctx context.Context, visit *evidence.Visit, replies *reply
 		sender:       newSender(c, faults),
 		faults:       faults,
 		recorder:     &recorder{visit: visit, replies: replies},
+		linkTester:   newLinkTester(c),
 	}, nil
 }
 
@@ -61,6 +65,7 @@ func (c *Client) Open(ctx context.Context, visit *evidence.Visit, replies *reply
 func (s *Session) Close() {
 	s.sender.close()
 	s.pacer.slot.release()
+	s.client.load.removeSession()
 }
 
 // Do sends a request, follows its redirects, and adds the fetch to the visit. What goes wrong is in the fetch.
@@ -111,7 +116,11 @@ func (s *Session) NoteUnanswered() { s.faults.noteUnanswered() }
 
 // Await returns once the host policy, robots.txt, the budget and pacing all allow a request for
 // target, or returns why they do not. It is for a request that the browser sends.
-func (s *Session) Await(target *url.URL) error { return s.await(target, true) }
+func (s *Session) Await(target *url.URL) error {
+	s.pacer.slot.keepsWorker = true
+	defer func() { s.pacer.slot.keepsWorker = false }()
+	return s.await(target, true)
+}
 
 // CountRequest counts a request, ours or the browser's, towards pacing and the budget.
 func (s *Session) CountRequest() {
@@ -150,6 +159,11 @@ func (s *Session) await(target *url.URL, obeyRobots bool) error {
 			return err
 		}
 	}
+
+	s.noteSlowdown()
+	if err := s.pacer.slot.giveWay(s.ctx); err != nil {
+		return err
+	}
 	return s.pacer.wait(s.ctx, delay)
 }
 
@@ -159,29 +173,36 @@ func (s *Session) sendHop(outgoing *http.Request, request Request) (*evidence.Ex
 	timeBefore := s.budget.timeSpent
 	s.faults.forgetPause()
 
-	hop, err := s.tryHopAndReconnect(outgoing, request)
+	hop, err := s.tryUntilCalm(outgoing, request)
 	if !s.faults.wasHeldUpByUs(err) {
 		return hop, err
 	}
 
-	s.log.Debug("request held up on our side, sending it again", "url", outgoing.URL)
+	s.log.Debug("request held up on our side, sending it again", "url", outgoing.URL.String())
 	s.budget.timeSpent = timeBefore
-	return s.tryHopAndReconnect(outgoing, request)
+	return s.tryUntilCalm(outgoing, request)
 }
 
+// tryHop sends a request once the rules allow it.
 func (s *Session) tryHop(outgoing *http.Request, request Request) (*evidence.Exchange, error) {
 	if err := s.await(outgoing.URL, request.Purpose != evidence.ForRobots); err != nil {
-		s.log.Debug("request not sent", "purpose", request.Purpose, "url", outgoing.URL, "reason", FailureOf(err), "error", err)
+		s.log.Debug("request not sent", "purpose", request.Purpose, "url", outgoing.URL.String(), "reason", FailureOf(err), "error", err)
 		s.faults.noteFailure(err)
 		return nil, err
 	}
 
+	endWatch := s.watch(outgoing.URL, request.Purpose)
 	began := time.Now()
-	hop, err := s.sender.exchange(s.ctx, outgoing, request)
+	hop, err := s.sender.exchange(s.linkTester.timeConnection(s.ctx, outgoing.URL), outgoing, request)
 	elapsed := time.Since(began)
+	disturbance := endWatch()
+	s.lastOwnDelay = disturbance.OwnDelay
+	if hop != nil {
+		hop.Disturbed = disturbance.Spoils(hop.TTFB)
+	}
 
 	s.CountRequest()
-	s.budget.timeSpent += elapsed
+	s.budget.timeSpent += max(0, elapsed-disturbance.OwnDelay)
 	s.faults.detectPause(began)
 	s.logRequest(outgoing, request, hop, elapsed, err)
 
@@ -195,7 +216,7 @@ func (s *Session) tryHop(outgoing *http.Request, request Request) (*evidence.Exc
 
 // logRequest logs a request that was sent. One whose body broke off has both a reply and an error.
 func (s *Session) logRequest(outgoing *http.Request, request Request, hop *evidence.Exchange, elapsed time.Duration, err error) {
-	attributes := []any{"purpose", request.Purpose, "method", outgoing.Method, "url", outgoing.URL}
+	attributes := []any{"purpose", request.Purpose, "method", outgoing.Method, "url", outgoing.URL.String()}
 	if request.Purpose == evidence.ForAccess {
 		attributes = append(attributes, "agent", request.Topic)
 	}

@@ -15,6 +15,7 @@ type workerPool struct {
 
 	mu       sync.Mutex
 	limit    int
+	lowest   int // that the limit has been lowered to, or 0
 	busy     int // above the limit after that is lowered, until enough sites have given way
 	resuming waitList
 	starting waitList
@@ -103,6 +104,9 @@ func (p *workerPool) lowerLimit() bool {
 		return false
 	}
 	p.limit = max(minWorkers, p.busy/2)
+	if p.lowest == 0 || p.limit < p.lowest {
+		p.lowest = p.limit
+	}
 	return true
 }
 
@@ -114,6 +118,14 @@ func (p *workerPool) raiseLimit() {
 	step := max(1, p.limit/8)
 	p.limit = min(p.ceiling, p.limit+step)
 	p.grant()
+}
+
+// SlowedTo returns the fewest sites at once to which our own load has held the client, or 0 if it never has.
+func (c *Client) SlowedTo() int {
+	workers := c.slots.workers
+	workers.mu.Lock()
+	defer workers.mu.Unlock()
+	return workers.lowest
 }
 
 // loweredLimit returns the limit, or 0 if that is at the ceiling.

@@ -27,6 +27,7 @@ type Attempt struct {
 
 	SamplerRevision int              // of the sampler that drew the pages; 0 if the visit does not say
 	Identity        finding.Identity // as whom and from where the visit was made
+	SlowedTo        int              // the fewest sites at once to which our own load held the crawl; 0 if it did not
 }
 
 // aliasOf returns the key of the other host that the site leads to, or "" if there is none.

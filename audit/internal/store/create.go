@@ -115,6 +115,7 @@ func (b *batch) addWave(wave Wave) {
 	wave.Collected = nil
 	wave.Provenance.SamplerRevisions = nil
 	wave.Provenance.Identities = nil
+	wave.Provenance.Slowdown = finding.Slowdown{}
 	wave.Provenance.OutdatedSites = 0
 	b.add("wave", b.json(wave))
 }

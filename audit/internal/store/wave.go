@@ -19,6 +19,8 @@ type Wave struct {
 	SourceSamplerRevisions []int `json:"source_sampler_revisions,omitempty"`
 	// SourceIdentities are that dataset's too, and stand for the attempts that were copied from it.
 	SourceIdentities []finding.IdentityCount `json:"source_identities,omitempty"`
+	// SourceSlowdown is that dataset's too.
+	SourceSlowdown finding.Slowdown `json:"source_slowdown,omitzero"`
 	// SourceOutdatedSites is that dataset's count of sites with outdated findings.
 	SourceOutdatedSites int `json:"source_outdated_sites,omitempty"`
 }
@@ -48,6 +50,10 @@ func (db *DB) load(ctx context.Context, set int) error {
 		return err
 	}
 	wave.Provenance.Identities, err = db.countIdentities(ctx, wave)
+	if err != nil {
+		return err
+	}
+	wave.Provenance.Slowdown, err = db.sumSlowdowns(ctx, wave)
 	if err != nil {
 		return err
 	}
