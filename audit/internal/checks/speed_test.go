@@ -11,6 +11,7 @@ import (
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
 )
 
 // randomText is n letters from the 26 that begin at first, in words of five. It shares no shingle with that of another seed.
@@ -122,5 +123,55 @@ func TestWhatTheBrowserCouldNotSeeIsASkip(t *testing.T) {
 	f := findingOf(t, endless, "perf.weight")
 	if f.Status != finding.Fail || f.Confidence != finding.Medium || f.Evidence != "id:render" {
 		t.Errorf("a page that was cut for its weight gives %+v", f)
+	}
+}
+
+func TestTheFastestTimeCountsIfAnyWasCalm(t *testing.T) {
+	type ask struct {
+		status    int
+		ms        time.Duration
+		disturbed bool
+	}
+	for name, c := range map[string]struct {
+		asks []ask
+		want string
+	}{
+		"slow once":             {[]ask{{200, 2000, false}, {200, 90, false}}, "pass=90"},
+		"slow twice":            {[]ask{{200, 1000, false}, {200, 2000, false}}, "warn=1000"},
+		"slow when calm":        {[]ask{{200, 2500, true}, {200, 2600, false}}, "fail=2500"},
+		"never calm":            {[]ask{{200, 2500, true}, {200, 900, true}}, "skip/overloaded"},
+		"fast though disturbed": {[]ask{{200, 700, true}}, "pass=700"},
+		"a quick error":         {[]ask{{200, 2000, false}, {503, 10, false}}, "fail=2000"},
+		"a calm redirect":       {[]ask{{200, 2000, true}, {302, 10, false}}, "skip/overloaded"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			visit := visitOf(finding.Publisher)
+			purpose := evidence.ForHome
+			for _, a := range c.asks {
+				fetch := served(purpose, "", "/", a.status, "<p>Hello")
+				fetch.Last().TTFB = a.ms * time.Millisecond
+				fetch.Last().Disturbed = a.disturbed
+				visit.Fetches = append(visit.Fetches, fetch)
+				purpose = evidence.ForTiming
+			}
+
+			expect(t, visit, "perf.ttfb", c.want)
+			if c.want == "skip/overloaded" && !Builtin().Run(visit, &reply.Cache{}, nil).Transient {
+				t.Error("--retry would not try the site again")
+			}
+		})
+	}
+}
+
+func TestADisturbedLoadIsNotSlow(t *testing.T) {
+	text := randomText(1, 600, 'a', " ")
+	visit := rendered(text, text, func(r *evidence.Render) { r.Disturbed = true })
+	expect(t, visit, "perf.render", "pass=1000")
+
+	visit.Render.Load = 7 * time.Second
+	expect(t, visit, "perf.render", "skip/overloaded")
+	expect(t, visit, "perf.weight", "pass=1000")
+	if !Builtin().Run(visit, &reply.Cache{}, nil).Transient {
+		t.Error("--retry would not try the site again")
 	}
 }

@@ -1,0 +1,191 @@
+package fetch
+
+import (
+	"log/slog"
+	"net/http"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/audit/internal/evidence"
+)
+
+// slowPages answers robots.txt at once, and anything else after a delay.
+func slowPages(delay time.Duration) http.HandlerFunc {
+	return func(_ http.ResponseWriter, r *http.Request) {
+		if r.URL.Path != "/robots.txt" {
+			_ = sleep(r.Context(), delay)
+		}
+	}
+}
+
+func TestSlowAndDistantSitesAreNotOurLoad(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const sites = 32
+		web, client := simulate(t, sites, slowPages(2500*time.Millisecond))
+
+		visits := crawlSimulated(t, client, sites, func(s *Session, origin string) {
+			getHome(s, origin)
+			for range 20 {
+				get(s, origin+"/page")
+			}
+		})
+
+		for _, visit := range visits {
+			home := visit.Find(evidence.ForHome, "").Last()
+			if home.Disturbed || visit.SlowedTo != 0 {
+				t.Fatalf("disturbed: %v, slowed to %d", home.Disturbed, visit.SlowedTo)
+			}
+		}
+		if perSite := web.connections.Load() / sites; perSite < 2 || perSite > 8 {
+			t.Errorf("a site got %d connections, want a few link tests", perSite)
+		}
+	})
+}
+
+func TestAQueueOnOurLinkSlowsTheSitesInFlightUntilItEnds(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const sites = 32
+		var inFlight atomic.Int64
+		web, client := simulate(t, sites, slowPages(0))
+
+		go func() {
+			time.Sleep(700 * time.Millisecond) // each site has connected, and has just asked for its home page
+			web.setQueueing(time.Second)
+			time.Sleep(20 * time.Second)
+			if got := inFlight.Load(); got != sites {
+				t.Errorf("%d visits are open", got)
+			}
+			client.slots.workers.mu.Lock()
+			if got := client.slots.workers.busy; got != minWorkers {
+				t.Errorf("%d sites are at work on a congested link", got)
+			}
+			client.slots.workers.mu.Unlock()
+			web.setQueueing(0)
+		}()
+		visits := crawlSimulated(t, client, sites, func(s *Session, origin string) {
+			inFlight.Add(1)
+			defer inFlight.Add(-1)
+			for range 5 {
+				get(s, origin+"/page")
+			}
+			getHome(s, origin)
+			for range 80 {
+				get(s, origin+"/page")
+			}
+		})
+
+		disturbed := 0
+		for _, visit := range visits {
+			home := visit.Find(evidence.ForHome, "").Last()
+			if home.TTFB > evidence.SlowFirstByte && !home.Disturbed {
+				t.Errorf("%s took %v, and that is held against it", visit.Entry.Key, home.TTFB)
+			}
+			if home.Disturbed {
+				disturbed++
+			}
+			if visit.SlowedTo == 0 {
+				t.Errorf("%s does not record the slowdown", visit.Entry.Key)
+			}
+		}
+		if disturbed == 0 || client.SlowedTo() != minWorkers || client.slots.workers.loweredLimit() != 0 {
+			t.Errorf("%d disturbed, slowed to %d, and still held to %d", disturbed, client.SlowedTo(), client.slots.workers.loweredLimit())
+		}
+	})
+}
+
+func TestATimeoutInOurOwnQueueIsNotTheSites(t *testing.T) {
+	for name, c := range map[string]struct {
+		lasts time.Duration
+		want  finding.Reason
+	}{
+		"the queue ends":       {lasts: 12 * time.Second, want: ""},
+		"the queue never ends": {lasts: 10 * time.Minute, want: finding.Overloaded},
+	} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				ends := time.Now().Add(c.lasts)
+				_, client := simulate(t, 4, func(_ http.ResponseWriter, r *http.Request) {
+					if r.URL.Path == "/page" && time.Now().Before(ends) {
+						<-r.Context().Done()
+					}
+				})
+				go func() {
+					for time.Now().Before(ends) {
+						client.load.link.add(linkResult{address: "one", late: true, at: time.Now()})
+						client.load.link.add(linkResult{address: "another", late: true, at: time.Now()})
+						time.Sleep(time.Second)
+					}
+				}()
+
+				crawlSimulated(t, client, 1, func(s *Session, origin string) {
+					if got := get(s, origin+"/page").Failure; got != c.want {
+						t.Errorf("the failure is %q", got)
+					}
+				})
+			})
+		})
+	}
+}
+
+func TestASiteGetsNoLinkTestBeforeItsRobotsTxtIsRead(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		web, client := simulate(t, 1, func(http.ResponseWriter, *http.Request) { time.Sleep(3 * time.Second) })
+		crawlSimulated(t, client, 1, func(s *Session, origin string) { s.Robots(origin) })
+
+		if got := web.connections.Load(); got != 1 {
+			t.Errorf("%d connections", got)
+		}
+	})
+}
+
+func TestOneLateAddressIsNoCongestion(t *testing.T) {
+	now := time.Now()
+	var link linkMonitor
+	for range 5 {
+		link.add(linkResult{address: "one", late: true, at: now})
+	}
+	if link.isCongested(now) {
+		t.Error("one address is taken for our link")
+	}
+
+	link.add(linkResult{address: "another", late: true, at: now})
+	if !link.isCongested(now) || link.isCongested(now.Add(2*linkTestLifetime)) {
+		t.Error("two late addresses must be congestion, for a while")
+	}
+}
+
+func TestLastingLagSlowsTheCrawlAndOnePauseDoesNot(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		workers := newWorkerPool(64)
+		workers.busy = 64
+		m := &loadMonitor{workers: workers, log: slog.New(slog.DiscardHandler), measuredAt: time.Now()}
+		measure := func(times int, lag time.Duration) {
+			for range times {
+				time.Sleep(lagInterval + lag)
+				m.measure(time.Now())
+			}
+		}
+
+		time.Sleep(lagInterval + 3*time.Second)
+		if got := m.ownDelay(); got != 3*time.Second {
+			t.Errorf("straight after a pause of 3 s, our delay is %v", got)
+		}
+		m.measure(time.Now())
+		measure(100, 10*time.Millisecond)
+		if m.ownDelay() != 3*time.Second || workers.loweredLimit() != 0 {
+			t.Errorf("after the pause, our delay is %v and the limit %d", m.ownDelay(), workers.loweredLimit())
+		}
+
+		measure(30, 300*time.Millisecond)
+		if got := workers.loweredLimit(); got != 32 {
+			t.Errorf("the limit is %d, want one halving until the sites have given way", got)
+		}
+		measure(200, 0)
+		if got := workers.loweredLimit(); got != 0 {
+			t.Errorf("the limit stays at %d", got)
+		}
+	})
+}
