@@ -34,9 +34,6 @@ func retime(live liveFetcher, first timing, slow time.Duration, measure func() (
 			return
 		}
 		fastest = min(fastest, again.took)
-		if fastest <= slow {
-			return
-		}
 	}
 }
 

@@ -34,14 +34,13 @@ func TestHowOftenTheHomePageIsTimedAgain(t *testing.T) {
 		calm         bool
 		want         int
 	}{
-		"fast":                   {first: fast, calm: true, want: 0},
-		"slow":                   {first: slow, again: slow, calm: true, want: 1},
-		"disturbed once":         {first: slowDisturbed, again: slow, calm: true, want: 1},
-		"disturbed every time":   {first: slowDisturbed, again: slowDisturbed, calm: true, want: maxRetimings},
-		"fast though disturbed":  {first: fastDisturbed, again: slowDisturbed, calm: true, want: 1},
-		"fast and never calm":    {first: fastDisturbed, want: 0},
-		"slow and never calm":    {first: slowDisturbed, again: slowDisturbed, want: 1},
-		"fast at the second try": {first: slowDisturbed, again: fastDisturbed, calm: true, want: 1},
+		"fast":                  {first: fast, calm: true, want: 0},
+		"slow":                  {first: slow, again: slow, calm: true, want: 1},
+		"disturbed once":        {first: slowDisturbed, again: slow, calm: true, want: 1},
+		"disturbed every time":  {first: slowDisturbed, again: slowDisturbed, calm: true, want: maxRetimings},
+		"fast though disturbed": {first: fastDisturbed, again: fast, calm: true, want: 1},
+		"fast and never calm":   {first: fastDisturbed, want: 0},
+		"slow and never calm":   {first: slowDisturbed, again: slowDisturbed, want: 1},
 	} {
 		got := 0
 		retime(fixedLoad{calm: c.calm}, c.first, evidence.SlowFirstByte, func() (timing, bool) {

@@ -22,6 +22,8 @@ const (
 	raiseInterval = 500 * time.Millisecond
 
 	calmPeriod = 500 * time.Millisecond // without delay of our own, before we count as calm
+	// While the crawl is slowed, the sites that wait for calm go on this far apart. All at once, they would end it.
+	calmTurnInterval = 250 * time.Millisecond
 	// After this long without calm, nobody waits for it: the load is not the crawl's, and may never end.
 	maxWaitForCalm = time.Minute
 )
@@ -43,6 +45,7 @@ type loadMonitor struct {
 	delayedAt  time.Time     // the last measurement that found a delay
 	busyFor    time.Duration // since we were last calm
 	adjustedAt time.Time     // when the limit last moved
+	turnAt     time.Time     // when a site last went on after waiting for calm
 	loweredAt  time.Time
 }
 
@@ -155,16 +158,26 @@ func (m *loadMonitor) ownDelay() time.Duration {
 // awaitCalm waits until we are calm, and reports whether we are.
 func (m *loadMonitor) awaitCalm(ctx context.Context) bool {
 	for {
-		m.mu.Lock()
-		calm := m.isCalm(time.Now())
-		hopeless := m.busyFor >= maxWaitForCalm
-		m.mu.Unlock()
-
-		if calm || hopeless {
+		calm, mayGoOn := m.takeCalmTurn(time.Now())
+		if mayGoOn {
 			return calm
 		}
 		if sleep(ctx, lagInterval) != nil {
 			return false
 		}
 	}
+}
+
+func (m *loadMonitor) takeCalmTurn(now time.Time) (calm, mayGoOn bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+
+	if !m.isCalm(now) {
+		return false, m.busyFor >= maxWaitForCalm
+	}
+	if m.workers.loweredLimit() != 0 && now.Sub(m.turnAt) < calmTurnInterval {
+		return true, false
+	}
+	m.turnAt = now
+	return true, true
 }
