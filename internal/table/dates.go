@@ -25,6 +25,9 @@ func IsDateOrTime(cell string) bool { return dateOrTime.MatchString(cell) }
 
 // showDatesAsISO changes every date format of an open workbook, so that a date reads the same whoever saved it.
 func showDatesAsISO(book *excelize.File) error {
+	if !hasCellStyles(book) {
+		return nil
+	}
 	formatIDs := map[string]*int{}
 	for _, format := range []string{isoDate, isoDateTime} {
 		style, err := book.NewStyle(&excelize.Style{CustomNumFmt: &format})
@@ -51,6 +54,11 @@ func showDatesAsISO(book *excelize.File) error {
 		}
 	}
 	return nil
+}
+
+// hasCellStyles is false for the bare workbooks that some programs export, to which the library cannot add a style.
+func hasCellStyles(book *excelize.File) bool {
+	return book.Styles != nil && book.Styles.CellXfs != nil && len(book.Styles.CellXfs.Xf) > 0
 }
 
 // isoFormOfBuiltin returns the ISO format for one of the formats that ECMA-376 numbers, or "" if that shows no date.

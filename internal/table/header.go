@@ -45,11 +45,7 @@ func (t *Table) choose(candidates []candidate) error {
 	}
 	t.Header = best.header
 	t.Key = best.key
-	if t.rows == nil || best.keys == 0 {
-		return failure
-	}
-	// The caller meets any failure again when it reaches that row.
-	return nil
+	return failure
 }
 
 func (s shape) beats(other shape, sameSheet bool) bool {

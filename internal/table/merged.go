@@ -4,13 +4,9 @@ import (
 	"archive/zip"
 	"bufio"
 	"bytes"
-	"encoding/xml"
 	"errors"
 	"io"
-	"io/fs"
-	"path"
 	"regexp"
-	"strings"
 
 	"github.com/xuri/excelize/v2"
 )
@@ -70,37 +66,6 @@ func (m mergedCells) add(first, last string) error {
 		m[firstRow] = append(m[firstRow], mergedCell{column: column - 1, lastRow: lastRow})
 	}
 	return nil
-}
-
-// sheetPaths returns where in the archive each sheet is, by its name.
-func sheetPaths(archive *zip.Reader, book *excelize.File) (map[string]string, error) {
-	content, err := fs.ReadFile(archive, "xl/_rels/workbook.xml.rels")
-	if err != nil {
-		return nil, err
-	}
-	var parts struct {
-		Relationship []struct {
-			ID     string `xml:"Id,attr"`
-			Target string `xml:"Target,attr"`
-		}
-	}
-	if err := xml.Unmarshal(content, &parts); err != nil {
-		return nil, err
-	}
-
-	byID := map[string]string{}
-	for _, part := range parts.Relationship {
-		target, isAbsolute := strings.CutPrefix(part.Target, "/")
-		if !isAbsolute {
-			target = path.Join("xl", target)
-		}
-		byID[part.ID] = target
-	}
-	byName := map[string]string{}
-	for _, sheet := range book.WorkBook.Sheets.Sheet {
-		byName[sheet.Name] = byID[sheet.ID]
-	}
-	return byName, nil
 }
 
 // mergeFiller repeats each merged cell's text in its later rows.

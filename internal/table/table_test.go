@@ -173,3 +173,11 @@ func TestTextThatLooksTheSameIsTheSame(t *testing.T) {
 		}
 	}
 }
+
+func TestAnUnreadableFirstRowIsNotHiddenByAHeadingThatLooksLikeAKey(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "list")
+	must(t, os.WriteFile(path, []byte("site,x.test\na.test,K\xfcche"), 0o600))
+	if _, err := Open(path, sites); err == nil || !strings.Contains(err.Error(), "row 2: this is not UTF-8") {
+		t.Errorf("got %v", err)
+	}
+}

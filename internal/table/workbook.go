@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"iter"
 
 	"github.com/xuri/excelize/v2"
@@ -25,6 +26,10 @@ func (t *Table) sheetCandidates(name string, content *io.SectionReader) ([]candi
 	if err != nil {
 		return nil, unreadable(err)
 	}
+	notAWorkbook := badinput.Errorf("%s is a zip archive but no .xlsx workbook; unpack it, or save it as .xlsx or CSV", name)
+	if _, err := fs.Stat(archive, "_rels/.rels"); err != nil {
+		return nil, notAWorkbook
+	}
 	if unpacksBeyondLimit(archive) {
 		return nil, badinput.Errorf("%s unpacks to more than the limit of %d GiB; save it as CSV", name, maxFileBytes>>30)
 	}
@@ -37,7 +42,7 @@ func (t *Table) sheetCandidates(name string, content *io.SectionReader) ([]candi
 
 	sheets := book.GetSheetList()
 	if len(sheets) == 0 {
-		return nil, badinput.Errorf("%s is a zip archive but no .xlsx workbook; unpack it, or save it as .xlsx or CSV", name)
+		return nil, notAWorkbook
 	}
 	paths, err := sheetPaths(archive, book)
 	if err != nil {

@@ -1,6 +1,8 @@
 package table
 
 import (
+	"archive/zip"
+	"bytes"
 	"strings"
 	"testing"
 
@@ -61,4 +63,26 @@ func TestAMergedCellStandsInEachOfItsRows(t *testing.T) {
 		must(t, book.MergeCell("Sheet1", first, last))
 	}
 	wantRows(t, book, "2:site/cohort@0 4:a.test/news 5:b.test/news 7:c.test/news 8:d.test/")
+}
+
+func TestAWorkbookWithoutStylesIsRead(t *testing.T) {
+	book := excelize.NewFile()
+	must(t, book.SetCellValue("Sheet1", "A1", "a.test"))
+	whole, err := book.WriteToBuffer()
+	must(t, err)
+	archive, err := zip.NewReader(bytes.NewReader(whole.Bytes()), int64(whole.Len()))
+	must(t, err)
+
+	var bare strings.Builder
+	writer := zip.NewWriter(&bare)
+	for _, file := range archive.File {
+		if file.Name != "xl/styles.xml" {
+			must(t, writer.Copy(file))
+		}
+	}
+	must(t, writer.Close())
+
+	if got, err := read(t, bare.String(), sites); err != nil || strings.Join(got, " ") != "0:@0 1:a.test" {
+		t.Errorf("got %q, %v", got, err)
+	}
 }
