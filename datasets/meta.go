@@ -191,7 +191,7 @@ func (a *Author) normalise() error {
 		id := orcidPattern.FindStringSubmatch(a.ORCID)[1]
 		id = strings.ToUpper(id)
 		if !hasValidCheckDigit(id) {
-			return fmt.Errorf("orcid %q has a mistyped digit, since its last one does not match the others; copy it from orcid.org", a.ORCID)
+			return fmt.Errorf("orcid %q has a mistyped digit, as its check digit shows; copy it from orcid.org", a.ORCID)
 		}
 		a.ORCID = orcidPrefix + id
 	}

@@ -34,7 +34,7 @@ func addNetworkFlags(command *cobra.Command, options *audit.CrawlOptions) {
 	set.DurationVar(&options.Timeout, "timeout", options.Timeout, "longest wait for one request, body included")
 	set.StringVar(&options.Proxy, "proxy", "", "send requests through this http, https or socks5 proxy `URL`")
 	set.BoolVar(&options.AllowPrivate, "allow-private", false, "allow private, loopback and reserved addresses and names")
-	set.StringVar(&options.Chromium, "chromium", "", "the `PATH` of the browser for the render collector (default: an installed Chromium or Chrome)")
+	set.StringVar(&options.Chromium, "chromium", "", "the `PATH` of the browser for the render collector (default: one installed)")
 }
 
 // withReporting returns options that send a crawl's warnings and log to stderr.

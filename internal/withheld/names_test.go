@@ -7,7 +7,8 @@ import (
 
 func TestRedactionKnowsWhereANameEnds(t *testing.T) {
 	var r Names
-	for _, key := range []string{"shop.example", "xn--mnchen-3ya.example", "127.0.0.1:8080", "my_store.example", "_a.-b.example", "[::1]:81"} {
+	keys := []string{"shop.example", "xn--mnchen-3ya.example", "127.0.0.1:8080", "my_store.example", "_a.-b.example", "[::1]:81"}
+	for _, key := range keys {
 		r.withhold(key)
 	}
 	for _, key := range []string{"blog.shop.example", "shop.example.test", "tea_shop.example"} {

@@ -82,7 +82,9 @@ func TestScanPassesWhatOnlyLooksLikeAName(t *testing.T) {
 func TestScanPassesAnyRedactedText(t *testing.T) {
 	names := someNames()
 	scanner := names.Scanner(finding.Wave{})
-	pieces := []string{"shop.example", "My_Store.example", "münchen.example", "blog.", ".", "-", "_", " ", "a", "%2F", "%", ":8443", "的", "/"}
+	pieces := []string{
+		"shop.example", "My_Store.example", "münchen.example", "blog.", ".", "-", "_", " ", "a", "%2F", "%", ":8443", "的", "/",
+	}
 	draw := rand.New(rand.NewPCG(1, 2))
 	for range 20_000 {
 		text := ""
