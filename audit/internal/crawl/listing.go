@@ -9,6 +9,7 @@ import (
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
+	"github.com/sitewave-project/sitewave/internal/table"
 	"github.com/sitewave-project/sitewave/waves"
 )
 
@@ -31,7 +32,8 @@ func Entries(wave *waves.Wave) iter.Seq2[evidence.Entry, error] {
 }
 
 // Difference describes how a planned wave differs from one that was begun earlier, or returns "".
-// It names every setting that differs, or else the first site that does.
+// It names every setting that differs, or else the first site that does. Text is compared as [table.CleanText] spells it,
+// since a run of an earlier release may hold no-break spaces.
 func Difference(planned, begun Listing) (string, error) {
 	var differences []string
 	earlier := begun.settings()
@@ -54,8 +56,8 @@ type setting struct {
 // settings lists, in a fixed order, the settings that may not change once a wave is begun.
 func (l Listing) settings() []setting {
 	return []setting{
-		{name: "id", value: l.ID},
-		{name: "title", value: l.Title},
+		{name: "id", value: table.CleanText(l.ID)},
+		{name: "title", value: table.CleanText(l.Title)},
 		{name: "vertical", value: string(l.Vertical)},
 		{name: "contact", value: l.Contact},
 		{name: "pages_per_site", value: fmt.Sprint(l.PagesPerSite)},
@@ -118,9 +120,9 @@ func changedField(a, b evidence.Entry) string {
 	switch {
 	case a.Domain != b.Domain:
 		return "domain"
-	case a.Cohort != b.Cohort:
+	case table.CleanText(a.Cohort) != table.CleanText(b.Cohort):
 		return "cohort"
-	case !maps.Equal(a.Labels, b.Labels):
+	case !maps.Equal(a.Labels, b.Labels) && !maps.Equal(cleanLabels(a.Labels), cleanLabels(b.Labels)):
 		return "labels"
 	case a.Pinned != b.Pinned || !slices.Equal(a.Pages, b.Pages):
 		return "pinned pages"
@@ -128,4 +130,12 @@ func changedField(a, b evidence.Entry) string {
 		return "self_reported list"
 	}
 	return ""
+}
+
+func cleanLabels(labels map[string]string) map[string]string {
+	clean := map[string]string{}
+	for name, value := range labels {
+		clean[table.CleanText(name)] = table.CleanText(value)
+	}
+	return clean
 }
