@@ -155,19 +155,7 @@ func (m *loadMonitor) ownDelay() time.Duration {
 	return m.total + m.lagAt(time.Now())
 }
 
-// awaitCalm waits until we are calm, and reports whether we are.
-func (m *loadMonitor) awaitCalm(ctx context.Context) bool {
-	for {
-		calm, mayGoOn := m.takeCalmTurn(time.Now())
-		if mayGoOn {
-			return calm
-		}
-		if sleep(ctx, lagInterval) != nil {
-			return false
-		}
-	}
-}
-
+// takeCalmTurn reports whether we are calm, and whether a site that waits for that may go on.
 func (m *loadMonitor) takeCalmTurn(now time.Time) (calm, mayGoOn bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -176,6 +164,7 @@ func (m *loadMonitor) takeCalmTurn(now time.Time) (calm, mayGoOn bool) {
 		return false, m.busyFor >= maxWaitForCalm
 	}
 	if m.workers.loweredLimit() != 0 && now.Sub(m.turnAt) < calmTurnInterval {
+		m.adjustedAt = now // this calm comes of sites waiting, and is no reason to raise the limit
 		return true, false
 	}
 	m.turnAt = now

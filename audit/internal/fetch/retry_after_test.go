@@ -24,7 +24,8 @@ func TestARetryAfterIsHonouredWithoutAWorker(t *testing.T) {
 		retry := visits[0].Fetches[1].Last()
 		other := visits[1].Fetches[1].Last()
 		if retry.Status != http.StatusOK || !other.Started.Before(retry.Started) {
-			t.Errorf("the retry got %d after %v, and the other site waited %v", retry.Status, retry.Started.Sub(began), other.Started.Sub(began))
+			t.Errorf("the retry got %d after %v, and the other site waited %v",
+				retry.Status, retry.Started.Sub(began), other.Started.Sub(began))
 		}
 	})
 }

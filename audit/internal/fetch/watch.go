@@ -25,7 +25,19 @@ func (d Disturbance) Spoils(measured time.Duration) bool {
 }
 
 // AwaitCalm waits until our own delay is low, and reports whether it is. It gives up when that has been high for a minute.
-func (s *Session) AwaitCalm() bool { return s.client.load.awaitCalm(s.ctx) }
+func (s *Session) AwaitCalm() bool {
+	// The site gives way first. If it had to afterwards, the calm might be over by its next turn.
+	for s.pacer.slot.giveWay(s.ctx) == nil {
+		calm, mayGoOn := s.client.load.takeCalmTurn(time.Now())
+		if mayGoOn {
+			return calm
+		}
+		if sleep(s.ctx, lagInterval) != nil {
+			break
+		}
+	}
+	return false
+}
 
 // Watch begins to watch our own load while the browser loads target. The function that it returns must be called, once, to end that.
 func (s *Session) Watch(target *url.URL) (end func() Disturbance) {
