@@ -134,7 +134,7 @@ func TestMarkupNeverChangesADecision(t *testing.T) {
 		inside := someParts(4)
 		below := someParts(2)
 		render := func(m markup) string {
-			const layout = `<title>Flood</title>%s%s%s<h1%s>Flood</h1>%s%s%s`
+			const layout = `<title>Estuary</title>%s%s%s<h1%s>Flood</h1>%s%s%s`
 			within := strings.ReplaceAll(inside, "<h2>", "<h2"+m.headingID+">")
 			return fmt.Sprintf(layout, m.head, above, m.open, m.headingID, within, m.close, below)
 		}
