@@ -9,7 +9,7 @@ import (
 
 // phraseList finds any of many lower-case phrases in one pass over a lower-case text. Each phrase has two bytes or more.
 type phraseList struct {
-	byOpening [openings][]string
+	byOpening  [openings][]string
 	wholeWords bool
 }
 
