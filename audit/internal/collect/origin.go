@@ -56,7 +56,10 @@ func (v *visitor) findAnsweringOrigin() (string, finding.State) {
 			if replied && firstToReply == "" {
 				firstToReply = origin
 			}
-			if replied || !robotsFetch.NoConnection {
+			if robotsFetch.LookupFailed && !replied && firstToReply == "" {
+				return "", finding.Unreachable // the name may well exist, so its variant cannot stand in for it
+			}
+			if replied || !robotsFetch.NoConnection || robotsFetch.Failure == finding.DNS {
 				break // plain http is only for a host to which https cannot connect
 			}
 		}

@@ -17,7 +17,7 @@ func (c *Crawler) List(ctx context.Context, selection Selection, progress func(d
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 
-	tracker, err := newTracker(ctx, c.Run, selection, stop)
+	tracker, err := c.newTracker(ctx, selection, stop)
 	if err != nil {
 		return 0, err
 	}
@@ -33,27 +33,16 @@ func (c *Crawler) List(ctx context.Context, selection Selection, progress func(d
 	tracker.progress(0, tracker.total)
 	for tracker.done < tracker.total && ctx.Err() == nil {
 		doneBefore := tracker.done
-		hadReferenceHost := c.Client.HasReferenceHost()
 		c.pass(ctx, selection.Retry, tracker, recorder)
-
-		// A visit that failed before any host had answered was discarded, since the fault may have been ours.
-		// Once a host has answered, such a failure can be judged, so another pass is worthwhile even if this one stored nothing.
-		gainedReferenceHost := !hadReferenceHost && c.Client.HasReferenceHost()
-		if tracker.done == doneBefore && !gainedReferenceHost {
-			break
+		if tracker.done == doneBefore {
+			tracker.stopUnlessWorthRetrying()
 		}
 	}
 
 	if err := recorder.close(); err != nil {
 		return tracker.done, err
 	}
-	if err := context.Cause(ctx); err != nil {
-		return tracker.done, err
-	}
-	if tracker.done < tracker.total {
-		return tracker.done, tracker.lastDiscard
-	}
-	return tracker.done, nil
+	return tracker.done, context.Cause(ctx)
 }
 
 // pass goes through the list once, and returns when every visit that it began has ended.

@@ -10,12 +10,10 @@ import (
 	"github.com/sitewave-project/sitewave/audit/internal/store"
 )
 
-// outageStreak is how many sites in a row must fail while our network is down before the crawl ends.
-const outageStreak = 5
-
 // tracker knows which sites a crawl still has to store, and stops the crawl when the trouble is ours.
 type tracker struct {
 	total    int // the selected sites
+	client   *fetch.Client
 	stop     context.CancelCauseFunc
 	progress func(done, total int)
 
@@ -23,13 +21,13 @@ type tracker struct {
 	wanted        []bool // by position: selected, and not yet stored
 	done          int
 	discardStreak int   // visits that were discarded since a site was last stored
-	offlineStreak int   // those of them that failed while our network was down
+	awaitsProof   bool  // one of them failed when there was no reference host
 	lastDiscard   error // why a visit was last discarded, worded for the user
 }
 
-func newTracker(ctx context.Context, run *store.Writer, selection Selection, stop context.CancelCauseFunc) (*tracker, error) {
-	t := &tracker{wanted: make([]bool, run.Wave().Listed), stop: stop, progress: func(int, int) {}}
-	for task, err := range run.Tasks(ctx, selection.Retry) {
+func (c *Crawler) newTracker(ctx context.Context, selection Selection, stop context.CancelCauseFunc) (*tracker, error) {
+	t := &tracker{wanted: make([]bool, c.Run.Wave().Listed), client: c.Client, stop: stop, progress: func(int, int) {}}
+	for task, err := range c.Run.Tasks(ctx, selection.Retry) {
 		if err != nil {
 			return nil, err
 		}
@@ -56,7 +54,7 @@ func (t *tracker) record(task store.Task, err error) {
 	if err == nil {
 		t.wanted[task.Position] = false
 		t.discardStreak = 0
-		t.offlineStreak = 0
+		t.awaitsProof = false
 		t.done++
 		t.progress(t.done, t.total)
 		return
@@ -64,18 +62,37 @@ func (t *tracker) record(task store.Task, err error) {
 
 	t.discardStreak++
 	switch {
-	case errors.Is(err, fetch.ErrOffline):
-		t.lastDiscard = fmt.Errorf("our own network seems to be down: sites stopped answering, and %w", err)
-		t.offlineStreak++
-		if t.offlineStreak >= outageStreak {
-			t.stop(t.lastDiscard)
-		}
+	case errors.Is(err, fetch.ErrOurTrouble):
+		t.stop(err)
 	case errors.Is(err, fetch.ErrNoReferenceHost):
 		t.lastDiscard = fmt.Errorf("our own network may be down: every site was tried, and %w", err)
-	case errors.Is(err, errBug):
+		t.awaitsProof = true
+	case errors.Is(err, fetch.ErrOffline), errors.Is(err, errBug):
 		t.lastDiscard = err
 	default:
 		t.stop(err)
+	}
+}
+
+// stopUnlessWorthRetrying is called when every site that is left has been tried in vain. Those that
+// were held back for want of a reference host will get none, so the client is asked to judge them without.
+func (t *tracker) stopUnlessWorthRetrying() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+
+	if !t.awaitsProof {
+		t.stop(t.lastDiscard)
+		return
+	}
+	worthRetrying, err := t.client.AcceptUnproven()
+	switch {
+	case err != nil:
+		t.stop(err)
+	case worthRetrying:
+		t.discardStreak = 0
+		t.awaitsProof = false
+	default:
+		t.stop(t.lastDiscard)
 	}
 }
 
@@ -83,8 +100,14 @@ func (t *tracker) record(task store.Task, err error) {
 // Otherwise the queue would hand it the same sites for ever.
 func (t *tracker) stopIfAllFailed(left int) {
 	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.lastDiscard != nil && t.discardStreak >= 2*left {
-		t.stop(t.lastDiscard)
+	// A visit that is being answered may yet give the others their reference host.
+	if t.client.HasAnsweredVisit() {
+		t.discardStreak = 0
+	}
+	allFailed := t.lastDiscard != nil && t.discardStreak >= 2*left
+	t.mu.Unlock()
+
+	if allFailed {
+		t.stopUnlessWorthRetrying()
 	}
 }

@@ -28,7 +28,7 @@ func (c *Crawler) Work(ctx context.Context, wave *Queued, watcher Watcher) (int,
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 
-	tracker, err := newTracker(ctx, c.Run, Selection{}, stop)
+	tracker, err := c.newTracker(ctx, Selection{}, stop)
 	if err != nil {
 		return 0, err
 	}

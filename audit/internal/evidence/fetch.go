@@ -42,6 +42,8 @@ type Fetch struct {
 	Error     string `json:"error,omitempty"` // the failure in words
 	// NoConnection says that the failure came before a connection, with any TLS handshake, was established.
 	NoConnection bool `json:"no_connection,omitempty"`
+	// LookupFailed says that the resolver gave no answer for the host's name, not even that there is no such name.
+	LookupFailed bool `json:"lookup_failed,omitempty"`
 	// AsMadeUp says that the last hop redirects to the same URL as the made-up path did, so that URL was not requested again.
 	AsMadeUp bool `json:"as_made_up,omitempty"`
 }

@@ -118,7 +118,7 @@ func (c *call) RoundTrip(request *http.Request) (*http.Response, error) {
 }
 
 func (c *call) sendAndRecord(outgoing *http.Request) (*evidence.Exchange, error) {
-	hop, err := c.session.sendHop(outgoing, c.request)
+	hop, err := c.session.sendThroughOutages(outgoing, c.request)
 	if hop != nil {
 		size := c.recording.addHop(hop)
 		c.session.budget.spendBytes(size)

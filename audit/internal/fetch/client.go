@@ -52,11 +52,11 @@ type Options struct {
 	RootCAs      *x509.CertPool // nil for the system's
 	Resolver     Resolver       // nil for the system's
 	Dialer       Dialer         // nil for the system's
-	// AssumeOnline believes that sites are dead even when no host has answered to show that our network works.
+	// AssumeOnline takes a failure to be the site's even when nothing shows that our network works, or many sites fail alike.
 	AssumeOnline bool
-	// ReferenceHosts are origins that answered in an earlier crawl of the same run, so connectivity checks may ask them.
+	// ReferenceHosts are origins that answered in an earlier crawl of the same run, against which our network may be tested.
 	ReferenceHosts []string
-	// Logger gets a Debug line for each request and each connectivity check. Nil discards them.
+	// Logger gets a Debug line for each request and each contact with a reference host. Nil discards them.
 	Logger *slog.Logger
 }
 
@@ -67,6 +67,7 @@ type Client struct {
 	slots        *slotPool
 	load         *loadMonitor
 	connectivity *connectivityMonitor
+	names        *nameService
 	ownAddresses *addressWatch
 }
 
@@ -81,6 +82,7 @@ func NewClient(options Options) *Client {
 
 	c := &Client{
 		options:      options,
+		names:        newNameService(options.Resolver, options.Concurrency),
 		log:          options.Logger,
 		slots:        newSlotPool(options.Concurrency, options.PerIP),
 		ownAddresses: &addressWatch{list: net.InterfaceAddrs},
@@ -89,24 +91,15 @@ func NewClient(options Options) *Client {
 		c.log = slog.New(slog.DiscardHandler)
 	}
 	c.load = &loadMonitor{workers: c.slots.workers, log: c.log}
-	c.connectivity = &connectivityMonitor{
-		contact:        c.contact,
-		assumeOnline:   options.AssumeOnline,
-		earlierOrigins: options.ReferenceHosts,
-		log:            c.log,
-		silentSites:    map[string]bool{},
-	}
+	c.connectivity = newConnectivityMonitor(c)
 	return c
 }
 
 // Options returns the options that the client was made with.
 func (c *Client) Options() Options { return c.options }
 
-// HasReferenceHost reports whether any host has answered this client.
-func (c *Client) HasReferenceHost() bool { return c.connectivity.hasReferenceHost() }
-
 // Transport returns a new transport that obeys the host policy and the proxy, and nothing else:
-// no robots.txt, pacing or limits. It is for what a browser loads, and for connectivity checks.
+// no robots.txt, pacing or limits. It is for what a browser loads, and for contacts with reference hosts.
 func (c *Client) Transport() http.RoundTripper {
 	transport := c.newTransport(c.resolve)
 	transport.DisableKeepAlives = true

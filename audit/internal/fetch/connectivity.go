@@ -2,248 +2,309 @@ package fetch
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
-	"net/http"
 	"net/url"
-	"slices"
 	"sync"
 	"time"
 )
 
 const (
-	referenceHostsKept  = 16
-	referenceHostsAsked = 3 // in one check, of this crawl's and again of an earlier crawl's
-	// Failures within this time share one check, which bounds the traffic that reference hosts get.
-	checkInterval = 200 * time.Millisecond
-	// When this many sites fail with no reply from any host between them, a check
-	// needs a whole HTTP reply: a TLS handshake may succeed while nothing else does.
-	silentSitesForFullCheck = 3
-	// A check that takes longer than this may have waited for our own network to come back.
-	slowCheck = time.Second
+	// trafficWait is how long a failure waits for another site's traffic to show that our network works, which costs no request.
+	trafficWait = 300 * time.Millisecond
+	// A contact that takes longer than this may have waited for our own network to come back.
+	slowContact = time.Second
+	// pauseAfterFailedContact spares the reference hosts' budgets during an outage.
+	pauseAfterFailedContact = 250 * time.Millisecond
+
+	// A waiting failure looks for proof at intervals between these, the longer the older it is.
+	minProofInterval = 10 * time.Millisecond
+	maxProofInterval = 500 * time.Millisecond
 )
 
-// connectivityMonitor tells a site's silence from our own outage. After each request that gets no reply, it
-// checks whether a reference host, one that answered before, can still be reached. It is safe for concurrent use.
+// stage is a step of a request at which it can fail. Our network may fail at one stage and work at the others.
+type stage int
+
+const (
+	stageLookup      stage = iota // a name gave an address that the host policy allows
+	stageConnection               // a new connection was made
+	stageCertificate              // a new connection's certificate was valid
+	stageReply                    // a request got a reply
+	stageCount
+)
+
+// failure is a request that got no reply, and may be either the site's fault or ours.
+type failure struct {
+	target *url.URL
+	stage  stage
+	at     time.Time
+}
+
+// stageHistory is what is known of our own network at one stage.
+type stageHistory struct {
+	worked    time.Time // when the latest success began
+	disturbed time.Time // when a contact last failed, or was slow
+	testing   bool      // a contact is under way
+
+	// These describe the contacts that have failed since the latest success.
+	lastError   error
+	failedHosts map[string]bool
+}
+
+// connectivityMonitor tells a site's failure from our own. A failure is the site's once something that began after it
+// has passed the same stage: another site's request or, for want of one, a contact with a reference host. All the
+// failures that wait share that proof. It is safe for concurrent use.
 type connectivityMonitor struct {
-	contact        func(origin string, full bool) error
-	assumeOnline   bool
-	earlierOrigins []string // that answered an earlier crawl of the run
-	log            *slog.Logger
+	contact      func(ctx context.Context, origin *url.URL, stage stage) (connected bool, err error)
+	assumeOnline bool
+	patience     time.Duration // the longest outage that is ridden out
+	log          *slog.Logger
 
-	mu          sync.Mutex
-	hosts       []referenceHost // that answered this crawl, the latest last
-	checksRun   int
-	silentSites map[string]bool    // the sites that failed since the last reply from any host
-	latest      *connectivityCheck // the last that has begun
-	scheduled   *connectivityCheck // one that has not begun yet
+	mu             sync.Mutex
+	stages         [stageCount]stageHistory
+	references     referenceHosts
+	answeredVisits int // those under way that have had a reply
+	suspects       suspects
+	lenient        bool // no proof is to be expected any more; see [Client.AcceptUnproven]
 }
 
-// referenceHost is an origin that has answered. A site gives only one, since its origins tend to fail together.
-type referenceHost struct {
-	site   string
-	origin string
-}
-
-// connectivityCheck is one test of our own network. Its results may be read once done is closed.
-type connectivityCheck struct {
-	begins time.Time
-	done   chan struct{}
-
-	err  error // nil when our network works
-	slow bool  // it works now, but may not have when the check began
-}
-
-func (c *connectivityCheck) hasEnded() bool {
-	select {
-	case <-c.done:
-		return true
-	default:
-		return false
+func newConnectivityMonitor(c *Client) *connectivityMonitor {
+	return &connectivityMonitor{
+		contact:      c.contact,
+		assumeOnline: c.options.AssumeOnline,
+		patience:     2 * c.options.Limits.Timeout,
+		log:          c.log,
+		references:   earlierReferenceHosts(c.options),
 	}
 }
 
-func (m *connectivityMonitor) hasReferenceHost() bool {
+// noteSuccess notes that something which began at a time has passed some stages.
+func (m *connectivityMonitor) noteSuccess(began time.Time, stages ...stage) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return len(m.hosts) > 0
+	m.noteSuccessLocked(began, stages)
 }
 
-// noteReply notes that one of a site's origins has answered.
-func (m *connectivityMonitor) noteReply(site, origin string) {
+func (m *connectivityMonitor) noteSuccessLocked(began time.Time, stages []stage) {
+	for _, stage := range stages {
+		history := &m.stages[stage]
+		if began.After(history.worked) {
+			history.worked = began
+		}
+		history.lastError = nil
+		history.failedHosts = nil
+		m.suspects.clear(stage)
+	}
+}
+
+// connectionStages returns the stages that a new connection to an origin passes.
+func connectionStages(origin *url.URL) []stage {
+	if origin.Scheme == "https" {
+		return []stage{stageConnection, stageCertificate}
+	}
+	return []stage{stageConnection}
+}
+
+func (m *connectivityMonitor) addAnsweredVisits(change int) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.answeredVisits += change
+}
+
+func (m *connectivityMonitor) offer(reference *referenceHost) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.references.add(reference)
+}
+
+func (m *connectivityMonitor) withdraw(key string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.references.remove(key)
+}
+
+// canTest reports whether there is a host against which to test a stage. A site's own host may be nil.
+func (m *connectivityMonitor) canTest(stage stage, own *referenceHost) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.references.canTest(stage) || own.canTest(stage)
+}
+
+// referenceNames returns the names of the reference hosts, and that of a site's own host, which may be nil.
+func (m *connectivityMonitor) referenceNames(own *referenceHost) []string {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 
-	clear(m.silentSites)
-	if len(m.hosts) == 0 {
-		m.latest = nil // that check had no host of this crawl to ask, so later failures must not share its result
+	var names []string
+	for _, reference := range m.references {
+		names = append(names, reference.origin.Hostname())
+	}
+	if own != nil {
+		names = append(names, own.origin.Hostname())
+	}
+	return names
+}
+
+// inquiry is one failure's wait for proof that our network works.
+type inquiry struct {
+	failure
+	own           *referenceHost // the failing site's; nil if it has none
+	visitHasReply bool
+
+	// The monitor sets these.
+	outage bool  // our network was down or slow after the failure
+	err    error // why there is no proof
+}
+
+// awaitProof returns once our network has passed the failure's stage again, or there is no hope that it will.
+func (m *connectivityMonitor) awaitProof(ctx context.Context, q *inquiry) error {
+	for {
+		reference, done := m.advance(q)
+		if done {
+			return q.err
+		}
+		if reference != nil {
+			m.test(ctx, reference, q.stage)
+			continue
+		}
+
+		interval := min(max(time.Since(q.at)/10, minProofInterval), maxProofInterval)
+		if err := sleep(ctx, interval); err != nil {
+			return err
+		}
+	}
+}
+
+// advance ends an inquiry, or reserves a host for it to contact, or does neither if it must wait.
+func (m *connectivityMonitor) advance(q *inquiry) (reference *referenceHost, done bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+
+	history := &m.stages[q.stage]
+	q.outage = history.disturbed.After(q.at)
+	isDown := q.outage && history.lastError != nil
+	hasOtherHost := m.references.canTest(q.stage)
+	age := time.Since(q.at)
+
+	switch {
+	case history.worked.After(q.at):
+		return nil, true
+	case m.assumeOnline && !hasOtherHost:
+		return nil, true
+	case isDown && age > m.patience:
+		q.err = history.outageError(q.own)
+		return nil, true
+	case history.testing, age < trafficWait && m.hasOtherTraffic(q):
+		return nil, false
+	case isDown && time.Since(history.disturbed) < pauseAfterFailedContact:
+		return nil, false
+	case !hasOtherHost && !q.own.canTest(q.stage) && !isDown:
+		if !m.acceptsWithoutProof() {
+			q.err = ErrNoReferenceHost
+		}
+		return nil, true
 	}
 
-	if slices.ContainsFunc(m.hosts, func(known referenceHost) bool { return known.site == site }) {
+	// The site's own host comes last, since it may be what has failed.
+	reference = m.references.pick(q.stage)
+	if reference == nil && (isDown || !hasOtherHost) && q.own.canTest(q.stage) && q.own.isDue() {
+		reference = q.own
+	}
+	if reference != nil {
+		reference.inUse = true
+		history.testing = true
+	}
+	return reference, false
+}
+
+// hasOtherTraffic is called with the lock held.
+func (m *connectivityMonitor) hasOtherTraffic(q *inquiry) bool {
+	if q.visitHasReply {
+		return m.answeredVisits > 1
+	}
+	return m.answeredVisits > 0
+}
+
+// acceptsWithoutProof reports whether a recent reply must do, for want of any host to contact. The caller holds the lock.
+func (m *connectivityMonitor) acceptsWithoutProof() bool {
+	return m.lenient && time.Since(m.stages[stageReply].worked) < m.patience
+}
+
+// test contacts a host that was reserved for a stage, and notes what came of it.
+func (m *connectivityMonitor) test(ctx context.Context, reference *referenceHost, stage stage) {
+	began := time.Now()
+	connected, err := m.contact(ctx, reference.origin, stage)
+	elapsed := time.Since(began).Round(time.Millisecond)
+
+	if err == nil {
+		m.log.Debug("reference host answered", "origin", reference.origin.String(), "elapsed", elapsed)
+	} else {
+		m.log.Debug("reference host did not answer", "origin", reference.origin.String(), "elapsed", elapsed, "error", err)
+	}
+
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	history := &m.stages[stage]
+	history.testing = false
+	reference.noteContact(connected, err == nil)
+	if err != nil || elapsed > slowContact {
+		history.disturbed = time.Now()
+	}
+	if err != nil {
+		history.noteFailedContact(reference, err)
 		return
 	}
-	if len(m.hosts) == referenceHostsKept {
-		m.hosts = m.hosts[1:]
-	}
-	m.hosts = append(m.hosts, referenceHost{site: site, origin: origin})
+	m.noteSuccessLocked(began, append(connectionStages(reference.origin), stage))
 }
 
-// noteUnanswered notes that a site gave no reply, and returns the two checks that will say whose fault it was.
-// The first runs at about the moment of the failure, so that it catches a brief outage. The second begins after it.
-func (m *connectivityMonitor) noteUnanswered(site string) []*connectivityCheck {
+func (h *stageHistory) noteFailedContact(reference *referenceHost, err error) {
+	if h.failedHosts == nil {
+		h.failedHosts = map[string]bool{}
+	}
+	h.failedHosts[reference.key()] = true
+	h.lastError = withoutOurAddress(err)
+}
+
+// outageError returns the error that ends the crawl. If no host has failed but the
+// site's own, that may have shut us out, so the error only throws the visit away.
+func (h *stageHistory) outageError(own *referenceHost) error {
+	if errors.Is(h.lastError, ErrOurTrouble) {
+		return h.lastError
+	}
+
+	err := fmt.Errorf("our own network seems to be down: sites stopped answering, and %w (%s)", ErrOffline, h.lastError.Error())
+	if fault, ok := likenessOf(h.lastError); ok {
+		err = fmt.Errorf("%w. %s", err, fault.likelyCause)
+	}
+	if own != nil && len(h.failedHosts) == 1 && h.failedHosts[own.key()] {
+		return err
+	}
+	return ourError{cause: err}
+}
+
+// HasAnsweredVisit reports whether a visit that has had a reply is under way. Its site may yet become a reference host.
+func (c *Client) HasAnsweredVisit() bool {
+	m := c.connectivity
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.answeredVisits > 0
+}
+
+// AcceptUnproven is for when every site that is left has failed with no reference host to test the failure against.
+// If too many have failed alike, it returns the error that ends the crawl. Otherwise such failures are from here on
+// taken to be the sites' own, where that is the likelier, and it reports whether trying them again can store any.
+func (c *Client) AcceptUnproven() (worthRetrying bool, err error) {
+	m := c.connectivity
 	m.mu.Lock()
 	defer m.mu.Unlock()
 
-	if len(m.silentSites) < silentSitesForFullCheck {
-		m.silentSites[site] = true
+	if err := m.suspects.ourTrouble(); err != nil {
+		return false, err
 	}
-	if !m.hasRecentCheck() {
-		m.latest = m.schedule(0)
+	if m.lenient {
+		return false, nil
 	}
-	if m.scheduled == nil {
-		m.scheduled = m.schedule(checkInterval)
-	}
-	return []*connectivityCheck{m.latest, m.scheduled}
-}
-
-// hasRecentCheck reports whether a failure at this moment can share the latest check. The caller holds the lock.
-func (m *connectivityMonitor) hasRecentCheck() bool {
-	if m.latest == nil {
-		return false
-	}
-	return m.scheduled != nil || time.Since(m.latest.begins) <= checkInterval
-}
-
-// schedule returns a check that runs after a delay, on a goroutine of its own.
-func (m *connectivityMonitor) schedule(delay time.Duration) *connectivityCheck {
-	check := &connectivityCheck{begins: time.Now().Add(delay), done: make(chan struct{})}
-	time.AfterFunc(delay, func() {
-		defer close(check.done)
-
-		check.err = m.run(m.begin(check))
-		elapsed := time.Since(check.begins)
-		check.slow = elapsed > slowCheck
-
-		if check.err != nil {
-			m.log.Debug("connectivity check failed", "elapsed", elapsed.Round(time.Millisecond), "error", check.err)
-		} else {
-			m.log.Debug("connectivity check passed", "elapsed", elapsed.Round(time.Millisecond))
-		}
-	})
-	return check
-}
-
-// checkPlan is what one connectivity check is to do.
-type checkPlan struct {
-	origins []string // to try in order, until one is reached
-	full    bool     // a handshake is not enough
-	// noOtherSite says that no site has answered this crawl, or only the one that has now fallen silent.
-	noOtherSite bool
-}
-
-// begin marks a check as begun, and plans it from what is known at this moment.
-func (m *connectivityMonitor) begin(check *connectivityCheck) checkPlan {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-
-	if m.scheduled == check {
-		m.latest = check
-		m.scheduled = nil
-	}
-	m.checksRun++
-
-	var origins []string
-	for _, known := range pickInRotation(m.hosts, m.checksRun) {
-		origins = append(origins, known.origin)
-	}
-	origins = append(origins, pickInRotation(m.earlierOrigins, m.checksRun)...)
-
-	onlyHostIsSilent := len(m.hosts) == 1 && len(m.silentSites) == 1 && m.silentSites[m.hosts[0].site]
-	return checkPlan{
-		origins:     origins,
-		full:        len(m.silentSites) >= silentSitesForFullCheck,
-		noOtherSite: len(m.hosts) == 0 || onlyHostIsSilent,
-	}
-}
-
-// run carries out a check, and returns nil if our network works.
-func (m *connectivityMonitor) run(plan checkPlan) error {
-	if plan.noOtherSite && m.assumeOnline {
-		return nil
-	}
-	if len(plan.origins) == 0 {
-		return ErrNoReferenceHost
-	}
-	if !m.reachesAny(plan) {
-		return ErrOffline
-	}
-
-	// A whole reply shows that the silent sites are down themselves, so a handshake will do again.
-	if plan.full {
-		m.mu.Lock()
-		defer m.mu.Unlock()
-		clear(m.silentSites)
-	}
-	return nil
-}
-
-func (m *connectivityMonitor) reachesAny(plan checkPlan) bool {
-	for _, origin := range plan.origins {
-		err := m.contact(origin, plan.full)
-		if err == nil {
-			m.log.Debug("reference host answered", "origin", origin)
-			return true
-		}
-		m.log.Debug("reference host did not answer", "origin", origin, "error", err)
-	}
-	return false
-}
-
-// pickInRotation picks a few hosts, and starts one further on at each turn, so that no host gets every check.
-func pickInRotation[T any](hosts []T, turn int) []T {
-	var picked []T
-	for i := range min(referenceHostsAsked, len(hosts)) {
-		picked = append(picked, hosts[(turn+i)%len(hosts)])
-	}
-	return picked
-}
-
-// contact reaches a reference host over a new connection, so that name look-ups are tested too. A TLS
-// handshake costs the host least. For a full check, or over plain http, it gets a HEAD request for robots.txt.
-func (c *Client) contact(origin string, full bool) error {
-	ctx, cancel := context.WithTimeout(context.Background(), c.options.Limits.Timeout)
-	defer cancel()
-
-	request, err := http.NewRequestWithContext(ctx, http.MethodHead, origin+"/robots.txt", nil)
-	if err != nil {
-		return err
-	}
-	if request.URL.Scheme == "https" && !full {
-		return c.handshake(ctx, request.URL)
-	}
-
-	request.Header.Set("User-Agent", c.options.UserAgent)
-	response, err := c.Transport().RoundTrip(c.signed(request))
-	if err != nil {
-		return err
-	}
-	defer response.Body.Close()
-
-	if c.mayBeGatewayError(request.URL, response.StatusCode) {
-		return fmt.Errorf("HTTP %d may be the proxy's own reply", response.StatusCode)
-	}
-	return nil
-}
-
-func (c *Client) handshake(ctx context.Context, target *url.URL) error {
-	conn, err := c.Tunnel(ctx, hostAndPort(target))
-	if err != nil {
-		return err
-	}
-
-	secure, err := c.startTLS(ctx, conn, target.Hostname())
-	if err == nil {
-		_ = secure.Close()
-	}
-	return err
+	m.lenient = true
+	return len(m.suspects.sites) > 0 || m.acceptsWithoutProof(), nil
 }

@@ -8,7 +8,6 @@ import (
 	"net/netip"
 	"net/url"
 	"slices"
-	"sync"
 	"syscall"
 	"time"
 
@@ -27,14 +26,26 @@ type Dialer func(ctx context.Context, network, address string) (net.Conn, error)
 // resolver returns the addresses at which a host may be dialled. There is at least one, or an error.
 type resolver func(ctx context.Context, name string) ([]netip.Addr, error)
 
-// resolve returns the addresses of a host that the policy allows, IPv4 first.
+// resolve returns the addresses of a host that the policy allows, in order.
 // Only these are dialled, so a name cannot change its answer between the check and the connection.
 func (c *Client) resolve(ctx context.Context, name string) ([]netip.Addr, error) {
-	found, err := c.options.Resolver(ctx, "ip", name)
-	if err != nil {
-		return nil, markIfOutOfFiles(err)
+	if cached := c.names.cached(name); cached != nil {
+		return c.allowedAddresses(name, cached)
 	}
 
+	began := time.Now()
+	found, err := c.names.lookUp(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	allowed, err := c.allowedAddresses(name, found)
+	if err == nil {
+		c.connectivity.noteSuccess(began, stageLookup)
+	}
+	return allowed, err
+}
+
+func (c *Client) allowedAddresses(name string, found []netip.Addr) ([]netip.Addr, error) {
 	var allowed []netip.Addr
 	for _, address := range found {
 		if c.options.AllowPrivate || isPublicAddress(address) {
@@ -42,31 +53,11 @@ func (c *Client) resolve(ctx context.Context, name string) ([]netip.Addr, error)
 		}
 	}
 	if len(allowed) == 0 {
-		return nil, fmt.Errorf("%w: %s has a private or reserved address", ErrPolicy, name)
+		return nil, privateAddressError{name: name, address: slices.MinFunc(found, netip.Addr.Compare).Unmap()}
 	}
 
 	slices.SortFunc(allowed, netip.Addr.Compare)
 	return allowed, nil
-}
-
-// nameCache looks each of a visit's hosts up once, so that the address which is dialled is the one
-// that the site's slot is on. It is safe for concurrent use: the transport dials on goroutines of its own.
-type nameCache struct {
-	lookUp resolver
-	known  sync.Map // from a name to its []netip.Addr
-}
-
-func (n *nameCache) resolve(ctx context.Context, name string) ([]netip.Addr, error) {
-	if known, ok := n.known.Load(name); ok {
-		return known.([]netip.Addr), nil
-	}
-
-	addresses, err := n.lookUp(ctx, name)
-	if err != nil {
-		return nil, err
-	}
-	n.known.Store(name, addresses)
-	return addresses, nil
 }
 
 // Tunnel opens a TCP connection to host:port under the host policy, through the proxy if there is one.
@@ -89,7 +80,7 @@ func (c *Client) dialHost(ctx context.Context, hostPort string, resolve resolver
 	}
 }
 
-// dialDirect tries a host's addresses in turn, which share the timeout. If all fail, it returns the first one's error.
+// dialDirect connects to a host. It looks up the IPv6 addresses of a host that has both kinds only if IPv4 fails at once.
 func (c *Client) dialDirect(ctx context.Context, hostPort string, resolve resolver) (net.Conn, error) {
 	name, port, err := net.SplitHostPort(hostPort)
 	if err != nil {
@@ -100,12 +91,34 @@ func (c *Client) dialDirect(ctx context.Context, hostPort string, resolve resolv
 		return nil, err
 	}
 
-	if len(addresses) > addressesTried {
-		// The last is kept because it is IPv6 if any is, and this machine may have nothing else.
-		last := addresses[len(addresses)-1]
-		addresses = append(slices.Clone(addresses[:addressesTried-1]), last)
+	conn, err := c.dialInTurn(ctx, addresses, port)
+	mayHaveIPv6Too := addresses[0].Is4() && addresses[0].String() != name
+	if err == nil || !mayHaveIPv6Too || isTimeout(err) || ctx.Err() != nil {
+		return conn, err
 	}
+	if conn := c.dialIPv6(ctx, name, port); conn != nil {
+		return conn, nil
+	}
+	return nil, err
+}
 
+// dialIPv6 is for a machine that has nothing else. It returns nil if it makes no connection.
+func (c *Client) dialIPv6(ctx context.Context, name, port string) net.Conn {
+	found, err := c.names.query(ctx, ipv6, name)
+	if err != nil {
+		return nil
+	}
+	addresses, err := c.allowedAddresses(name, found)
+	if err != nil {
+		return nil
+	}
+	conn, _ := c.dialInTurn(ctx, addresses, port)
+	return conn
+}
+
+// dialInTurn tries a host's first few addresses, which share the timeout. If all fail, it returns the first one's error.
+func (c *Client) dialInTurn(ctx context.Context, addresses []netip.Addr, port string) (net.Conn, error) {
+	addresses = addresses[:min(len(addresses), addressesTried)]
 	timeout := c.options.Limits.Timeout / time.Duration(len(addresses))
 	var firstErr error
 	for _, address := range addresses {
@@ -126,9 +139,13 @@ func (c *Client) dial(ctx context.Context, hostPort string, timeout time.Duratio
 	return c.options.Dialer(ctx, "tcp", hostPort)
 }
 
+func isOutOfFiles(err error) bool {
+	return errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE)
+}
+
 // markIfOutOfFiles marks an error as ours if this machine has no file descriptor left.
 func markIfOutOfFiles(err error) error {
-	if errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE) {
+	if isOutOfFiles(err) {
 		return ourError{cause: fmt.Errorf("this machine has run out of open files; lower --concurrency: %w", err)}
 	}
 	return err

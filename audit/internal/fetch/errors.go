@@ -9,7 +9,7 @@ import (
 	"github.com/sitewave-project/sitewave/audit/finding"
 )
 
-// ErrPolicy marks an address that the host policy refuses.
+// ErrPolicy marks a URL that the host policy refuses.
 var ErrPolicy = errors.New("refused by the host policy")
 
 // ErrOurTrouble marks a failure of our own machine or proxy. No site is blamed for it, and the crawl ends.
@@ -25,6 +25,8 @@ var (
 type ourError struct{ cause error }
 
 func (e ourError) Error() string { return e.cause.Error() }
+
+func (e ourError) Unwrap() error { return e.cause }
 
 func (ourError) Is(target error) bool { return target == ErrOurTrouble }
 

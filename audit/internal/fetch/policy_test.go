@@ -45,8 +45,11 @@ func TestPublicHost(t *testing.T) {
 
 func TestANameThatResolvesToLoopbackIsNeverDialled(t *testing.T) {
 	site := serve(t, nil)
-	client := newClient(func(o *Options) { o.AllowPrivate = false })
-	client.options.Resolver = func(context.Context, string, string) ([]netip.Addr, error) {
+	client := newClient(func(o *Options) {
+		o.AllowPrivate = false
+		o.AssumeOnline = true
+	})
+	client.names.resolver = func(context.Context, string, string) ([]netip.Addr, error) {
 		return []netip.Addr{netip.MustParseAddr("127.0.0.1")}, nil
 	}
 	hostPort := strings.Replace(site.Listener.Addr().String(), "127.0.0.1", "example.org", 1)

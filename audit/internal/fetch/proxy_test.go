@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 )
 
 // openThrough opens a session behind a proxy, which must look no name up itself.
@@ -16,7 +17,7 @@ func openThrough(t *testing.T, proxy *httptest.Server) *Session {
 	t.Helper()
 
 	client := newClient(func(o *Options) { o.Proxy = proxyURL(proxy) })
-	client.options.Resolver = func(context.Context, string, string) ([]netip.Addr, error) {
+	client.names.resolver = func(context.Context, string, string) ([]netip.Addr, error) {
 		t.Error("a name was looked up behind a proxy")
 		return nil, errors.ErrUnsupported
 	}
@@ -85,6 +86,7 @@ func TestWhatASiteSaysThroughAProxy(t *testing.T) {
 	}
 
 	offline.Store(true)
+	s.client.connectivity.patience = time.Second
 	get(s, "http://site.test/page")
 	if err := s.Verify(); !errors.Is(err, ErrOffline) {
 		t.Errorf("a proxy that lost its network gave %v", err)

@@ -33,12 +33,13 @@ func (r *recording) addHop(hop *evidence.Exchange) (size int64) {
 	return int64(max(len(hop.Body), len(unpacked)))
 }
 
-// fail records why the fetch ends without a whole reply, and at which address.
-func (r *recording) fail(address string, reason finding.Reason, cause error) {
+// fail records why the fetch ends without a whole reply, and at which URL.
+func (r *recording) fail(location string, reason finding.Reason, cause error) {
 	r.fetch.Failure = reason
-	r.fetch.FailedURL = address
+	r.fetch.FailedURL = location
 	r.fetch.Error = cause.Error()
 	r.fetch.NoConnection = errors.As(cause, new(connectError))
+	r.fetch.LookupFailed = isFailedLookup(cause)
 }
 
 // finish adds the fetch to the visit, which lists fetches in the order in which they ended.

@@ -119,20 +119,19 @@ func TestAnAgentsRateLimitIsNotOurs(t *testing.T) {
 	expectAddressUnslowed(t, s)
 }
 
-func TestADroppedAgentSetsOffNoConnectivityCheck(t *testing.T) {
+func TestADroppedAgentIsNotSentAgain(t *testing.T) {
 	t.Parallel()
-	site := serve(t, routes{"/page": hangUp})
+	site := serve(t, routes{"/page": hangUp, "/robots.txt": status(http.StatusNotFound, "Connection", "close")})
 	s := open(t, newClient(nil))
 
-	fetch := getAsAgent(s, site.URL+"/page")
-	if fetch.Failure != finding.Network || len(s.faults.checks) > 0 {
-		t.Errorf("the failure is %q, with %d checks", fetch.Failure, len(s.faults.checks))
+	if fetch := getAsAgent(s, site.URL+"/page"); fetch.Failure != finding.Network {
+		t.Errorf("the failure is %q", fetch.Failure)
 	}
+	site.arrivals(t, 2)
 
+	// Our own request is followed by a test of our network, and a second try.
 	get(s, site.URL+"/page")
-	if len(s.faults.checks) == 0 {
-		t.Error("our own dropped request set off no check")
-	}
+	site.arrivals(t, 5)
 }
 
 func TestA429ChallengeIsRetriedOnlyOnceTheHomePageWasServed(t *testing.T) {

@@ -8,21 +8,18 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptrace"
-	"net/url"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
-	"github.com/sitewave-project/sitewave/internal/host"
 	"github.com/sitewave-project/sitewave/internal/webbotauth"
 )
 
 // sender holds one site's connections, and turns a request into an exchange on the wire.
 type sender struct {
 	client    *Client
-	faults    *faultTracker
 	names     *nameCache
 	proxy     *proxyFilter
 	transport transport
@@ -30,11 +27,10 @@ type sender struct {
 	staleConnections int // how many exchanges have ended with a [staleError]
 }
 
-func newSender(client *Client, faults *faultTracker) *sender {
+func newSender(client *Client) *sender {
 	names := &nameCache{lookUp: client.resolve}
 	return &sender{
 		client:    client,
-		faults:    faults,
 		names:     names,
 		proxy:     &proxyFilter{client: client, answered: map[string]bool{}},
 		transport: client.newTransport(names.resolve),
@@ -42,29 +38,6 @@ func newSender(client *Client, faults *faultTracker) *sender {
 }
 
 func (s *sender) close() { s.transport.CloseIdleConnections() }
-
-// hasReply reports whether any host has answered this sender.
-func (s *sender) hasReply() bool { return len(s.proxy.answered) > 0 }
-
-// addressOf returns the IP address that a request for target goes to. Behind
-// a proxy, which looks names up itself, it returns the host's name.
-func (s *sender) addressOf(ctx context.Context, target *url.URL) (string, error) {
-	name := host.ASCII(target.Hostname())
-	if s.client.options.Proxy != nil {
-		return name, nil
-	}
-
-	ctx, cancel := context.WithTimeout(ctx, s.client.options.Limits.Timeout)
-	defer cancel()
-
-	began := time.Now()
-	addresses, err := s.names.resolve(ctx, name)
-	s.faults.detectPause(began)
-	if err != nil {
-		return "", connectError{cause: withoutOurAddress(err)}
-	}
-	return addresses[0].String(), nil
-}
 
 // sendAndRead makes an exchange within the limits of time and size.
 func (s *sender) sendAndRead(ctx context.Context, outgoing *http.Request, request Request) (*evidence.Exchange, error) {
@@ -133,10 +106,6 @@ func (s *sender) send(ctx context.Context, outgoing *http.Request, hop *evidence
 		_ = response.Body.Close()
 		return nil, connectError{cause: err}
 	}
-	if s.client.mayBeGatewayError(outgoing.URL, response.StatusCode) {
-		s.faults.noteUnanswered() // the reply is kept as the site's, unless the proxy has lost its own network
-	}
-	s.faults.noteReply(host.Origin(outgoing.URL))
 
 	hop.Status = response.StatusCode
 	hop.Header = response.Header

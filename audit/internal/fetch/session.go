@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"time"
 
+	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
 	"github.com/sitewave-project/sitewave/internal/host"
@@ -40,12 +41,7 @@ func (c *Client) Open(ctx context.Context, visit *evidence.Visit, replies *reply
 	}
 
 	c.load.addSession()
-	faults := &faultTracker{
-		ctx:          ctx,
-		site:         visit.Entry.Key,
-		connectivity: c.connectivity,
-		timeout:      c.options.Limits.Timeout,
-	}
+	c.connectivity.withdraw(visit.Entry.Key)
 	return &Session{
 		ctx:          ctx,
 		client:       c,
@@ -54,8 +50,8 @@ func (c *Client) Open(ctx context.Context, visit *evidence.Visit, replies *reply
 		robots:       robotsCache{},
 		budget:       &budget{limits: c.options.Limits},
 		pacer:        &pacer{slot: slot},
-		sender:       newSender(c, faults),
-		faults:       faults,
+		sender:       newSender(c),
+		faults:       newFaultTracker(ctx),
 		recorder:     &recorder{visit: visit, replies: replies},
 		linkTester:   newLinkTester(c),
 	}, nil
@@ -63,6 +59,7 @@ func (c *Client) Open(ctx context.Context, visit *evidence.Visit, replies *reply
 
 // Close makes room for another site.
 func (s *Session) Close() {
+	s.leaveMonitor()
 	s.sender.close()
 	s.pacer.slot.release()
 	s.client.load.removeSession()
@@ -94,6 +91,7 @@ func (s *Session) Robots(origin string) Robots {
 	fetch := s.Do(Request{Purpose: evidence.ForRobots, Topic: origin, URL: origin + "/robots.txt"})
 	rules := ReadRobots(fetch, s.recorder.replies)
 	s.robots[origin] = rules
+	s.noteRobots(origin, rules)
 	return rules
 }
 
@@ -103,16 +101,16 @@ func (s *Session) RequestsLeft() int { return s.budget.requestsLeft() }
 // Err returns why the visit must be thrown away, if that is already known: our own trouble, or the end of the context.
 func (s *Session) Err() error { return s.faults.err() }
 
-// Verify waits for the connectivity checks that the visit's failures set off, and returns nil
-// when every failure is the site's own. Otherwise the visit must be thrown away.
-func (s *Session) Verify() error { return s.faults.verify() }
+// Verify returns nil when every failure of the visit is the site's own, which it may have to wait
+// to find out. Otherwise the visit must be thrown away.
+func (s *Session) Verify() error { return s.verify() }
 
 // Abort throws the visit away, and ends the crawl, for a failure of our own outside this package.
 func (s *Session) Abort(err error) { s.faults.abort(err) }
 
-// NoteUnanswered notes that a request sent from outside this package got no reply,
-// so that [Session.Verify] makes sure that our own network worked.
-func (s *Session) NoteUnanswered() { s.faults.noteUnanswered() }
+// NoteUnanswered notes that a request sent from outside this package got no reply. It waits for
+// proof that our own network works, and throws the visit away if that was down.
+func (s *Session) NoteUnanswered() { s.settleOutsideFailure() }
 
 // Await returns once the host policy, robots.txt, the budget and pacing all allow a request for
 // target, or returns why they do not. It is for a request that the browser sends.
@@ -130,7 +128,6 @@ func (s *Session) CountRequest() {
 
 // await applies the rules to one hop. Only a request for robots.txt itself is exempt from robots.txt.
 func (s *Session) await(target *url.URL, obeyRobots bool) error {
-	s.faults.pollChecks(s.sender.hasReply())
 	if err := s.faults.err(); err != nil {
 		return err
 	}
@@ -150,11 +147,11 @@ func (s *Session) await(target *url.URL, obeyRobots bool) error {
 	if err := s.budget.check(); err != nil {
 		return err
 	}
+	address, err := s.addressOf(target)
+	if err != nil {
+		return err
+	}
 	if s.pacer.mayChangeAddress() {
-		address, err := s.sender.addressOf(s.ctx, target)
-		if err != nil {
-			return err
-		}
 		if err := s.pacer.slot.moveTo(s.ctx, address); err != nil {
 			return err
 		}
@@ -167,27 +164,10 @@ func (s *Session) await(target *url.URL, obeyRobots bool) error {
 	return s.pacer.wait(s.ctx, delay)
 }
 
-// sendHop sends one request once the rules allow it. If our own process or network held it up,
-// it is sent a second time, and the first try costs the site none of its time.
-func (s *Session) sendHop(outgoing *http.Request, request Request) (*evidence.Exchange, error) {
-	timeBefore := s.budget.timeSpent
-	s.faults.forgetPause()
-
-	hop, err := s.tryUntilCalm(outgoing, request)
-	if !s.faults.wasHeldUpByUs(err) {
-		return hop, err
-	}
-
-	s.log.Debug("request held up on our side, sending it again", "url", outgoing.URL.String())
-	s.budget.timeSpent = timeBefore
-	return s.tryUntilCalm(outgoing, request)
-}
-
 // tryHop sends a request once the rules allow it.
 func (s *Session) tryHop(outgoing *http.Request, request Request) (*evidence.Exchange, error) {
 	if err := s.await(outgoing.URL, request.Purpose != evidence.ForRobots); err != nil {
-		s.log.Debug("request not sent", "purpose", request.Purpose, "url", outgoing.URL.String(), "reason", FailureOf(err), "error", err)
-		s.faults.noteFailure(err)
+		s.logUnsent(outgoing, request, err)
 		return nil, err
 	}
 
@@ -203,15 +183,17 @@ func (s *Session) tryHop(outgoing *http.Request, request Request) (*evidence.Exc
 
 	s.CountRequest()
 	s.budget.timeSpent += max(0, elapsed-disturbance.OwnDelay)
-	s.faults.detectPause(began)
 	s.logRequest(outgoing, request, hop, elapsed, err)
-
-	// The browser's request that follows will show whether our network works.
-	agentWasDropped := request.ServedToBrowser && isHangUp(err)
-	if err != nil && !agentWasDropped {
-		s.faults.noteFailure(err)
-	}
 	return hop, err
+}
+
+// logUnsent logs a request that a rule of ours forbade, or whose host has no address.
+func (s *Session) logUnsent(outgoing *http.Request, request Request, err error) {
+	message := "request not sent"
+	if FailureOf(err) == finding.DNS {
+		message = "look-up failed"
+	}
+	s.log.Debug(message, "purpose", request.Purpose, "url", outgoing.URL.String(), "reason", FailureOf(err), "error", err)
 }
 
 // logRequest logs a request that was sent. One whose body broke off has both a reply and an error.

@@ -126,7 +126,7 @@ func TestEachRequestAndRefusalIsLoggedWithoutTheProxysPassword(t *testing.T) {
 	}
 	s := open(t, newClient(func(o *Options) {
 		o.Proxy = proxyURL(proxy)
-		o.Limits.Requests = 4
+		o.Limits.Requests = 5
 		o.Logger = slog.New(slog.NewTextHandler(&output, &slog.HandlerOptions{Level: slog.LevelDebug, ReplaceAttr: withoutTimes}))
 	}))
 
@@ -143,9 +143,8 @@ func TestEachRequestAndRefusalIsLoggedWithoutTheProxysPassword(t *testing.T) {
 		`msg=request site=site.test purpose=document method=GET url=http://site.test/busy status=429`:              2,
 		`msg="rate limited, pausing the address" site=site.test url=http://site.test/busy pause=0s`:                2,
 		`msg="request not sent" site=site.test purpose=document url=http://site.test/last reason=budget`:           1,
-		`msg="reference host answered" origin=http://site.test`:                                                    2,
-		`msg="connectivity check passed"`: 2,
-		`secret`:                          0,
+		`msg="reference host answered" origin=http://site.test`:                                                    1,
+		`secret`: 0,
 	} {
 		if got := strings.Count(output.String(), line); got != want {
 			t.Errorf("%d times, want %d: %s", got, want, line)

@@ -28,7 +28,11 @@ func TestTLSIsAcceptedAsABrowserAcceptsIt(t *testing.T) {
 			roots = nil
 		}
 
-		fetch := fetchOnce(open(t, newClient(func(o *Options) { o.RootCAs = roots })), server.URL)
+		client := newClient(func(o *Options) {
+			o.RootCAs = roots
+			o.AssumeOnline = true
+		})
+		fetch := fetchOnce(open(t, client), server.URL)
 
 		if fetch.Failure != c.want || strings.Contains(fetch.Error, "127.0.0.1") {
 			t.Errorf("%s: got %q, %s, want %q", c.name, fetch.Failure, fetch.Error, c.want)

@@ -103,7 +103,6 @@ func (s *Session) tryUntilCalm(outgoing *http.Request, request Request) (*eviden
 
 		s.log.Debug("request timed out while we were busy, sending it again", "url", outgoing.URL.String())
 		s.AwaitCalm()
-		s.faults.forgetPause()
 		s.budget.timeSpent = timeBefore
 		excusingDelay = timeout / 2
 	}

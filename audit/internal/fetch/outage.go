@@ -1,0 +1,234 @@
+package fetch
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"time"
+
+	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/audit/internal/evidence"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
+	"github.com/sitewave-project/sitewave/internal/host"
+)
+
+// maxTriesInOutages is how often one hop is sent while our network keeps coming and going.
+const maxTriesInOutages = 4
+
+// errInterrupted throws away a visit that an outage of ours has left a mark on.
+var errInterrupted = fmt.Errorf("our own network was down during a visit: %w", ErrOffline)
+
+// sendThroughOutages sends one hop, and returns a failure only if it is the site's own, or is noted for [Session.Verify].
+//
+// After a failure it waits for proof that our network works. An outage may have ended before that proof, so a request
+// that was refused or cut off is then sent again, and must fail alike. Any request is sent again after a known outage.
+func (s *Session) sendThroughOutages(outgoing *http.Request, request Request) (*evidence.Exchange, error) {
+	var toConfirm *failure
+
+	for tries := 1; ; tries++ {
+		timeBefore := s.budget.timeSpent
+		hop, err := s.tryUntilCalm(outgoing, request)
+
+		failed, isInDoubt := s.noteOutcome(outgoing.URL, request, hop, err)
+		if !isInDoubt || toConfirm != nil && toConfirm.stage == failed.stage {
+			return hop, err
+		}
+
+		outage, isProven := s.settle(failed, err)
+		if ours := s.faults.err(); ours != nil {
+			return nil, ours
+		}
+		needsAnotherTry := outage || mayBeFromBriefOutage(err)
+		if !isProven || !needsAnotherTry || tries == maxTriesInOutages {
+			return hop, err
+		}
+
+		if hop != nil {
+			s.budget.spendBytes(int64(len(hop.Body)))
+		}
+		toConfirm = &failed
+		if outage {
+			toConfirm = nil
+			s.budget.timeSpent = timeBefore
+		}
+		s.forgetAddress(outgoing.URL)
+		s.log.Debug("our network works, sending the request again", "url", outgoing.URL.String(), "after_outage", outage)
+	}
+}
+
+// mayBeFromBriefOutage reports whether an error is one that comes at once while a network is down.
+func mayBeFromBriefOutage(err error) bool {
+	return err != nil && !isTimeout(err) && !isNotFound(err) && FailureOf(err) != finding.Overloaded
+}
+
+// noteOutcome notes how a try ended, and returns its failure if that may be ours.
+func (s *Session) noteOutcome(target *url.URL, request Request, hop *evidence.Exchange, err error) (failure, bool) {
+	f := s.faults
+	// Such a reply is kept as the site's, unless the proxy has lost its own network.
+	mayBeProxyReply := hop != nil && s.client.mayBeGatewayError(target, hop.Status)
+	if hop != nil && !mayBeProxyReply {
+		s.noteReply(target, hop)
+	}
+	if ours, ok := errors.AsType[ourError](err); ok {
+		f.ours = ours
+	}
+
+	failed := failure{target: target, stage: stageReply, at: time.Now()}
+	_, isRefusal := errors.AsType[refusal](err)
+	fault, isAlike := likenessOf(err)
+
+	switch {
+	case f.err() != nil, isFailedLookup(err): // such a look-up has been tried again already
+		return failed, false
+	case isRefusal:
+		return failed, FailureOf(err) == finding.Overloaded // a link that is down looks like one that is busy
+	case err == nil:
+		f.agentWasDropped = false
+		return failed, mayBeProxyReply
+	case isAlike:
+		failed.stage = fault.stage
+		return failed, !s.client.options.AssumeOnline
+	case FailureOf(err) == finding.Policy:
+		return failed, false
+	case request.ServedToBrowser && isHangUp(err):
+		f.agentWasDropped = true // the browser's request that follows will show whether our network works
+		return failed, false
+	case isNotFound(err):
+		failed.stage = stageLookup
+	case errors.As(err, new(connectError)):
+		failed.stage = s.connectionStage(target)
+	}
+	return failed, true
+}
+
+// connectionStage prefers a valid certificate as proof for a failure over https: a captive portal lets only plain http connect.
+func (s *Session) connectionStage(target *url.URL) stage {
+	if target.Scheme == "https" && s.client.connectivity.canTest(stageCertificate, s.ownReference()) {
+		return stageCertificate
+	}
+	return stageConnection
+}
+
+// noteReply passes a reply on as proof for other sites' failures. The first from an origin came over a new connection.
+func (s *Session) noteReply(target *url.URL, hop *evidence.Exchange) {
+	f := s.faults
+	monitor := s.client.connectivity
+	if !f.hasReply() {
+		monitor.addAnsweredVisits(1)
+	}
+
+	stages := []stage{stageReply}
+	if origin := host.Origin(target); !f.answered[origin] {
+		f.answered[origin] = true
+		stages = append(stages, connectionStages(target)...)
+	}
+	monitor.noteSuccess(hop.Started, stages...)
+	f.lastReplyWasBusy = reply.IsRateLimit(hop.Status) || hop.Status == http.StatusServiceUnavailable
+}
+
+// settle waits for proof that our network works, and reports whether it was down meanwhile. If there is no proof,
+// it either throws the visit away or lets it go on, since the site's next origin may be the first host to answer.
+func (s *Session) settle(failed failure, cause error) (outage, isProven bool) {
+	f := s.faults
+	outage, err := s.awaitProof(failed)
+	fault, isAlike := likenessOf(cause)
+
+	switch {
+	case err == nil && outage && f.agentWasDropped:
+		f.ours = errInterrupted
+	case err == nil:
+		return outage, true
+	case !errors.Is(err, ErrNoReferenceHost):
+		f.ours = err
+	case isAlike && fault.stage == stageCertificate && s.client.trustsNoCertificate():
+		f.abort(errors.New("this machine has no CA certificates, so no site's can be verified; install them, or set SSL_CERT_FILE"))
+	case isAlike:
+		f.ours = s.client.connectivity.judgeSuspect(fault, failed.target.Host)
+	default:
+		f.unproven = append(f.unproven, failed)
+	}
+	return outage, false
+}
+
+// awaitProof counts the contacts that it makes with the site's own host as requests of the visit.
+func (s *Session) awaitProof(failed failure) (outage bool, err error) {
+	q := &inquiry{failure: failed, own: s.ownReference(), visitHasReply: s.faults.hasReply()}
+	if q.own != nil {
+		leftBefore := q.own.requestsLeft
+		defer func() {
+			for range leftBefore - q.own.requestsLeft {
+				s.CountRequest()
+			}
+		}()
+	}
+
+	err = s.waitAside(func() error { return s.client.connectivity.awaitProof(s.ctx, q) })
+	return q.outage, err
+}
+
+// waitAside gives up the site's worker during a wait, unless the visit has replies, whose memory the worker bounds.
+func (s *Session) waitAside(wait func() error) error {
+	if s.faults.hasReply() {
+		return wait()
+	}
+	return s.pacer.slot.withoutWorker(s.ctx, wait)
+}
+
+// settleOutsideFailure throws the visit away if our network was down when a request of the browser's or the model's failed.
+func (s *Session) settleOutsideFailure() {
+	if s.faults.err() != nil {
+		return
+	}
+	outage, err := s.awaitProof(failure{stage: stageReply, at: time.Now()})
+	switch {
+	case err != nil:
+		s.faults.ours = err
+	case outage:
+		s.faults.ours = errInterrupted
+	}
+}
+
+// verify settles the failures that came while there was no reference host. A visit with no reply is thrown away,
+// which wastes no request. Any other is kept if our network works, and the origins that failed still cannot be reached.
+func (s *Session) verify() error {
+	f := s.faults
+	if err := f.err(); err != nil || len(f.unproven) == 0 {
+		return err
+	}
+	if !f.hasReply() {
+		return ErrNoReferenceHost
+	}
+
+	for _, failed := range f.unproven {
+		if _, err := s.awaitProof(failed); err != nil {
+			return err
+		}
+	}
+	if !s.optsOut() && slices.ContainsFunc(f.unproven, s.answersAfterAll) {
+		return fmt.Errorf("an origin that failed has answered since, and %w", ErrNoReferenceHost)
+	}
+	f.unproven = nil
+	return f.err()
+}
+
+// answersAfterAll contacts the origin of a failure, as one more request of the visit.
+func (s *Session) answersAfterAll(failed failure) bool {
+	origin := &url.URL{Scheme: failed.target.Scheme, Host: failed.target.Host}
+	if s.faults.answered[host.Origin(origin)] || s.await(origin, false) != nil {
+		return false
+	}
+
+	defer s.CountRequest()
+	_, err := s.client.contact(s.ctx, origin, failed.stage)
+	return err == nil
+}
+
+// leaveMonitor is called when the visit is over.
+func (s *Session) leaveMonitor() {
+	s.offerAsReference()
+	if s.faults.hasReply() {
+		s.client.connectivity.addAnsweredVisits(-1)
+	}
+}
