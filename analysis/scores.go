@@ -3,6 +3,7 @@ package analysis
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/internal/document"
@@ -82,7 +83,23 @@ func (s *Scores) Warnings() []string {
 		warnings = append(warnings, fmt.Sprintf("wave %s asked for no pages (pages_per_site: 0), so %s excludes %s for low confidence; "+
 			"crawl a new run with pages_per_site of 1 or more", s.wave.ID, s.rubric.Ref(), document.Count(unsampled, "site")))
 	}
+	if s.mayMistakeUnreadableRobots() {
+		warnings = append(warnings, fmt.Sprintf("the findings of wave %s are from the first release of Sitewave, which gave a site "+
+			"the reason robots also when its robots.txt could not be read; a recheck of the run tells the two apart", s.wave.ID))
+	}
 	return append(warnings, s.fitWarnings...)
+}
+
+func (s *Scores) mayMistakeUnreadableRobots() bool {
+	if !strings.HasPrefix(s.wave.Provenance.Engine, "1.0.") {
+		return false
+	}
+	for _, site := range s.sites {
+		if site.reason == finding.Robots {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *Scores) excludedAsNotSampled() int {

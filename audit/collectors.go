@@ -8,6 +8,7 @@ import (
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/collect"
 	"github.com/sitewave-project/sitewave/audit/internal/crawl"
+	"github.com/sitewave-project/sitewave/internal/document"
 	"github.com/sitewave-project/sitewave/rubrics"
 )
 
@@ -75,6 +76,7 @@ func (s crawlSetup) missingFor(collector finding.Collector, listed []*rubrics.Ru
 		if !collect.HasModelKey() {
 			return "ANTHROPIC_API_KEY is not set", nil
 		}
+		return "", collect.CheckModelService()
 	}
 	return "", nil
 }
@@ -125,10 +127,22 @@ func (s crawlSetup) startOptionalCollectors(crawler *crawl.Crawler, wave finding
 	return browser.Close, nil
 }
 
+// warnOfFailedCalls tells the user how many of a crawl's calls to the model failed. The model may be nil.
+func (s crawlSetup) warnOfFailedCalls(model *collect.Model) {
+	if model == nil || model.FailedCalls() == 0 {
+		return
+	}
+	s.options.warn(fmt.Sprintf("%s to the model service failed, so the probe is skipped there as model_error; "+
+		"--retry asks again, and --verbose shows the service's words", document.Count(model.FailedCalls(), "call")))
+}
+
 // newModel returns the model that the wave's own rubrics ask for.
 func newModel(wave finding.Wave) (*collect.Model, error) {
 	if !collect.HasModelKey() {
 		return nil, errors.New("the run collects probe, but ANTHROPIC_API_KEY is not set")
+	}
+	if err := collect.CheckModelService(); err != nil {
+		return nil, err
 	}
 	isSavedLater := func(stored finding.Rubric) bool { return !stored.Listed }
 	listed, err := parseRubrics(slices.DeleteFunc(slices.Clone(wave.Rubrics), isSavedLater))

@@ -87,6 +87,7 @@ func (s crawlSetup) crawlOpenRun(ctx context.Context, run *store.Writer, crawlSi
 	}
 	stored, err := crawlSites(crawler)
 	stopCollectors()
+	s.warnOfFailedCalls(crawler.Plan.Model)
 
 	// What a failed crawl did store is scored too, unless it was interrupted or the run cannot be written.
 	if ctx.Err() == nil && !errors.Is(err, crawl.ErrWrite) {

@@ -76,5 +76,8 @@ func exclusionMeaning(exclusion string) string {
 	case rubrics.NoScore:
 		return "nothing that the rubric scores was seen"
 	}
+	if finding.Reason(exclusion) == finding.Robots {
+		return "robots.txt forbids the pages" // a site whose file could not be read has that obstacle as its reason
+	}
 	return finding.Reason(exclusion).Meaning()
 }

@@ -25,14 +25,14 @@ const (
 	TLS             Reason = "tls"              // the host's certificate is not valid, or no secure connection could be agreed (transient)
 	Overloaded      Reason = "overloaded"       // our own link or machine was too busy to tell how quick the site is (transient)
 	Redirects       Reason = "redirects"        // redirects did not end at a page
-	Robots          Reason = "robots"           // robots.txt forbids the pages, or could not be read
+	Robots          Reason = "robots"           // robots.txt forbids the pages; a finding has it also if that file could not be read
 	Policy          Reason = "policy"           // our host policy forbids the pages
 	TooLarge        Reason = "too_large"        // the pages are larger than our limit
 	Budget          Reason = "budget"           // our requests, bytes or time for the site ran out
 	NoPage          Reason = "no_page"          // there was no page to check
 	NotCollected    Reason = "not_collected"    // the check's collector did not run
 	NotApplicable   Reason = "not_applicable"   // the question does not arise for the site or page
-	ModelError      Reason = "model_error"      // the model gave no usable reply
+	ModelError      Reason = "model_error"      // the call to the model failed, which a retry may mend, or its reply was of no use
 	CheckError      Reason = "check_error"      // a check or the browser crashed
 )
 

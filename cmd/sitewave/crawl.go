@@ -41,7 +41,7 @@ no site is blamed: the unfinished ones stay pending, and the exit status is 1.`,
 	set := command.Flags()
 	set.StringVar(&flags.out, "out", "", "the run's folder; an unfinished run there is resumed")
 	set.BoolVar(&flags.options.Retry, "retry", false,
-		"try again the sites that were unreachable or met a timeout, network error, rate limit or server error")
+		"try again the sites that were unreachable or met a timeout, network error, rate limit, server error or failed model call")
 	set.StringVar(&flags.shard, "shard", "", "crawl only part `I/N` of the wave, counting from 1")
 	set.StringVar(&flags.queue, "queue", "", "instead of crawling, put the wave on the queue at this PostgreSQL `URL` for workers")
 	set.BoolVar(&flags.wait, "wait", false, "with --queue, follow the workers' progress until the wave is done")

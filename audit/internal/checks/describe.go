@@ -49,21 +49,21 @@ func (view *visitView) whyNoPage() finding.Reason {
 	case finding.Rejected:
 		return finding.Policy
 	case finding.Unreachable:
-		if reasons := view.obstacles(evidence.ForRobots); len(reasons) > 0 {
-			return commonest(reasons)
-		}
-		return finding.Network
+		return view.whyUnreachable()
 	}
 	if view.sawOnlyWall() {
 		return view.home.obstacle
 	}
 
-	// As a site's reason, "placeholder" takes away its score, so an inner page alone does not give it.
 	reason := view.whyNoSampledPage()
-	if reason == finding.Placeholder {
+	switch reason {
+	case finding.Placeholder: // as a site's reason it takes away the score, so an inner page alone does not give it
 		return finding.NoCandidates
+	case finding.Robots:
+		return view.whyRobotsAllowedNoPage()
+	default:
+		return reason
 	}
-	return reason
 }
 
 // whyNoSampledPage gives the commonest obstacle of an audited site's sample, or the reason why the sample is empty.

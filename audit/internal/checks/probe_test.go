@@ -51,3 +51,14 @@ func TestPrimaryProbe(t *testing.T) {
 	}
 	expect(t, visitOf(finding.Publisher, homePage(`<!DOCTYPE html><div id="root"></div>`)), id, "fail/absent")
 }
+
+func TestAFailedCallIsTransientButAnUnusableReplyIsNot(t *testing.T) {
+	for probe, want := range map[*evidence.Probe]bool{{Error: "HTTP 529"}: true, {Reply: []byte("<html>")}: false} {
+		visit := visitOf(finding.Publisher, homePage("<p>Teapots"))
+		visit.Probe = probe
+
+		if got := run(t, visit).Transient; got != want {
+			t.Errorf("%+v: transient is %v", probe, got)
+		}
+	}
+}

@@ -17,6 +17,9 @@ func (view *visitView) hadTransientFailure() bool {
 	if view.Render != nil && view.Render.Failure.Transient() {
 		return true
 	}
+	if view.Probe != nil && view.Probe.Error != "" {
+		return true
+	}
 	if view.hadMCPTrouble() || view.lacksCalmTime() {
 		return true
 	}
@@ -37,6 +40,10 @@ func (view *visitView) isToOptionalOrigin(fetch *evidence.Fetch) bool {
 	}
 	// An origin that replied over https is served, so an error there may have hidden the site's real home page.
 	if fetch.Failure == "" && strings.HasPrefix(fetch.Topic, "https:") {
+		return false
+	}
+	// So may a timeout over https, if we then settled for plain http.
+	if fetch.Failure == finding.Timeout && strings.HasPrefix(fetch.Topic, "https:") && strings.HasPrefix(view.Origin, "http:") {
 		return false
 	}
 

@@ -51,7 +51,7 @@ var transportChecks = []check{
 			AlsoCollector: finding.Commerce,
 			Scope:         finding.OncePerSite,
 			Title:         "HTTPS is enforced",
-			PassesWhen:    "https works, and plain http redirects to it or is closed; warns if both serve the site",
+			PassesWhen:    "https works, and plain http redirects to it or refuses connections; warns if both serve the site",
 			Source:        "RFC 9110, section 4.2.2; RFC 6797, section 7.2",
 			Severity:      finding.SeverityHigh,
 			Remediation:   "Serve the site over https with a valid certificate, and redirect every plain http request there.",
@@ -128,11 +128,13 @@ func judgeHTTPS(view *visitView) verdict {
 	case own.Scheme == "http":
 		return view.judgePlainSite("https://" + own.Host)
 	case view.neverConnected(view.Origin):
-		return view.read(view.Find(evidence.ForRobots, view.Origin)).skipped()
+		return view.skipForRobotsFetch(view.Origin)
 	case own.Port() != "":
 		return pass("the site's own port speaks https alone")
-	case view.neverConnected("http://" + own.Host):
+	case view.isClosed("http://" + own.Host):
 		return pass("plain http is closed")
+	case view.neverConnected("http://" + own.Host):
+		return view.skipForRobotsFetch("http://" + own.Host).withDetail("plain http neither took nor refused a connection")
 	}
 
 	plain := view.read(view.Find(evidence.ForPlainHTTP, ""))
@@ -151,9 +153,12 @@ func judgeHTTPS(view *visitView) verdict {
 // judgePlainSite judges a site whose home page is served over plain http.
 // For such a site, the fetch of the other scheme is the one over https.
 func (view *visitView) judgePlainSite(secureOrigin string) verdict {
-	if view.neverConnected(secureOrigin) {
+	if view.isClosed(secureOrigin) {
 		request := view.Find(evidence.ForRobots, secureOrigin)
 		return fail(finding.Absent, "https cannot connect").withQuote(request.Error)
+	}
+	if view.neverConnected(secureOrigin) {
+		return view.skipForRobotsFetch(secureOrigin).withDetail("https neither took nor refused a connection")
 	}
 
 	secure := view.read(view.Find(evidence.ForPlainHTTP, ""))
@@ -172,6 +177,21 @@ func (view *visitView) judgePlainSite(secureOrigin string) verdict {
 func (view *visitView) neverConnected(origin string) bool {
 	request := view.Find(evidence.ForRobots, origin)
 	return request != nil && request.NoConnection && request.Last() == nil
+}
+
+// isClosed reports whether an origin is known to take no connection: it refused one, or the
+// handshake failed. A timeout or a failed look-up shows nothing, since either may be ours.
+func (view *visitView) isClosed(origin string) bool {
+	if !view.neverConnected(origin) {
+		return false
+	}
+	obstacle := view.robotsObstacle(view.Find(evidence.ForRobots, origin))
+	return obstacle == finding.Network || obstacle == finding.TLS
+}
+
+// skipForRobotsFetch is the verdict when the request for an origin's robots.txt met an obstacle.
+func (view *visitView) skipForRobotsFetch(origin string) verdict {
+	return view.read(view.Find(evidence.ForRobots, origin)).skipped()
 }
 
 func redirectsTo(fetched fetchView, scheme string) bool {

@@ -39,25 +39,24 @@ func TestHTTPSEnforced(t *testing.T) {
 	otherScheme := func(status int, location string) *evidence.Fetch {
 		return served(evidence.ForPlainHTTP, "", "/", status, "Home", "Location", location)
 	}
-	closed := func(origin string) *evidence.Fetch {
-		request := failed(evidence.ForRobots, origin, "/robots.txt", finding.Network)
-		request.NoConnection = true
-		return request
-	}
 	for _, c := range []struct {
 		origin string
 		fetch  *evidence.Fetch
 		want   string
 	}{
 		{origin, otherScheme(301, origin+"/"), "pass"},
-		{origin, closed(plainOrigin), "pass"},
+		{origin, notConnected(plainOrigin, finding.Network), "pass"},
+		{origin, notConnected(plainOrigin, finding.Timeout), "skip/timeout"},
+		{origin, notConnected(plainOrigin, finding.DNS), "skip/dns"},
 		{origin, otherScheme(404, ""), "pass"},
 		{origin, otherScheme(200, ""), "warn/both_serve"},
 		{origin, otherScheme(503, ""), "skip/server_error"},
 		{origin, otherScheme(301, plainOrigin+"/"), "skip/redirects"},
 		{origin, failed(evidence.ForPlainHTTP, "", "/", finding.Timeout), "skip/timeout"},
 		{origin + ":8443", homePage(""), "pass"},
-		{plainOrigin, closed(origin), "fail/absent"},
+		{plainOrigin, notConnected(origin, finding.Network), "fail/absent"},
+		{plainOrigin, notConnected(origin, finding.TLS), "fail/absent"},
+		{plainOrigin, notConnected(origin, finding.Timeout), "skip/timeout"},
 		{plainOrigin, otherScheme(302, plainOrigin+"/"), "fail/absent"},
 		{plainOrigin, otherScheme(200, ""), "warn/both_serve"},
 		{plainOrigin + ":8080", homePage(""), "fail/absent"},

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/sitewave-project/sitewave/audit/internal/collect/anthropic"
@@ -71,17 +72,26 @@ func (s ProbeSettings) Validate() error {
 // HasModelKey reports whether the environment has the key that the probe needs.
 func HasModelKey() bool { return anthropic.HasKey() }
 
+// CheckModelService refuses an environment that gives the model service an address which cannot be called.
+func CheckModelService() error { return anthropic.CheckBaseURL() }
+
 // Model asks a language model about home pages. It is safe for concurrent use.
 type Model struct {
 	settings ProbeSettings
 	client   *anthropic.Client
 	inFlight chan struct{} // has an element for each call under way
+
+	refusal     atomic.Pointer[anthropic.StatusError] // once it is set, no more calls are made
+	failedCalls atomic.Int64
 }
 
 // NewModel returns a model at ANTHROPIC_BASE_URL, if that is set. It does no I/O.
 func NewModel(settings ProbeSettings) *Model {
 	return &Model{settings: settings, client: anthropic.FromEnvironment(), inFlight: make(chan struct{}, probesAtOnce)}
 }
+
+// FailedCalls returns how many calls have left a site without an answer.
+func (m *Model) FailedCalls() int { return int(m.failedCalls.Load()) }
 
 // ask waits for its turn, and returns the service's reply about a page's text.
 func (m *Model) ask(ctx context.Context, text string) ([]byte, error) {
@@ -92,15 +102,23 @@ func (m *Model) ask(ctx context.Context, text string) ([]byte, error) {
 		return nil, ctx.Err()
 	}
 
+	if refusal := m.refusal.Load(); refusal != nil {
+		return nil, refusal
+	}
+
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
-	return m.client.Ask(ctx, anthropic.Question{
+	reply, err := m.client.Ask(ctx, anthropic.Question{
 		Model:     m.settings.Model,
 		MaxTokens: m.settings.MaxTokens,
 		System:    probePrompt,
 		Text:      text,
 		Schema:    probeSchema,
 	})
+	if refusal, ok := errors.AsType[*anthropic.StatusError](err); ok && refusal.RefusesEveryCall() {
+		m.refusal.Store(refusal)
+	}
+	return reply, err
 }
 
 // collectProbe asks the model about the home page's text. A page with no text costs no call: the check can judge that alone.
@@ -131,6 +149,16 @@ func (v *visitor) collectProbe(ctx context.Context, live liveFetcher) {
 	}
 
 	v.log.Debug("model call failed", "model", v.Probe.Model, "error", err)
+	if refusal := model.refusal.Load(); refusal != nil {
+		live.Abort(fmt.Errorf("the model service refuses our calls to %s: %w\nCheck ANTHROPIC_API_KEY, its account, and ANTHROPIC_BASE_URL. "+
+			"If the model is retired, start a new run whose rubric names another, or whose manifest leaves probe out of collect",
+			v.Probe.Model, refusal))
+		return
+	}
+	if ctx.Err() == nil {
+		model.failedCalls.Add(1)
+	}
+
 	description, answered := describeModelError(err)
 	v.Probe.Error = description
 	if !answered {

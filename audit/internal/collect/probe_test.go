@@ -3,17 +3,20 @@ package collect
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"reflect"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/fetch"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
 	"github.com/sitewave-project/sitewave/internal/badinput"
 )
 
@@ -33,8 +36,9 @@ type modelCall struct {
 // probed is a visit with the probe, with the calls that it made and what it logged.
 type probed struct {
 	audited
-	calls []modelCall
-	log   string
+	calls       []modelCall
+	log         string
+	failedCalls int
 }
 
 // probeHomePage visits a home page while a mock of the model service gives this status and reply.
@@ -62,7 +66,7 @@ func probeHomePage(t *testing.T, home string, status int, reply string) probed {
 	replies := visitWith(t, fetch.NewClient(loopbackOptions()), plan, visit)
 
 	service.Close() // which waits for the handler, so that calls may be read
-	return probed{audited: judged(visit, replies), calls: calls, log: log.String()}
+	return probed{audited: judged(visit, replies), calls: calls, log: log.String(), failedCalls: plan.Model.FailedCalls()}
 }
 
 func TestProbeSendsTheSavedTextAndKeepsTheReply(t *testing.T) {
@@ -101,17 +105,66 @@ func TestAFailedCallIsRecordedAndLoggedWithoutTheKey(t *testing.T) {
 	const reply = `{"type": "error", "error": {"type": "authentication_error", "message": "` + testKey + ` is invalid"}}`
 	for status, want := range map[int]string{
 		307: "the model service gave no reply: HTTP 307 is not followed",
-		401: "the model service answered HTTP 401",
+		400: "the model service answered HTTP 400",
 		429: "the model service answered HTTP 429",
 		529: "the model service answered HTTP 529",
 	} {
 		got := probeHomePage(t, "<p>Teapots", status, reply)
 
-		if len(got.calls) != 1 || got.Probe.Error != want || got.Probe.Reply != nil {
+		if len(got.calls) != 1 || got.Probe.Error != want || got.Probe.Reply != nil || got.failedCalls != 1 {
 			t.Errorf("HTTP %d: %d calls gave %+v", status, len(got.calls), got.Probe)
 		}
 		if !strings.Contains(got.log, fmt.Sprint(`error="HTTP `, status)) || strings.Contains(got.log, testKey) {
 			t.Errorf("HTTP %d is logged as:\n%s", status, got.log)
+		}
+	}
+}
+
+func TestARefusedKeyOrModelIsOurTroubleAndEndsTheCalls(t *testing.T) {
+	for _, status := range []int{401, 402, 403, 404} {
+		var calls atomic.Int64
+		service := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			calls.Add(1)
+			w.WriteHeader(status)
+			fmt.Fprint(w, `{"error": {"message": "`+testKey+` may not do that"}}`)
+		}))
+		t.Cleanup(service.Close)
+		t.Setenv("ANTHROPIC_API_KEY", testKey)
+		t.Setenv("ANTHROPIC_BASE_URL", service.URL)
+		plan := Plan{Model: NewModel(DefaultProbe())}
+
+		for range 2 {
+			visit := serve(t, filesAt(map[string]string{"/": "<!DOCTYPE html><p>Teapots"}), finding.Publisher, finding.Probe)
+			replies := &reply.Cache{}
+			session, err := fetch.NewClient(loopbackOptions()).Open(t.Context(), visit, replies)
+			if err != nil {
+				t.Fatal(err)
+			}
+			plan.Site(t.Context(), session, visit, replies)
+			err = session.Verify()
+			session.Close()
+
+			if !errors.Is(err, fetch.ErrOurTrouble) || !strings.Contains(err.Error(), fmt.Sprintf("HTTP %d: [key] may not do that", status)) {
+				t.Errorf("HTTP %d: got %v", status, err)
+			}
+		}
+		if calls.Load() != 1 {
+			t.Errorf("HTTP %d: %d calls", status, calls.Load())
+		}
+	}
+}
+
+func TestAMalformedServiceAddressIsBadInput(t *testing.T) {
+	for address, isBad := range map[string]bool{
+		"": false, " http://127.0.0.1:1/gateway\n": false,
+		"gateway.test": true, "localhost:8080": true, "ftp://gateway.test": true, "https://": true, "http://user:secret@%zz": true,
+	} {
+		t.Setenv("ANTHROPIC_BASE_URL", address)
+
+		err := CheckModelService()
+
+		if badinput.Is(err) != isBad || strings.Contains(fmt.Sprint(err), "secret") {
+			t.Errorf("%q: got %v", address, err)
 		}
 	}
 }

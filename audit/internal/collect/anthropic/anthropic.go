@@ -4,6 +4,7 @@ package anthropic
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,6 +15,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/sitewave-project/sitewave/internal/badinput"
 	"github.com/sitewave-project/sitewave/internal/version"
 )
 
@@ -28,6 +30,20 @@ func HasKey() bool { return apiKey() != "" }
 
 func apiKey() string { return strings.TrimSpace(os.Getenv("ANTHROPIC_API_KEY")) }
 
+// CheckBaseURL returns an error if ANTHROPIC_BASE_URL is set to something that cannot be called.
+// The error does not quote it, since it may hold a password.
+func CheckBaseURL() error {
+	parsed, err := url.Parse(baseURL())
+	if err != nil || parsed.Hostname() == "" || (parsed.Scheme != "http" && parsed.Scheme != "https") {
+		return badinput.Errorf("ANTHROPIC_BASE_URL must be an http or https URL, such as %s", defaultBaseURL)
+	}
+	return nil
+}
+
+func baseURL() string {
+	return cmp.Or(strings.TrimSpace(os.Getenv("ANTHROPIC_BASE_URL")), defaultBaseURL)
+}
+
 // Client calls the API. It is safe for concurrent use.
 type Client struct {
 	baseURL string
@@ -40,7 +56,7 @@ type Client struct {
 // ANTHROPIC_BASE_URL, and ANTHROPIC_CUSTOM_HEADERS, which has a "Name: value" on each line. It does no I/O.
 func FromEnvironment() *Client {
 	c := &Client{
-		baseURL: os.Getenv("ANTHROPIC_BASE_URL"),
+		baseURL: baseURL(),
 		key:     apiKey(),
 		header: http.Header{
 			"Accept":            {"application/json"},
@@ -49,9 +65,6 @@ func FromEnvironment() *Client {
 			"User-Agent":        {"Sitewave/" + version.Engine},
 		},
 		http: &http.Client{CheckRedirect: refuseRedirect},
-	}
-	if c.baseURL == "" {
-		c.baseURL = defaultBaseURL
 	}
 
 	for line := range strings.Lines(os.Getenv("ANTHROPIC_CUSTOM_HEADERS")) {

@@ -27,12 +27,24 @@ type StatusError struct {
 func (e *StatusError) Error() string {
 	text := fmt.Sprintf("HTTP %d", e.Status)
 	if e.Type != "" {
-		text += fmt.Sprintf(", %s: %s", e.Type, e.Message)
+		text += ", " + e.Type
+	}
+	if e.Message != "" {
+		text += ": " + e.Message
 	}
 	if e.RequestID != "" {
 		text += fmt.Sprintf(" (request %s)", e.RequestID)
 	}
 	return text
+}
+
+// RefusesEveryCall reports whether the fault is in the key, the account or the model's name, so that no other call would succeed.
+func (e *StatusError) RefusesEveryCall() bool {
+	switch e.Status {
+	case http.StatusUnauthorized, http.StatusPaymentRequired, http.StatusForbidden, http.StatusNotFound:
+		return true
+	}
+	return false
 }
 
 // errorReply is the body of every error that the API documents.
