@@ -14,8 +14,6 @@ import (
 const (
 	// A reply that takes longer than this sets off a link test. It is half of what counts as a slow first byte.
 	overdueAfter = 400 * time.Millisecond
-	// A link test is late once it has taken this much longer than the origin's quickest connection.
-	maxCalmQueueing = 200 * time.Millisecond
 
 	maxLinkTestsPerSite = 30
 )
@@ -126,7 +124,7 @@ func (t *linkTester) testIfDue(ctx context.Context, target *url.URL, address str
 	return late
 }
 
-// begin counts a test if one is due, and returns how long it may take.
+// begin counts a test if one is due, and returns how long it may take before it is late.
 func (t *linkTester) begin(target *url.URL, timed bool) (allowed time.Duration, due bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -140,7 +138,7 @@ func (t *linkTester) begin(target *url.URL, timed bool) (allowed time.Duration, 
 		return 0, false
 	}
 	t.tests++
-	return quickest + maxCalmQueueing, true
+	return quickest + maxCalmDelay, true
 }
 
 func (t *linkTester) scheduleNext(late bool) {

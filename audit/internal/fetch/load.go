@@ -9,8 +9,10 @@ import (
 )
 
 const (
-	lagInterval = 50 * time.Millisecond  // between measurements of the scheduling lag
-	maxCalmLag  = 100 * time.Millisecond // a shorter lag is not counted
+	lagInterval   = 50 * time.Millisecond  // between measurements of the scheduling lag
+	minCountedLag = 100 * time.Millisecond // a shorter one is ordinary scheduling
+	// A lag or a queue up to this long leaves us calm. It cannot make a quick site slow, and slowing down for it would cost throughput.
+	maxCalmDelay = 200 * time.Millisecond
 
 	// Lag builds up a backlog, which time without lag works off. One lag
 	// adds too little to be an overload, since fewer sites at once would not prevent a pause.
@@ -94,14 +96,15 @@ func (m *loadMonitor) measure(now time.Time) {
 		m.total += lagInterval
 	}
 
+	lagging := lag > maxCalmDelay
 	countedLag := min(lag, maxBacklogPerLag)
-	if lag > 0 {
+	if lagging {
 		m.backlog = min(m.backlog+countedLag, overloadBacklog)
 	} else {
-		m.backlog = max(m.backlog-lagInterval, 0)
+		m.backlog = max(m.backlog-lagInterval-lag, 0)
 	}
 
-	if lag > 0 || congested {
+	if lagging || congested {
 		m.delayedAt = now
 	}
 	if m.isCalm(now) {
@@ -117,7 +120,7 @@ func (m *loadMonitor) lagAt(now time.Time) time.Duration {
 	// Round(0) drops the monotonic clock, which stands still while the machine sleeps.
 	elapsed := max(now.Sub(m.measuredAt), now.Round(0).Sub(m.measuredAt))
 	lag := elapsed - lagInterval
-	if lag < maxCalmLag {
+	if lag < minCountedLag {
 		return 0
 	}
 	return lag
@@ -125,7 +128,7 @@ func (m *loadMonitor) lagAt(now time.Time) time.Duration {
 
 // isCalm reports whether we have had no delay of late. The caller holds the lock.
 func (m *loadMonitor) isCalm(now time.Time) bool {
-	return now.Sub(m.delayedAt) >= calmPeriod && m.lagAt(now) == 0
+	return now.Sub(m.delayedAt) >= calmPeriod && m.lagAt(now) <= maxCalmDelay
 }
 
 // adjustLimit halves the limit under overload, and otherwise raises it by steps. The caller holds the lock.

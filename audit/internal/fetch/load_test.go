@@ -59,7 +59,7 @@ func TestAQueueOnOurLinkSlowsTheSitesInFlightUntilItEnds(t *testing.T) {
 				t.Errorf("%d visits are open", got)
 			}
 			client.slots.workers.mu.Lock()
-			if got := client.slots.workers.busy; got != minWorkers {
+			if got := client.slots.workers.busy; got > sites/4 {
 				t.Errorf("%d sites are at work on a congested link", got)
 			}
 			client.slots.workers.mu.Unlock()

@@ -18,10 +18,10 @@ type Disturbance struct {
 
 // Spoils reports whether a time that was measured during the wait may be too long by enough to matter.
 func (d Disturbance) Spoils(measured time.Duration) bool {
-	if measured <= maxCalmQueueing {
+	if measured <= overdueAfter {
 		return false
 	}
-	return d.Queued || d.OwnDelay >= measured/10
+	return d.Queued || d.OwnDelay > max(maxCalmDelay, measured/10)
 }
 
 // AwaitCalm waits until our own delay is low, and reports whether it is. It gives up when that has been high for a minute.
