@@ -164,7 +164,7 @@ func TestOddRepliesAreReadAsABrowserDoes(t *testing.T) {
 		"equal-lengths":       ok + "Content-Length: 5, 5\r\n" + sized,
 		"no-reason":           "HTTP/1.1 200\r\n" + sized,
 		"odd-status-line":     "\r\n\xef\xbb\xbfhttp/2\t200OK\x01\r\n" + sized,
-		"interim":             "HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 103\r\nLink </a>\r\nContent-Length: 9\r\n\r\n" + ok + "X/Y: 1\r\n" + sized,
+		"interim":             "HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 103\r\nLink\r\nContent-Length: 9\r\n\r\n" + ok + "X\r\n" + sized,
 	}
 	site := http.NewServeMux()
 	for name, reply := range replies {
@@ -234,7 +234,10 @@ func TestAConnectionIsReusedUnlessItsReplyNeededRepair(t *testing.T) {
 }
 
 func TestAnyRewrittenHeadIsOneThatNetHTTPReads(t *testing.T) {
-	pieces := []string{"Content-Length", "Transfer-Encoding", "Trailer", "X", ":", ": ", " ", "\t", "\r", "\x00", "\xff", ",", "5", "-", "chunked"}
+	pieces := []string{
+		"Content-Length", "Transfer-Encoding", "Trailer", "X", "chunked",
+		":", ": ", " ", "\t", "\r", "\x00", "\xff", ",", "5", "-",
+	}
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 5000 {
 		lines := make([]string, random.IntN(5))
