@@ -150,8 +150,9 @@ func (v *visitor) collectProbe(ctx context.Context, live liveFetcher) {
 
 	v.log.Debug("model call failed", "model", v.Probe.Model, "error", err)
 	if refusal := model.refusal.Load(); refusal != nil {
-		live.Abort(fmt.Errorf("the model service refuses our calls to %s: %w\nCheck ANTHROPIC_API_KEY, its account, and ANTHROPIC_BASE_URL. "+
-			"If the model is retired, start a new run whose rubric names another, or whose manifest leaves probe out of collect",
+		live.Abort(fmt.Errorf("the model service refuses our calls to %s: %w\n"+
+			"Check ANTHROPIC_API_KEY, its account, and ANTHROPIC_BASE_URL. If the model is retired, start a new run\n"+
+			"whose rubric names another, or whose manifest leaves probe out of collect",
 			v.Probe.Model, refusal))
 		return
 	}

@@ -144,7 +144,8 @@ func TestARefusedKeyOrModelIsOurTroubleAndEndsTheCalls(t *testing.T) {
 			err = session.Verify()
 			session.Close()
 
-			if !errors.Is(err, fetch.ErrOurTrouble) || !strings.Contains(err.Error(), fmt.Sprintf("HTTP %d: [key] may not do that", status)) {
+			want := fmt.Sprintf("HTTP %d: [key] may not do that", status)
+			if !errors.Is(err, fetch.ErrOurTrouble) || !strings.Contains(err.Error(), want) {
 				t.Errorf("HTTP %d: got %v", status, err)
 			}
 		}
