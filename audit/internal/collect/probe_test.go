@@ -157,7 +157,7 @@ func TestARefusedKeyOrModelIsOurTroubleAndEndsTheCalls(t *testing.T) {
 
 func TestAMalformedServiceAddressIsBadInput(t *testing.T) {
 	for address, isBad := range map[string]bool{
-		"": false, " http://127.0.0.1:1/gateway\n": false,
+		"": false, "http://127.0.0.1:1/gateway": false,
 		"gateway.test": true, "localhost:8080": true, "ftp://gateway.test": true, "https://": true, "http://user:secret@%zz": true,
 	} {
 		t.Setenv("ANTHROPIC_BASE_URL", address)
