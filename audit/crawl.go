@@ -109,7 +109,7 @@ func (s crawlSetup) crawlOpenRun(ctx context.Context, run *store.Writer, crawlSi
 	return result, err
 }
 
-// maxReferenceHosts is how many of the hosts that answered earlier in the run a resumed crawl may use for connectivity checks.
+// maxReferenceHosts is how many of the hosts that answered earlier in the run a resumed crawl may test our network against.
 const maxReferenceHosts = 16
 
 // newCrawler makes a crawler with the run's own settings and this call's limits.

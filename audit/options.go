@@ -35,7 +35,7 @@ type CrawlOptions struct {
 	Vantage   string // where the crawl runs from, in one line for the methodology
 
 	Retry        bool  // make a new attempt at sites that met transient trouble
-	AssumeOnline bool  // believe that the sites are dead, even if none has answered
+	AssumeOnline bool  // take failures to be the sites' own, even if none works or all fail alike
 	Shard        Shard // the zero value is the whole wave
 
 	Progress func(done, total int) // may be nil

@@ -24,7 +24,7 @@ func addPoolFlags(command *cobra.Command, options *audit.CrawlOptions) {
 	set := command.Flags()
 	set.IntVar(&options.Concurrency, "concurrency", options.Concurrency, "the most sites at once; fewer while our own link or machine is busy")
 	set.IntVar(&options.PerIP, "per-ip", options.PerIP, "sites at once on one IP address; not known behind a proxy")
-	set.BoolVar(&options.AssumeOnline, "assume-online", false, "record silent sites as unreachable even if no host has answered")
+	set.BoolVar(&options.AssumeOnline, "assume-online", false, "blame the sites even if none answers or all fail alike")
 }
 
 // addNetworkFlags adds the flags of every command that crawls the real web.

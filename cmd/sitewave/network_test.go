@@ -1,11 +1,8 @@
 package main
 
 import (
-	"bufio"
 	"io"
 	"net"
-	"net/url"
-	"strings"
 	"sync"
 )
 
@@ -15,13 +12,11 @@ type testNetwork struct {
 	listener net.Listener
 	upstream string // the address of the demo's proxy
 
-	mu        sync.Mutex
-	down      bool
-	open      []net.Conn
-	accepted  int
-	dropped   int             // connections that were closed unanswered
-	hosts     map[string]bool // those that were asked for so far, without "www."
-	upAtHosts int             // the outage ends once this many hosts were asked for; 0 for never
+	mu       sync.Mutex
+	down     bool
+	open     []net.Conn
+	accepted int
+	dropped  int // connections that were closed unanswered
 }
 
 // startTestNetwork serves on loopback until close is called.
@@ -30,7 +25,7 @@ func startTestNetwork(upstream string) (*testNetwork, error) {
 	if err != nil {
 		return nil, err
 	}
-	n := &testNetwork{listener: listener, upstream: upstream, hosts: map[string]bool{}}
+	n := &testNetwork{listener: listener, upstream: upstream}
 	go n.serve()
 	return n, nil
 }
@@ -53,12 +48,7 @@ func (n *testNetwork) serve() {
 // relay carries one connection to the demo's proxy, unless the network is down.
 func (n *testNetwork) relay(conn net.Conn) {
 	defer conn.Close()
-	fromCrawler := bufio.NewReader(conn)
-	requestLine, err := fromCrawler.ReadString('\n')
-	if err != nil {
-		return
-	}
-	if !n.admit(conn, requestedHost(requestLine)) {
+	if !n.admit(conn) {
 		return
 	}
 
@@ -69,32 +59,16 @@ func (n *testNetwork) relay(conn net.Conn) {
 	defer upstream.Close()
 	go func() {
 		defer upstream.Close()
-		_, _ = io.Copy(upstream, io.MultiReader(strings.NewReader(requestLine), fromCrawler))
+		_, _ = io.Copy(upstream, conn)
 	}()
 	_, _ = io.Copy(conn, upstream)
 }
 
-// requestedHost returns the host in "CONNECT host:443 HTTP/1.1" or "GET http://host/ HTTP/1.1", without "www.".
-func requestedHost(requestLine string) string {
-	_, rest, _ := strings.Cut(requestLine, " ")
-	target, _, _ := strings.Cut(rest, " ")
-	address, err := url.Parse("http://" + strings.TrimPrefix(target, "http://"))
-	if err != nil {
-		return ""
-	}
-	return strings.TrimPrefix(address.Hostname(), "www.")
-}
-
-// admit counts a connection to a host, and reports whether the network is up for it.
-func (n *testNetwork) admit(conn net.Conn, host string) bool {
+// admit counts a connection, and reports whether the network is up for it.
+func (n *testNetwork) admit(conn net.Conn) bool {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	n.accepted++
-	n.hosts[host] = true
-	if len(n.hosts) == n.upAtHosts {
-		n.down = false
-	}
-
 	if n.down {
 		n.dropped++
 		return false
@@ -107,20 +81,6 @@ func (n *testNetwork) admit(conn net.Conn, host string) bool {
 func (n *testNetwork) beginOutage() {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	n.goDown()
-}
-
-// beginOutageFor begins an outage that ends once so many more sites have been begun during it.
-// Its length is counted in sites so that it does not depend on the speed of the machine.
-func (n *testNetwork) beginOutageFor(sites int) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	n.upAtHosts = len(n.hosts) + sites + 1
-	n.goDown()
-}
-
-// goDown is called with the lock held.
-func (n *testNetwork) goDown() {
 	n.down = true
 	for _, conn := range n.open {
 		_ = conn.Close()

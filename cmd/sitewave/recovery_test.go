@@ -90,7 +90,7 @@ func TestALastingOutageEndsTheCrawlAndBlamesNoSite(t *testing.T) {
 	r.endOutage()
 
 	// It goes down in the middle of the crawl.
-	crawl := r.start(r.crawl("run", "10ms")...)
+	crawl := r.start(r.crawl("run", "10ms", "--timeout", "4s")...) // it waits for twice that
 	r.awaitConnections(8 + seeded(t).IntN(8))
 	r.beginOutage()
 	crawl.ends(exitUnfinished, "our own network")
@@ -100,21 +100,34 @@ func TestALastingOutageEndsTheCrawlAndBlamesNoSite(t *testing.T) {
 	r.equalsUndisturbed()
 }
 
-// The crawler measures an outage in sites and not in time: the fifth in a row that fails during one ends the crawl.
-// This outage costs four at most, the site in flight and the next three, so the one process must finish the wave.
-func TestACrawlGoesOnAfterAnOutageOfFewerThanFiveSites(t *testing.T) {
+func TestACrawlRidesOutBriefOutages(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
-	crawl := r.start(r.crawl("run", "2ms", "--concurrency", "1")...)
-	r.awaitConnections(4 + seeded(t).IntN(8))
+	random := seeded(t)
+	crawl := r.start(r.crawl("run", "5ms")...)
 
-	const sitesBegunInOutage = 3
-	r.beginOutageFor(sitesBegunInOutage)
+	for _, length := range []time.Duration{500 * time.Millisecond, 50 * time.Millisecond, 2 * time.Second} {
+		r.awaitConnections(5 + random.IntN(5))
+		r.beginOutage()
+		time.Sleep(length)
+		r.endOutage()
+	}
 	crawl.ends(exitDone, "Crawled 48 sites")
 
-	if dropped := r.droppedConnections(); dropped < sitesBegunInOutage {
-		t.Fatalf("the outage cost only %d connections", dropped)
+	if r.droppedConnections() == 0 {
+		t.Fatal("the outages cost no connection")
 	}
+	r.equalsUndisturbed()
+}
+
+func TestAMachineWithoutCertificatesBlamesNoSite(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+
+	environment := []string{"SSL_CERT_FILE=" + os.DevNull, "SSL_CERT_DIR=" + t.TempDir(), "sitewave"}
+	r.startProgram("env", slices.Concat(environment, r.crawl("run", "0s"))...).ends(exitUnfinished, "CA certificates")
+
+	r.resume()
 	r.equalsUndisturbed()
 }
 

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 
@@ -156,5 +157,33 @@ func TestFindingTheOrigin(t *testing.T) {
 				t.Errorf("%d more fetches for a site that is not audited", len(visit.Fetches)-forOrigin)
 			}
 		})
+	}
+}
+
+// failingLookups is a fetcher for which no name has an address.
+type failingLookups struct {
+	Fetcher
+	unanswered bool // the resolver does not even say that there is no such name
+	tried      []string
+}
+
+func (f *failingLookups) Robots(origin string) fetch.Robots {
+	f.tried = append(f.tried, origin)
+	return fetch.Robots{Fetch: &evidence.Fetch{Failure: finding.DNS, NoConnection: true, LookupFailed: f.unanswered}}
+}
+
+func TestOnlyANameThatDoesNotExistFallsBackToWWW(t *testing.T) {
+	for unanswered, want := range map[bool][]string{
+		false: {"https://example.com", "https://www.example.com"},
+		true:  {"https://example.com"},
+	} {
+		fetcher := &failingLookups{unanswered: unanswered}
+		visit := &evidence.Visit{Entry: evidence.Entry{Key: "example.com", Domain: "example.com"}}
+
+		Plan{}.Site(t.Context(), fetcher, visit, nil)
+
+		if visit.Outcome != finding.Unreachable || !slices.Equal(fetcher.tried, want) {
+			t.Errorf("%s after %q, want unreachable after %q", visit.Outcome, fetcher.tried, want)
+		}
 	}
 }

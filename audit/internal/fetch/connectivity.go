@@ -146,8 +146,8 @@ func (m *connectivityMonitor) referenceNames(own *referenceHost) []string {
 	return names
 }
 
-// inquiry is one failure's wait for proof that our network works.
-type inquiry struct {
+// proofWait is one failure's wait for proof that our network works.
+type proofWait struct {
 	failure
 	own           *referenceHost // the failing site's; nil if it has none
 	visitHasReply bool
@@ -158,58 +158,58 @@ type inquiry struct {
 }
 
 // awaitProof returns once our network has passed the failure's stage again, or there is no hope that it will.
-func (m *connectivityMonitor) awaitProof(ctx context.Context, q *inquiry) error {
+func (m *connectivityMonitor) awaitProof(ctx context.Context, w *proofWait) error {
 	for {
-		reference, done := m.advance(q)
+		reference, done := m.advance(w)
 		if done {
-			return q.err
+			return w.err
 		}
 		if reference != nil {
-			m.test(ctx, reference, q.stage)
+			m.test(ctx, reference, w.stage)
 			continue
 		}
 
-		interval := min(max(time.Since(q.at)/10, minProofInterval), maxProofInterval)
+		interval := min(max(time.Since(w.at)/10, minProofInterval), maxProofInterval)
 		if err := sleep(ctx, interval); err != nil {
 			return err
 		}
 	}
 }
 
-// advance ends an inquiry, or reserves a host for it to contact, or does neither if it must wait.
-func (m *connectivityMonitor) advance(q *inquiry) (reference *referenceHost, done bool) {
+// advance ends a wait, or reserves a host for it to contact, or does neither if it must wait.
+func (m *connectivityMonitor) advance(w *proofWait) (reference *referenceHost, done bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 
-	history := &m.stages[q.stage]
-	q.outage = history.disturbed.After(q.at)
-	isDown := q.outage && history.lastError != nil
-	hasOtherHost := m.references.canTest(q.stage)
-	age := time.Since(q.at)
+	history := &m.stages[w.stage]
+	w.outage = history.disturbed.After(w.at)
+	isDown := w.outage && history.lastError != nil
+	hasOtherHost := m.references.canTest(w.stage)
+	age := time.Since(w.at)
 
 	switch {
-	case history.worked.After(q.at):
+	case history.worked.After(w.at):
 		return nil, true
 	case m.assumeOnline && !hasOtherHost:
 		return nil, true
 	case isDown && age > m.patience:
-		q.err = history.outageError(q.own)
+		w.err = history.outageError(w.own)
 		return nil, true
-	case history.testing, age < trafficWait && m.hasOtherTraffic(q):
+	case history.testing, age < trafficWait && m.hasOtherTraffic(w):
 		return nil, false
 	case isDown && time.Since(history.disturbed) < pauseAfterFailedContact:
 		return nil, false
-	case !hasOtherHost && !q.own.canTest(q.stage) && !isDown:
+	case !hasOtherHost && !w.own.canTest(w.stage) && !isDown:
 		if !m.acceptsWithoutProof() {
-			q.err = ErrNoReferenceHost
+			w.err = ErrNoReferenceHost
 		}
 		return nil, true
 	}
 
 	// The site's own host comes last, since it may be what has failed.
-	reference = m.references.pick(q.stage)
-	if reference == nil && (isDown || !hasOtherHost) && q.own.canTest(q.stage) && q.own.isDue() {
-		reference = q.own
+	reference = m.references.pick(w.stage)
+	if reference == nil && (isDown || !hasOtherHost) && w.own.canTest(w.stage) && w.own.isDue() {
+		reference = w.own
 	}
 	if reference != nil {
 		reference.inUse = true
@@ -219,8 +219,8 @@ func (m *connectivityMonitor) advance(q *inquiry) (reference *referenceHost, don
 }
 
 // hasOtherTraffic is called with the lock held.
-func (m *connectivityMonitor) hasOtherTraffic(q *inquiry) bool {
-	if q.visitHasReply {
+func (m *connectivityMonitor) hasOtherTraffic(w *proofWait) bool {
+	if w.visitHasReply {
 		return m.answeredVisits > 1
 	}
 	return m.answeredVisits > 0

@@ -133,7 +133,8 @@ func (c *Client) giveUpOnResolver(failingSince time.Time, failure error) error {
 
 	lastAnswer := c.names.lastNewAnswer()
 	if lastAnswer.IsZero() {
-		return ourError{cause: fmt.Errorf("our own network or resolver may be down: no name resolves (%s), and %w", cause, ErrNoReferenceHost)}
+		err := fmt.Errorf("our own network or resolver may be down: no name resolves (%s), and %w", cause, ErrNoReferenceHost)
+		return ourError{cause: err}
 	}
 
 	// A resolver with a limit refuses for the rest of a minute, which this outlasts.

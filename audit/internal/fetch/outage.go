@@ -31,8 +31,8 @@ func (s *Session) sendThroughOutages(outgoing *http.Request, request Request) (*
 		timeBefore := s.budget.timeSpent
 		hop, err := s.tryUntilCalm(outgoing, request)
 
-		failed, isInDoubt := s.noteOutcome(outgoing.URL, request, hop, err)
-		if !isInDoubt || toConfirm != nil && toConfirm.stage == failed.stage {
+		failed, mayBeOurs := s.noteOutcome(outgoing.URL, request, hop, err)
+		if !mayBeOurs || toConfirm != nil && toConfirm.stage == failed.stage {
 			return hop, err
 		}
 
@@ -154,25 +154,27 @@ func (s *Session) settle(failed failure, cause error) (outage, isProven bool) {
 
 // awaitProof counts the contacts that it makes with the site's own host as requests of the visit.
 func (s *Session) awaitProof(failed failure) (outage bool, err error) {
-	q := &inquiry{failure: failed, own: s.ownReference(), visitHasReply: s.faults.hasReply()}
-	if q.own != nil {
-		leftBefore := q.own.requestsLeft
+	w := &proofWait{failure: failed, own: s.ownReference(), visitHasReply: s.faults.hasReply()}
+	if w.own != nil {
+		leftBefore := w.own.requestsLeft
 		defer func() {
-			for range leftBefore - q.own.requestsLeft {
+			for range leftBefore - w.own.requestsLeft {
 				s.CountRequest()
 			}
 		}()
 	}
 
-	err = s.waitAside(func() error { return s.client.connectivity.awaitProof(s.ctx, q) })
-	return q.outage, err
+	err = s.waitAside(func() error { return s.client.connectivity.awaitProof(s.ctx, w) })
+	return w.outage, err
 }
 
-// waitAside gives up the site's worker during a wait, unless the visit has replies, whose memory the worker bounds.
+// waitAside gives up the site's worker and address during a wait, so that many sites can wait for one proof.
+// A visit that has replies keeps both, since the workers bound the memory that replies take.
 func (s *Session) waitAside(wait func() error) error {
 	if s.faults.hasReply() {
 		return wait()
 	}
+	s.pacer.slot.releaseAddress()
 	return s.pacer.slot.withoutWorker(s.ctx, wait)
 }
 

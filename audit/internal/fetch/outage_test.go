@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"net/http"
+	"net/netip"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -49,6 +51,20 @@ func TestABriefOutageIsRiddenOut(t *testing.T) {
 
 		network.dropConnections(dropped)
 		mustVisit(t, client, "", "https://other.example.com")
+	}
+}
+
+func TestAPortalThatAppearsMidCrawlIsNamed(t *testing.T) {
+	t.Parallel()
+	network := newFakeNetwork(t)
+	client := network.client(nil)
+	mustVisit(t, client, "", healthySite)
+
+	network.change(func() { network.address = netip.MustParseAddr("10.0.0.1") })
+	_, err := visitOrigins(t, client, "https://other.example.com")
+
+	if !errors.Is(err, ErrOurTrouble) || !strings.Contains(err.Error(), "captive portal") {
+		t.Errorf("got %v", err)
 	}
 }
 
@@ -159,7 +175,8 @@ func TestContactsArePacedAndShared(t *testing.T) {
 	var visits sync.WaitGroup
 	for i := range deadSites {
 		visits.Go(func() {
-			if fetch, err := visitOrigins(t, client, fmt.Sprintf("https://dead%d.example.com", i)); err != nil || fetch.Failure != finding.DNS {
+			fetch, err := visitOrigins(t, client, fmt.Sprintf("https://dead%d.example.com", i))
+			if err != nil || fetch.Failure != finding.DNS {
 				t.Errorf("got %+v, %v", fetch, err)
 			}
 		})
