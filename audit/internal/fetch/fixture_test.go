@@ -125,6 +125,6 @@ func open(t *testing.T, client *Client) *Session {
 	return s
 }
 
-func get(s *Session, address string) *evidence.Fetch {
-	return s.Do(Request{Purpose: evidence.ForDocument, URL: address})
+func get(s *Session, location string) *evidence.Fetch {
+	return s.Do(Request{Purpose: evidence.ForDocument, URL: location})
 }

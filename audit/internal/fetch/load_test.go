@@ -3,6 +3,7 @@ package fetch
 import (
 	"log/slog"
 	"net/http"
+	"net/url"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -186,6 +187,26 @@ func TestLastingLagSlowsTheCrawlAndOnePauseDoesNot(t *testing.T) {
 		measure(200, 0)
 		if got := workers.loweredLimit(); got != 0 {
 			t.Errorf("the limit stays at %d", got)
+		}
+	})
+}
+
+func TestAQueueIsSeenThroughAProxy(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const sites = 16
+		web, client := simulate(t, sites, slowPages(0))
+		client.options.Proxy = &url.URL{Scheme: "http", Host: "127.0.0.1:3128"} // the simulated web answers for it too
+
+		visits := crawlSimulated(t, client, sites, func(s *Session, origin string) {
+			s.Robots(origin)
+			time.Sleep(time.Second)
+			web.setQueueing(2 * time.Second)
+			getHome(s, origin)
+		})
+
+		home := visits[0].Find(evidence.ForHome, "").Last()
+		if !home.Disturbed || client.SlowedTo() == 0 {
+			t.Errorf("disturbed: %v, slowed to %d", home.Disturbed, client.SlowedTo())
 		}
 	})
 }

@@ -55,8 +55,8 @@ func TestRetryAfter(t *testing.T) {
 	}
 }
 
-func getAsAgent(s *Session, address string) *evidence.Fetch {
-	return s.Do(Request{Purpose: evidence.ForAccess, Topic: "GPTBot", URL: address, ServedToBrowser: true})
+func getAsAgent(s *Session, location string) *evidence.Fetch {
+	return s.Do(Request{Purpose: evidence.ForAccess, Topic: "GPTBot", URL: location, ServedToBrowser: true})
 }
 
 // expectAddressUnslowed wants the sites that share a session's address to be neither paused nor slowed.
