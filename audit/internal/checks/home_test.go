@@ -30,6 +30,8 @@ func TestHomeChecks(t *testing.T) {
 		onHTML("pricing.reachable", "fail", `<nav><a href=/gifts>Gifts for £20</a></nav><p>Welcome`),
 		onHTML("cta.link", "pass", `<a href=/new><button>Book now</button></a>`),
 		onHTML("cta.link", "pass", `<footer><a href=/new>Book now</a></footer><div><input type=email><button>Join</button></div>`),
+		onHTML("cta.link", "fail/absent", `<header><a href="/">Shop Example</a></header>`),
+		onHTML("cta.link", "pass", `<button class="btn btn-primary">Got it!</button><a href=/new>Learn more</a>`),
 		onHTML("cta.link", "fail/form", `<form><input type=email><button>Start free trial</button></form>`),
 		onHTML("cta.link", "fail/absent", `<a href=/en/ class=btn>Example</a><button class="btn nav-toggle">More</button>`),
 		onHTML("cta.link", "fail/absent", `<div id=cookie-bar><button class=btn-primary>Fine by me</button></div>`),

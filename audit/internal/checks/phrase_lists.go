@@ -43,7 +43,7 @@ var actionPhrases = phrasesOf(`
 	au panier, comprar, ^compra, suscríbete, suscribirse, regístrate, empezar, empieza, reservar, acquista,
 	abbonati, iscriviti, registrati, ^inizia, ^assine, cadastre, ^compre, ^koop, kopen, ^bestel, abonneer,
 	^köp, ^kjøp, ^køb, prenumerera, ^kup, zamów, koupit, купить, заказать, подписаться, satın al, abone ol,
-	購入, 申し込, 申込, 登録, 始める, 购买, 購買, 注册, 註冊, 订阅, 訂閱, 试用`)
+	購入, 申し込, 申込, 登録, 始める, 购买, 購買, 注册, 註冊, 订阅, 訂閱, 试用, 시작하기, 구매하기, 가입하기, 신청하기, 구독하기`)
 
 // invitingPhrases only invite the visitor to read on.
 var invitingPhrases = phrasesOf(`
@@ -57,4 +57,5 @@ var utilityPhrases = phrasesOf(`
 	filters, next, previous, ok, submit, back, share, login, log in, sign in, menü, akzeptieren, zustimmen,
 	ablehnen, schließen, suchen, suche, accepter, refuser, fermer, rechercher, aceptar, rechazar, buscar,
 	accetta, aceitar, 同意, navigation, toggle, show more, load more,
+	got it, understood, dismiss, verstanden, compris, entendido, capito, menú, меню, メニュー, 菜单, 메뉴,
 	facebook, twitter, pinterest, instagram, linkedin, whatsapp`)

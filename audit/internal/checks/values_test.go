@@ -21,6 +21,11 @@ func TestThePriceIsTheProductsOwn(t *testing.T) {
 		onHTML("product.price_visible", "fail", title+"<p>Livraison offerte dès 40 €"),
 		onHTML("product.price_visible", "fail", title+"<h2>Das könnte Ihnen auch gefallen</h2><p>Tasse<p>9 €"),
 		onHTML("product.price_visible", "fail", title+"<p><a href=/products/mug>Blue mug</a><p>€9"),
+		onHTML("product.price_visible", "fail", title+"<h2>Tableware</h2><a href=/products/mug>Mug</a> €9"),
+		onHTML("product.price_visible", "fail", title+"<h2>Tableware</h2><a href=/mug><img></a><a href=/mug>Mug</a> €9"),
+		onHTML("product.price_visible", "fail", "<meta charset=utf-8><a href=/cart>2 items €31</a><h1>Teapot</h1>"),
+		onHTML("product.price_visible", "pass", title+"<a href=/potters><img>The Potters</a><p>€19"),
+		onHTML("product.price_visible", "pass", title+"<h2>Buy it</h2><a href=/sizes>Size guide</a><p>€19"),
 		onHTML("product.price_visible", "pass", title+"<p><a href=/products/teapot-red>Red</a><p>€19"),
 		onHTML("product.price_visible", "pass", "<html lang=es-GT>"+title+"<p>Q125"),
 	)

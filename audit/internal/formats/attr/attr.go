@@ -1,11 +1,10 @@
 // Package attr declares which HTML attributes are dropped before a page is parsed, and is the only way
 // to read the others. An attribute that was dropped would read as absent, and give a wrong fact with no error.
 //
-// To read a further attribute, add a [Name] to names.go. If [RuleFor] drops it, every test panics until it is taken off that list.
+// To read a further attribute, add a [Name] to names.go. If [RuleFor] drops it, every test panics until it is listed there.
 package attr
 
 import (
-	"bytes"
 	"fmt"
 	"iter"
 	"strings"
@@ -25,7 +24,7 @@ const (
 )
 
 // LongestName is the length of the longest name that [RuleFor] lists. Of a longer name, one more byte is enough.
-const LongestName = len("stroke-linejoin")
+const LongestName = len("shadowrootmode")
 
 // RuleFor returns the rule for an attribute's lower-case name.
 func RuleFor(name []byte) Rule {
@@ -34,15 +33,14 @@ func RuleFor(name []byte) Rule {
 		return KeepWholeTag
 	case "class":
 		return KeepOnSome
-	case "style", "srcset", "sizes", "width", "height", "loading", "decoding", "target", "tabindex", "aria-hidden",
-		"d", "points", "fill", "fill-rule", "clip-rule", "viewbox", "xmlns",
-		"stroke", "stroke-width", "stroke-linecap", "stroke-linejoin":
-		return Drop
+	case "alt", "aria-expanded", "aria-haspopup", "aria-label", "aria-modal", "content", "datetime", "name", "hidden", "href",
+		"http-equiv", "id", "value", "lang", "rel", "shadowrootmode", "src", "title", "type", "xml:lang", "toolname",
+		"itemid", "itemref", "itemscope", "itemtype", "about", "prefix", "resource", "typeof", "vocab":
+		return Keep
+	case "color", "face", "size", "encoding": // the parser itself reads these, within svg and math
+		return Keep
 	}
-	if bytes.HasPrefix(name, []byte("data-")) {
-		return Drop
-	}
-	return Keep
+	return Drop
 }
 
 // KeepsClass reports whether a lower-case tag name is that of a control or a block, whose class says what it is.

@@ -29,7 +29,7 @@ func panics(f func()) (panicked bool) {
 }
 
 func TestADroppedAttributeCannotBeDeclared(t *testing.T) {
-	for key, want := range map[string]bool{"class": true, "style": true, "data-price": true, "role": false, "hreflang": false} {
+	for key, want := range map[string]bool{"class": true, "style": true, "data-price": true, "role": false, "alt": false, "x-show": true} {
 		if got := panics(func() { kept(key) }); got != want {
 			t.Errorf("declaring %s panics: %t, want %t", key, got, want)
 		}

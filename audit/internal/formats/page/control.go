@@ -45,6 +45,7 @@ func (w *walker) addHeading(n *html.Node, id string, around scope, found content
 	w.headings++
 	if heading.isTitle {
 		w.titles++
+		w.titleEnd = found.text.end
 	}
 }
 

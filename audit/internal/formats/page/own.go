@@ -21,6 +21,15 @@ func (c *Content) Characters() int { return characters(c.Text) }
 // briefCharacters is the length from which a page with a heading is brief, and no shell.
 const briefCharacters = 120
 
+// Prose measures, in bytes, the text outside links.
+func (c *Content) Prose() int {
+	length := len(c.Text)
+	for _, anchor := range c.Anchors {
+		length -= anchor.End - anchor.Start
+	}
+	return length
+}
+
 // IsShell reports whether there is next to no text. A heading with a sentence or a price under it is a page, though a short one.
 func (c *Content) IsShell() bool {
 	if !isShell(c.Text) {

@@ -56,6 +56,11 @@ func TestOwnContentKeepsWhatOnlyLooksLikeSurroundings(t *testing.T) {
 		"<h1>kept</h1><main>" + smallText + "</main>",
 		"<main></main><div><h1>Boot</h1>kept</div>",
 		"<main>Wait</main><div hidden>kept</div>",
+		"<main><h1>Boot</h1><aside>€80 <button>kept</button><a href=/a>Sizes</a><a href=/b>Care</a></aside></main>",
+		"<h1>Privacy</h1><div class=gdpr-text>kept" + strings.Repeat(smallText, 4),
+		"<h1>Boot</h1><div class=promo>kept €80</div>",
+		"<p>Copyright kept<br>is our subject",
+		"<div id=root><main><template id=B:0></template></main><div hidden id=S:0>kept</div></div>",
 		"<x-story><template shadowrootmode=open>kept</template></x-story>",
 	} {
 		if own := parsed(t, text).Own(); !strings.Contains(own.Text, "kept") {
@@ -66,7 +71,8 @@ func TestOwnContentKeepsWhatOnlyLooksLikeSurroundings(t *testing.T) {
 
 func TestOwnContentIsNarrowed(t *testing.T) {
 	for text, want := range map[string]string{
-		"<p>all<p>of it": "all\nof it",
+		"<p>all<p>of it":                                   "all\nof it",
+		"<p>own<p>© 2026 Boots Ltd":                        "own",
 		"<p>Hello</p><div role=main>own</div><p>Bye":       "own",
 		"<div>" + menu + "</div><p>own":                    "own",
 		"<article>one</article><article>two</article>":     "one\ntwo",

@@ -41,6 +41,7 @@ type sentence struct {
 	before, sum, after      string
 	wordsBefore, wordsAfter wordRun
 	hasFullStop             bool
+	lineAbove               string // "" unless the sentence opens its line
 }
 
 // sentenceAround returns the sentence that holds a sum, as far as it can bear on the sum.
@@ -53,6 +54,9 @@ func sentenceAround(text string, sum span) sentence {
 	}
 	for i := len(s.before) - 1; i >= 0; i-- {
 		if size := sentenceEndAt(s.before, i); size > 0 {
+			if s.before[i] == '\n' {
+				s.lineAbove = s.before[strings.LastIndexByte(s.before[:i], '\n')+1 : i]
+			}
 			s.before = s.before[i+size:]
 			break
 		}
@@ -90,10 +94,32 @@ func sentenceEndAt(text string, i int) int {
 }
 
 func (s sentence) statesPrice() bool {
+	if s.endsDeliveryNotice() {
+		return false
+	}
 	if s.wordsBefore.count+s.wordsAfter.count == 0 {
 		return true
 	}
 	return !s.isThreshold() && !s.isDeliveryCharge() && !s.isDiscount() && !s.isStory()
+}
+
+// endsDeliveryNotice reports whether the line above makes the sum a threshold or a delivery charge,
+// as "Free delivery" does over "from $50".
+func (s sentence) endsDeliveryNotice() bool {
+	const longestLabel = 6 // words
+	if s.lineAbove == "" || s.wordsAfter.count > 0 || s.wordsBefore.count > 3 {
+		return false
+	}
+	label := newWordRun(s.lineAbove)
+	switch {
+	case label.count > longestLabel:
+		return false
+	case s.wordsBefore.count > 0:
+		return s.wordsBefore.endsWith(fromWords) && !s.hasCents() && label.has(deliveryWords) && label.has(freeWords)
+	case label.count == 1:
+		return label.has(deliveryWords) && !label.has(freeWords)
+	}
+	return label.endsWith(boundsBefore) && (label.has(orderWords) || label.has(deliveryWords))
 }
 
 // isThreshold reports whether the sum is a bound, as in "free delivery over $75" and "gifts under $20".

@@ -41,41 +41,55 @@ func (c *Content) suggestionsStart() int {
 }
 
 // isInTile reports whether a sum in the own content stands within, or just below, a link to another product.
+// Above the title, a sum within any link is another page's, such as the cart's total.
 func (p *Page) isInTile(sum span) bool {
 	const mostLinks, mostLines = 3, 2
 	own := p.Own()
 	after := sort.Search(len(own.Anchors), func(i int) bool { return own.Anchors[i].Start > sum.start })
 	title, _ := own.MainHeading()
+	nearby := own.Anchors[max(0, after-mostLinks):after]
 
-	for _, link := range slices.Backward(own.Anchors[max(0, after-mostLinks):after]) {
+	for _, link := range slices.Backward(nearby) {
 		isBelowTitle := link.Start <= title.Start && title.Start <= sum.start
 		gap := own.Text[min(link.End, sum.start):sum.start]
 		if isBelowTitle || strings.Count(gap, "\n") > mostLines {
 			break
 		}
-		if p.namesOtherProduct(link) {
+		isLinkAboveTitle := sum.end <= link.End && link.End <= title.Start && !strings.HasPrefix(link.Href, "#")
+		if isLinkAboveTitle || p.namesOtherProduct(link, nearby) {
 			return true
 		}
 	}
 	return false
 }
 
-// namesOtherProduct reports whether a link has a name and a product's address that are not this page's.
-// A swatch for another colour has no such name.
-func (p *Page) namesOtherProduct(link Control) bool {
-	if newWordRun(link.Text).count < 2 {
-		return false
-	}
+// namesOtherProduct reports whether a link, among some nearby, names a product that is not this page's.
+// Beside the title, a link may be a swatch or a brand's logo. So one with a short name, or with an address
+// that does not say what it is, counts only in a later section.
+func (p *Page) namesOtherProduct(link Control, nearby []Control) bool {
 	target := p.Resolve(link.Href)
-	if target == nil || target.Path == p.served.Path || address.SamePage(target, p.canonical()) {
+	if link.Text == "" || target == nil || target.Path == p.served.Path || address.SamePage(target, p.canonical()) {
 		return false
 	}
-	kind := address.KindOf(target)
-	return kind == address.Product || kind == address.Item
+
+	switch address.KindOf(target).AsProduct() {
+	case address.Unfit:
+		return false
+	case address.Certain:
+		return newWordRun(link.Text).count > 1 || p.Own().isInLaterSection(link.Place)
+	}
+	hasPicture := slices.ContainsFunc(nearby, func(other Control) bool { return other.HasPicture && other.Href == link.Href })
+	return hasPicture && p.Own().isInLaterSection(link.Place)
+}
+
+// isInLaterSection reports whether a heading stands between the title and a place.
+func (c *Content) isInLaterSection(place Place) bool {
+	title, hasTitle := c.MainHeading()
+	return hasTitle && slices.ContainsFunc(c.Headings, func(h Heading) bool { return h.Start > title.Start && h.End <= place.Start })
 }
 
 var suggestionWords = newPriceTerms(`also_like might_like also_bought also_viewed also_love bought_together recently_viewed related similar
-	recommended_for recommended_products we_recommend complete_the_look goes_well pairs_well
+	recommended_for recommended_products we_recommend complete_the_look goes_well pairs_well more_from other_products
 	auch_gefallen ähnliche kauften_auch auch_interessieren zuletzt_angesehen aimerez_aussi aimerez_également similaires aussi_aimer
 	también_te te_puede_interesar te_podría relacionados similares também_pode semelhantes correlati simili potrebbe_piacerti
 	potrebbe_interessarti gerelateerde vergelijkbare ook_leuk liknande relaterade lignende podobne podobné související benzer

@@ -28,6 +28,11 @@ func TestPrices(t *testing.T) {
 		"Now\n$\n24\nor\n22\n€":            {"$\n24", "22\n€"},
 		"COP29 and PHP 8":                  nil,
 		"$24.50 + $5 shipping":             {"$24.50"},
+		"1 299,-\n3.- Pagar\n10.-12. Mai":  {"1 299,-"},
+		"Free returns\n$24":                {"$24"},
+		"Delivery\n£3.95":                  nil,
+		"Gratis Versand\nab 50 €":          nil,
+		"on orders over\n$50":              nil,
 		"Save $5 $19.99":                   {"$19.99"},
 		"24,50 € Gratis Versand ab 50 €":   {"24,50 €"},
 	} {
@@ -44,7 +49,7 @@ func TestWhichSumsArePrices(t *testing.T) {
 		Schon ab 9 € pro Monat nutzen|From $24.50 with free delivery|3,980円（税込）送料無料
 		Sofort lieferbar 7,95 €|Ships tomorrow $24|$24.50, discount of 20%`
 	const others = `1,50 L|2,700 K|120.000 KM|Q3 2026|E 300|S. 1.200|L 120.50 cm|TOP 100|20 den|Le 12.05.2026|E27 806 lm|S/4HANA|12B/007
-		A nurse takes home $2,800 a month in this town|Shipping fee $5
+		A nurse takes home $2,800 a month in this town|Shipping fee $5|Returns cost £2|Tell a friend, earn $20
 		Free delivery when you spend £40|Orders of $40+ ship free|Versandkostenfrei ab 39,90 €|Ab 40 € versandkostenfrei
 		Livraison offerte dès 40 €|Envío gratis a partir de 40 €|Frete grátis acima de R$ 199|Gratis verzending vanaf €40,-
 		Darmowa dostawa od 199 zł|Бесплатная доставка от 3000 ₽|5,000円以上で送料無料|满99元包邮|500 TL ve üzeri kargo bedava

@@ -78,7 +78,7 @@ func newPriceTerms(list string) priceTerms {
 
 // The words that tell a price from another sum.
 var (
-	boundsBefore = newPriceTerms(`over above under below up_to more_than less_than at_least exceeding spend minimum min
+	boundsBefore = newPriceTerms(`over above under below up_to more_than less_than at_least exceeding spend minimum min order_of
 		über unter bis_zu mehr_als mindestbestellwert plus_de moins_de jusqu_à supérieure_à supérieures_à au_delà_de
 		más_de menos_de hasta superior_a superiores_a mayores_a mayores_de sobre acima_de mais_de até oltre sopra sopra_i superiori_a
 		superiori_ai fino_a boven boven_de meer_dan över yli powyżej ponad nad felett peste свыше более понад άνω_των di_atas trên
@@ -91,9 +91,9 @@ var (
 	orderWords = newPriceTerms(`orders purchase purchases spend *bestellwert* bestellungen einkauf* commandes achats pedidos compras
 		ordini acquisti bestellingen besteding köp køb kjøp tilauks* zamówie* zakup* nákup* objednáv* comenzi заказ* замовлен*
 		alışveriş* belanja đơn_hàng`)
-	deliveryWords = newPriceTerms(`shipping ship ships delivery postage *versand* *lieferung liefern lieferkosten porto*
-		livraison frais_de_port
-		expédition envío* envio* entrega* despacho frete portes spedizion* consegna *verzend* verzonden bezorg* levering *frakt* fragt*
+	deliveryWords = newPriceTerms(`shipping ship ships delivery postage returns *versand* *lieferung liefern lieferkosten porto*
+		livraison frais_de_port expédition
+		 envío* envio* entrega* despacho frete portes spedizion* consegna *verzend* verzonden bezorg* levering *frakt* fragt*
 		toimitus* dostaw* wysyłk* doprav* poštovné szállítás* livrare transport dostav* kargo доставк* μεταφορικά αποστολή ongkir
 		pengiriman giao_hàng vận_chuyển شحن الشحن توصيل التوصيل משלוח 送料 配送 运费 運費 包邮 免運 배송 ส่ง`)
 	freeWords = newPriceTerms(`free complimentary *frei kostenlos* gratis grátis gratuit* offert* fri ilmai* darmow* bezpłatn* zdarma
@@ -103,6 +103,7 @@ var (
 		ongeveer bijna około около почти`)
 	includedWords = newPriceTerms(`incl* inkl* with plus excl* zzgl compris* 込`)
 	savingWords   = newPriceTerms(`save saving savings spare sparen sparst ersparnis économisez économie ahorra ahorras ahorre ahorro
+		earn win gewinne gagnez gana ganhe vinci
 		economize poupe risparmia risparmi bespaar spara oszczędzasz ušetříte экономия скидка знижка 节省 立减`)
 	discountWords = newPriceTerms(`off discount coupon voucher cashback rabatt* gutschein* sparen de_réduction de_remise offerts
 		de_descuento de_dto de_desconto di_sconto korting rabat* zniżki sleva indirim скидк* オフ 引き 割引 クーポン 优惠券 할인`)
@@ -111,7 +112,7 @@ var (
 		ár preț fiyat* цена стоит ціна τιμή harga giá سعر السعر מחיר 価格 价格 售价 售價 가격 판매가 ราคา`)
 	termsWords = newPriceTerms(`per each a_month a_year monthly yearly annually billed one_time once lifetime incl* excl* vat tax plus
 		pro monat* jährlich inkl* zzgl mwst par ttc ht al_mes por_mes al_año por_mês iva al_mese btw moms miesięcznie brutto netto
-		měsíčně dph aylık kdv в_месяц в_год 税 月额 月額`)
+		měsíčně dph à_vista sem_juros sin_interés sin_intereses aylık kdv в_месяц в_год 税 月额 月額`)
 	buyingWords = newPriceTerms(`buy cart basket subscribe subscription plan plans stock yours kaufen warenkorb abo acheter achetez panier
 		abonnement comprar compra carrito carrinho suscripción acquista carrello abbonamento kopen winkelwagen kup koszyka купить
 		корзину カート 購入 购买 구매`)

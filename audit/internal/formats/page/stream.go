@@ -17,24 +17,38 @@ const deepestStream = 8
 
 // stream holds the pieces of a streamed page.
 type stream struct {
-	waiting map[string]*html.Node // by id, the hidden children of the body that the walk has not reached
+	waiting map[string]*html.Node // by id, the pieces that the walk has not reached
 	placed  map[*html.Node]bool   // those that were read at their placeholders
 	loose   []extent              // those that were read where they stand
 }
 
-// isStreamed reports whether an element may be a streamed piece.
+// isStreamed reports whether an element may be a streamed piece. Pieces stand in the body, or in the app's root element within it.
 func isStreamed(n *html.Node) bool {
-	return n.Type == html.ElementNode && n.Parent.DataAtom == atom.Body && attr.Has(n, attr.Hidden)
+	switch {
+	case n.Type != html.ElementNode:
+		return false
+	case n.Parent.DataAtom == atom.Body:
+		return attr.Has(n, attr.Hidden)
+	}
+	isInRoot := n.Parent.Parent != nil && n.Parent.Parent.DataAtom == atom.Body
+	return isInRoot && attr.Has(n, attr.Hidden) && strings.Contains(attr.Value(n, attr.ID), "S:")
 }
 
 // index lists the pieces in a page's body.
 func (s *stream) index(body *html.Node) {
 	s.waiting = map[string]*html.Node{}
 	s.placed = map[*html.Node]bool{}
-	for n := range body.ChildNodes() {
-		if isStreamed(n) {
-			s.waiting[attr.Value(n, attr.ID)] = n
+	for child := range body.ChildNodes() {
+		s.await(child)
+		for grandchild := range child.ChildNodes() {
+			s.await(grandchild)
 		}
+	}
+}
+
+func (s *stream) await(n *html.Node) {
+	if isStreamed(n) {
+		s.waiting[attr.Value(n, attr.ID)] = n
 	}
 }
 

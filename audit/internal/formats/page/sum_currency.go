@@ -67,8 +67,22 @@ func (n number) currencyAfter() int {
 	for _, noCents := range []string{",-", ".-", ",–", ".–"} {
 		rest = strings.TrimPrefix(rest, noCents)
 	}
-	rest = strings.TrimLeft(rest, currencyGap)
-	gap := len(n.after) - len(rest)
+	dash := len(n.after) - len(rest)
+	length := n.signAfter(rest)
+
+	// A dash in place of the cents marks money by itself, and Nordic and Swiss shops write no more. It must end
+	// its line, unlike that of a range ("3.-5. Mai") or a numbered step ("3.- Pagar").
+	endsLine := rest == "" || rest[0] == '\n'
+	if length == 0 && (!endsLine || len(n.digits) == 1) {
+		return 0
+	}
+	return dash + length
+}
+
+// signAfter returns the length of the currency with which a text after the number starts, including the gap before it, or 0.
+func (n number) signAfter(text string) int {
+	rest := strings.TrimLeft(text, currencyGap)
+	gap := len(text) - len(rest)
 
 	first, size := utf8.DecodeRuneInString(rest)
 	if isCurrencySymbol(first) || strings.ContainsRune("円元원圓", first) {
@@ -198,7 +212,7 @@ var (
 		soles francs franken
 		kr kronor kroner zł zl kč lei kn din rsd дин ден лв лева грн руб рубль рубля рублей тг тенге сум сом tl lira
 		đ vnđ đồng baht บาท rupees ريال درهم جنيه دينار تومان ریال dh dhs fcfa שקל`)
-	abbreviations = []string{"р.", "б.р.", "бел. руб", "ر.س", "د.إ", "ج.م", "د.ك", `ש"ח`, "ש״ח"}
+	abbreviations = []string{"р.", "б.р.", "бел. руб", "ر.س", "د.إ", "ج.م", "د.ك", `ש"ח`, "ש״ח", "so'm"}
 )
 
 // units are the measures that a short currency sign may be mistaken for, or stand before.

@@ -1,6 +1,8 @@
 package page
 
 import (
+	"bytes"
+
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
@@ -11,14 +13,15 @@ import (
 // elements those are: a product's card has a header too, and a wrapper may be named for the sidebar in it.
 // So each marked element is judged by what it holds. Lengths are in bytes.
 const (
-	wrapperProse   = 2000 // more text than this outside links is the page itself, in a misnamed or unclosed element
-	longestNotice  = 800  // of a banner, a form to join a mailing list, or a header with the title in it
-	longestCaption = 120  // of a card's header or footer
-	longestBuyBox  = 1500 // of an aside that holds a product's price
-	longestTiles   = 4000 // of a row of products that is named for its header or footer
-	menuLinks      = 4    // the fewest links in a menu that is not clearly marked
-	menuLabel      = 30   // the longest that its links are on average; headlines are longer
-	longestChoice  = 600  // of a select that offers a product's variants, and not every country
+	wrapperProse    = 2000 // more text than this outside links is the page itself, in a misnamed or unclosed element
+	longestNotice   = 800  // of a banner, a form to join a mailing list, or a header with the title in it
+	longestCaption  = 120  // of a card's header or footer
+	longestBuyBox   = 1500 // of an aside that holds a product's price
+	longestTiles    = 4000 // of a row of products that is named for its header or footer
+	menuLinks       = 4    // the fewest links in a menu that is not clearly marked
+	menuLabel       = 30   // the longest that its links are on average; headlines are longer
+	longestPriceTag = 24   // of a price tag
+	longestChoice   = 600  // of a select that offers a product's variants, and not every country
 )
 
 // markingOf returns the region that an element's tag, role, class or id claims for it.
@@ -54,8 +57,20 @@ func (w *walker) surroundingRegion(n *html.Node, common commonAttributes, around
 		return marked.region
 	case !around.inMain && w.titles == 0 && found.isBareMenu():
 		return Navigation
+	case !around.inMain && !around.inItem && w.isCopyrightNotice(found):
+		return Footer
 	}
 	return Body
+}
+
+// isCopyrightNotice reports whether an element is the small print of a footer that has no marking.
+func (w *walker) isCopyrightNotice(found contents) bool {
+	if found.headings > 0 || found.text.len() > longestNotice {
+		return false
+	}
+	text := bytes.TrimLeft(w.text[found.text.start:found.text.end], " \n")
+	opensWithSign := bytes.HasPrefix(text, []byte("©")) || bytes.HasPrefix(text, []byte("Copyright "))
+	return opensWithSign && bytes.IndexByte(text, '\n') < 0
 }
 
 // bearsOut reports whether what an element holds agrees with its marking.
@@ -69,7 +84,10 @@ func (w *walker) bearsOut(marked marking, around scope, found contents) bool {
 
 	switch marked.region {
 	case Dialog:
-		// A "drawer" may wrap the whole page, and a "gdpr" block may be the privacy policy.
+		// A "gdpr" block may be the privacy policy, and a "drawer" may wrap the whole page.
+		if w.titles > 0 && found.buttons == 0 && found.text.start == w.titleEnd {
+			return found.prose() < longestNotice
+		}
 		mayBeContent := around.inMain || found.surroundingText > 0
 		return !mayBeContent || found.prose() < wrapperProse
 	case Newsletter:
@@ -79,8 +97,7 @@ func (w *walker) bearsOut(marked marking, around scope, found contents) bool {
 			return found.prose() < longestNotice/2 || found.isMostlyLinks()
 		}
 	case Banner:
-		// With a heading or a picture, a "banner" is as often the top of a home page or a product's tile.
-		return !marked.weak || found.headings == 0 && found.images == 0 && found.prose() < longestNotice
+		return !marked.weak || w.isNotice(found)
 	case Footer:
 		isAtFoot := !around.inMain && found.links > 0 && found.prose() < wrapperProse
 		if marked.weak && !isAtFoot && !found.isMostlyLinks() {
@@ -92,6 +109,15 @@ func (w *walker) bearsOut(marked marking, around scope, found contents) bool {
 		return false
 	}
 	return found.prose() < wrapperProse && !w.belongsToContent(marked.region, around, found)
+}
+
+// isNotice reports whether an element that is only named a banner or a promotion is one.
+// With a heading or a picture it is as often the top of a home page, and a bare price below the title is a sale price.
+func (w *walker) isNotice(found contents) bool {
+	if found.headings > 0 || found.images > 0 || found.prose() >= longestNotice {
+		return false
+	}
+	return w.titles == 0 || !w.showsPrice(found, longestPriceTag)
 }
 
 // belongsToContent reports whether a header, footer or aside is that of a card, a section or a product.
@@ -111,7 +137,8 @@ func (w *walker) belongsToContent(region Region, around scope, found contents) b
 	case Footer:
 		return !hasMenu && isCaption
 	case Aside:
-		return found.buttons > 0 && found.links < 2 && w.showsPrice(found, longestBuyBox)
+		mayBeTiles := hasMenu || found.links > 1 && found.images > 0
+		return found.buttons > 0 && !mayBeTiles && w.showsPrice(found, longestBuyBox)
 	}
 	return false
 }

@@ -25,6 +25,7 @@ type walker struct {
 
 	main, article extent   // the longest element of each kind
 	surroundings  []extent // in order, and none within another
+	titleEnd      int      // where the text of the last title ends
 	lastAlt       string   // the name of the last picture that has one
 	headingIDs    map[string]bool
 	noscript      bytes.Buffer // the markup within noscript elements, which the parser leaves as text

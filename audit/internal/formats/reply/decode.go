@@ -2,8 +2,9 @@ package reply
 
 import (
 	"bytes"
-	"mime"
+	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -11,9 +12,9 @@ import (
 	"golang.org/x/net/html/charset"
 )
 
-// decode turns a body into UTF-8. The library reads it by its byte-order mark or, without one, by the label that is declared for it.
-func decode(body []byte, contentType string) []byte {
-	encoding, name, _ := charset.DetermineEncoding(body, "text/html; charset="+declaredEncoding(body, contentType))
+// decode turns a body into UTF-8. The library reads it by its byte-order mark or, without one, by the label.
+func decode(body []byte, label string) []byte {
+	encoding, name, _ := charset.DetermineEncoding(body, "text/html; charset="+label)
 	// Decoding valid UTF-8 would only copy it, which takes a twelfth of the CPU time spent on a site.
 	if name != "utf-8" || !utf8.Valid(body) {
 		body, _ = encoding.NewDecoder().Bytes(body) // decoders replace what they cannot read
@@ -21,30 +22,36 @@ func decode(body []byte, contentType string) []byte {
 	return bytes.TrimPrefix(body, []byte("\ufeff"))
 }
 
-// declaredEncoding names the encoding that a body's header, its format or the body itself declares, or returns "".
-func declaredEncoding(body []byte, contentType string) string {
-	mediaType, parameters, _ := mime.ParseMediaType(contentType) // a broken header declares nothing
-	_, inHeader := charset.Lookup(parameters["charset"])
+// utf8Files are UTF-8 by their standards, whatever charset a server adds to all its text files.
+var utf8Files = []string{"robots.txt", "llms.txt", "llms-full.txt"}
+
+// declaredEncoding names the encoding that the reply's format, its header or its body declares, or returns "".
+func (r *Reply) declaredEncoding() string {
+	_, inHeader := charset.Lookup(labelInContentType(r.Header.Get("Content-Type")))
 	switch {
-	case hasUTF16Mark(body):
-		return ""
-	case strings.HasSuffix(mediaType, "json"): // RFC 8259 gives a charset parameter no effect
+	case strings.HasSuffix(r.MediaType(), "json"): // RFC 8259 gives a charset parameter no effect
+		return "utf-8"
+	case slices.Contains(utf8Files, path.Base(r.URL.Path)) && !r.IsHTML():
 		return "utf-8"
 	case inHeader != "":
 		return inHeader
-	case looksLikeHTML(body, mediaType == "text/html"):
-		return encodingInPage(body)
+	case r.IsHTML():
+		return encodingInPage(r.Body())
 	}
-	// The other formats that we read as text are JSON, YAML, robots.txt and llms.txt, which are all UTF-8.
+	// The other formats that we read as text are YAML and Markdown.
 	return "utf-8"
 }
 
-func hasUTF16Mark(body []byte) bool {
-	return bytes.HasPrefix(body, []byte("\xff\xfe")) || bytes.HasPrefix(body, []byte("\xfe\xff"))
+// labelInContentType returns the charset in a Content-Type, or "". Like a browser, it reads past a malformed parameter.
+func labelInContentType(contentType string) string {
+	if match := contentLabel.FindStringSubmatch(contentType); match != nil {
+		return match[1]
+	}
+	return ""
 }
 
 var (
-	contentLabel = regexp.MustCompile(`(?i)charset\s*=\s*["']?([^\s"';]+)`)
+	contentLabel = regexp.MustCompile(`(?i)charset\s*=\s*["']?([^\s"';,]+)`)
 	xmlLabel     = regexp.MustCompile(`^<\?xml[^>]*encoding\s*=\s*["']([^"']+)`)
 )
 
@@ -68,7 +75,7 @@ func encodingInPage(body []byte) string {
 
 // labelInMeta returns the encoding's label in the meta tag that the tokenizer is at, or "".
 func labelInMeta(tokens *html.Tokenizer) string {
-	var content []byte
+	var content string
 	isContentType := false
 	for more := true; more; {
 		var key, value []byte
@@ -79,13 +86,13 @@ func labelInMeta(tokens *html.Tokenizer) string {
 		case "http-equiv":
 			isContentType = strings.EqualFold(string(value), "content-type")
 		case "content":
-			content = value
+			content = string(value)
 		}
 	}
-	if match := contentLabel.FindSubmatch(content); isContentType && match != nil {
-		return string(match[1])
+	if !isContentType {
+		return ""
 	}
-	return ""
+	return labelInContentType(content)
 }
 
 // encodingOfLabel names the encoding that a label within a page stands for, by the HTML Standard, or returns "".

@@ -20,6 +20,7 @@ func TestDeclaredEncodings(t *testing.T) {
 		"unknown labels":    {late + "<meta charset=none><meta charset=utf-8>" + utf8Word, "text/html; charset=none"},
 		"UTF-16 in a meta":  {late + "<meta charset=utf-16>" + utf8Word, "text/html"},
 		"header over meta":  {late + "<meta charset=utf-8>" + cyrillicWord, "text/html; charset=windows-1251"},
+		"malformed header":  {late + cyrillicWord, "text/html;; charset=windows-1251, text/html"},
 		"XML declaration":   {`<?xml version="1.0" encoding="windows-1251"?>` + late + cyrillicWord, "text/html"},
 		"JSON":              {`"` + padding + utf8Word, "application/ld+json; charset=iso-8859-1"},
 		"Markdown":          {"# A" + padding + utf8Word, "text/plain"},
@@ -27,6 +28,15 @@ func TestDeclaredEncodings(t *testing.T) {
 		if text := read(200, c.body, "Content-Type", c.contentType).Text(); !bytes.HasSuffix(text, []byte(utf8Word)) {
 			t.Errorf("%s: the text ends in %q", name, text[len(text)-8:])
 		}
+	}
+}
+
+func TestLLMsTxtIsUTF8WhateverItsHeaderSays(t *testing.T) {
+	const body = "# цена"
+	r := read(200, body, "Content-Type", "text/plain; charset=iso-8859-1")
+	r.URL.Path = "/llms.txt"
+	if got := string(r.Text()); got != body {
+		t.Errorf("the text is %q", got)
 	}
 }
 

@@ -121,7 +121,7 @@ func (r *Reply) Cut() bool { return r.unpacked().cut }
 
 // Text returns the body as UTF-8 without a byte-order mark. XML, which names its own
 // encoding, is better read from Body.
-func (r *Reply) Text() []byte { return decode(r.Body(), r.Header.Get("Content-Type")) }
+func (r *Reply) Text() []byte { return decode(r.Body(), r.declaredEncoding()) }
 
 // MediaType returns the Content-Type in lower case, without parameters.
 func (r *Reply) MediaType() string {

@@ -82,3 +82,7 @@ func afterProlog(body []byte) []byte {
 		}
 	}
 }
+
+func hasUTF16Mark(body []byte) bool {
+	return bytes.HasPrefix(body, []byte("\xff\xfe")) || bytes.HasPrefix(body, []byte("\xfe\xff"))
+}

@@ -73,6 +73,7 @@ func foldRune(r rune) rune {
 type label struct {
 	kinds      map[Policy]bool // of the phrases in it; nil if it has none
 	otherWords int             // words that have nothing to do with policies
+	qualifies  bool            // a policy's word stands just before such a word, as in "shipping boxes"
 }
 
 // unspacedLimit is the most characters in a policy's name, in scripts that do not separate words.
@@ -83,6 +84,7 @@ func readLabel(text string) label {
 	var l label
 	text = fold(text)
 	phrasesEnd := 0 // where the phrases found so far end
+	policyEnd := -1 // where the word after the last policy's word starts
 	for at := 0; at < len(text); {
 		word, _, _ := strings.Cut(text[at:], " ")
 		if strings.ContainsFunc(word, isUnspaced) {
@@ -91,10 +93,14 @@ func readLabel(text string) label {
 				l.otherWords++
 			}
 		} else {
-			length := l.notePhrases(text[at:])
+			length, namesPolicy := l.notePhrases(text[at:])
 			phrasesEnd = max(phrasesEnd, at+length)
 			if phrasesEnd <= at && isContentWord(word) {
 				l.otherWords++
+				l.qualifies = l.qualifies || at == policyEnd
+			}
+			if namesPolicy {
+				policyEnd = at + len(word) + len(" ")
 			}
 		}
 		at += len(word) + len(" ")
@@ -102,7 +108,7 @@ func readLabel(text string) label {
 	return l
 }
 
-// noteUnspacedPhrases records the phrases in Chinese or Japanese text, where one may start at any character.
+// noteUnspacedPhrases records the phrases in text without spaces, where one may start at any character.
 func (l *label) noteUnspacedPhrases(text string) {
 	for i, r := range text {
 		if isUnspaced(r) {
@@ -111,10 +117,10 @@ func (l *label) noteUnspacedPhrases(text string) {
 	}
 }
 
-// notePhrases records the phrases with which text begins, and returns the length of the longest.
-func (l *label) notePhrases(text string) (longest int) {
+// notePhrases records the phrases with which text begins. It returns the length of the longest, and whether any is a policy's.
+func (l *label) notePhrases(text string) (longest int, namesPolicy bool) {
 	if len(text) < 2 {
-		return 0
+		return 0, false
 	}
 	for _, p := range phrases()[text[:2]] {
 		rest, ok := strings.CutPrefix(text, p.text)
@@ -128,8 +134,9 @@ func (l *label) notePhrases(text string) (longest int) {
 		}
 		l.kinds[p.kind] = true
 		longest = max(longest, len(p.text))
+		namesPolicy = namesPolicy || kindWords[p.kind] != ""
 	}
-	return longest
+	return longest, namesPolicy
 }
 
 // isContentWord is false for numbers and for words of one or two letters, which are mostly articles and prepositions.
@@ -137,10 +144,10 @@ func isContentWord(word string) bool {
 	return utf8.RuneCountInString(word) > 2 && strings.ContainsFunc(word, unicode.IsLetter)
 }
 
-// isUnspaced reports whether a character is Chinese or Japanese, which are written without spaces.
+// isUnspaced reports whether a character is Chinese, Japanese or Thai, which are written without spaces.
 func isUnspaced(r rune) bool {
-	const firstHiragana = 0x3040 // the comparison spares most characters the search of three tables
-	return r >= firstHiragana && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
+	const firstThai = 0x0e01 // the comparison spares most characters the search of four tables
+	return r >= firstThai && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
 }
 
 // How well a label fits a policy, as points towards a link's score.

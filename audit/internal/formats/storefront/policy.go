@@ -27,13 +27,14 @@ const (
 // Policies lists every policy.
 func Policies() []Policy { return []Policy{Returns, Shipping, Privacy, Terms} }
 
-// shortestPolicy is the fewest bytes of own text in a policy. Bytes are counted because
+// shortestPolicy is the fewest bytes of a policy's own text, outside links. Bytes are counted because
 // a Chinese character says as much as several letters.
 const shortestPolicy = 200
 
 // ReadPolicy judges the 2xx reply to a request for a policy, and counts its characters.
 func (s Store) ReadPolicy(policy Policy, requested string, r *reply.Reply) (outcome Outcome, characters int) {
 	var text string
+	var prose int
 	switch {
 	case r.IsHTML():
 		p, err := r.Page()
@@ -47,14 +48,16 @@ func (s Store) ReadPolicy(policy Policy, requested string, r *reply.Reply) (outc
 			return OtherPage, 0
 		}
 		text = p.Own().Text
+		prose = p.Own().Prose()
 	case s.MadeUp != nil && !s.MadeUp.IsHTML(): // the store answers any path with something that is not HTML
 		return Soft404, 0
 	case r.MediaType() == "text/plain", r.MediaType() == "text/markdown":
 		text = string(r.Text())
+		prose = len(text)
 	}
 
 	characters = utf8.RuneCountInString(text)
-	if len(text) < shortestPolicy {
+	if prose < shortestPolicy {
 		return Unreadable, characters
 	}
 	return Found, characters

@@ -3,6 +3,7 @@ package storefront
 import (
 	"net/url"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -78,6 +79,7 @@ func (l policyLinks) add(link policyLink, allowed func(*url.URL) bool) {
 type policyLink struct {
 	target      *url.URL
 	text, slug  label
+	topics      []label // the parts of a text such as "Returns & repairs"
 	area        page.Region
 	isSameSite  bool
 	isPlausible bool // its address is not that of a product, a listing or an account
@@ -86,6 +88,9 @@ type policyLink struct {
 // vendors are firms whose own terms are linked from the widgets that stores embed.
 var vendors = strings.Fields(`google youtube hcaptcha cloudflare shopify paypal klarna afterpay affirm stripe facebook instagram
 	klaviyo mailchimp onetrust cookiebot usercentrics trustpilot trustedshops microsoft apple amazon`)
+
+// conjunction parts the topics in a link's text.
+var conjunction = regexp.MustCompile(`(?i)[&+/,|]| (?:and|und|et|y|e|en|och|og|ja|i|ve|и) `)
 
 // readPolicyLink reads an anchor of page p. It is not ok if the anchor cannot lead to a policy of the store's.
 func (s Store) readPolicyLink(p *page.Page, anchor page.Control) (link policyLink, ok bool) {
@@ -104,6 +109,11 @@ func (s Store) readPolicyLink(p *page.Page, anchor page.Control) (link policyLin
 		return link, false
 	}
 
+	if link.text.kinds != nil && link.text.otherWords > 0 {
+		for _, topic := range conjunction.Split(anchor.Name(), -1) {
+			link.topics = append(link.topics, readLabel(topic))
+		}
+	}
 	link.isSameSite = s.isSameSite(target)
 	switch address.KindOf(target) {
 	case address.Product:
@@ -135,13 +145,21 @@ func (l policyLink) leadsTo(policy Policy) bool {
 		return true
 	case !l.isSameSite:
 		return false
+	case l.area != page.Body && l.isPlausible && l.hasTopic(policy):
+		return true
 	case slug == exactFit, slug == namedFit && (l.area != page.Body || l.slug.otherWords == 1):
 		return l.isPlausible || l.slug.kinds[document]
 	}
 	// "Free shipping" and "Delivery to islands" name the policy where policies are kept: in the footer, or at an address for one.
 	isOffer := l.text.isOfferOf(policy)
-	isWherePoliciesAre := l.area == page.Footer && (isOffer || slug != noFit) || isOffer && l.slug.isOfferOf(policy)
+	isMentionedTwice := slug != noFit && !l.text.qualifies
+	isWherePoliciesAre := l.area == page.Footer && (isOffer || isMentionedTwice) || isOffer && l.slug.isOfferOf(policy)
 	return l.isPlausible && text != noFit && isWherePoliciesAre
+}
+
+// hasTopic reports whether some part of the link's text names a policy and says nothing else.
+func (l policyLink) hasTopic(policy Policy) bool {
+	return slices.ContainsFunc(l.topics, func(topic label) bool { return topic.fit(policy) == exactFit })
 }
 
 // score ranks the links that lead to one policy.

@@ -2,11 +2,13 @@ package storefront
 
 import (
 	"net/url"
+	"sort"
 	"strings"
 
 	"github.com/sitewave-project/sitewave/audit/internal/formats/address"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/genre"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/page"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/unfilled"
 )
 
 // tileLength is how many bytes after a product's link its price or buy button may stand.
@@ -15,7 +17,8 @@ const tileLength = 250
 // tile is a run of links to one address, such as a product's picture and its name, with the text that follows them.
 type tile struct {
 	target *url.URL
-	start  int // of the first link, in the page's own text
+	fit    address.Fit // of the target as a product's address
+	start  int         // of the first link, in the page's own text
 	end    int
 }
 
@@ -24,11 +27,10 @@ func (s Store) countProductLinks(p *page.Page, served *url.URL) int {
 	products := map[string]bool{}
 	offered := map[string]bool{} // at addresses that do not say what they are
 	for _, t := range s.tilesOf(p, served) {
-		fit := s.fitAsProduct(t.target)
 		switch {
-		case fit == address.Certain:
+		case t.fit == address.Certain:
 			products[address.Identity(t.target)] = true
-		case fit != address.Unfit && offersProduct(p, t):
+		case offersProduct(p, t):
 			offered[address.Identity(t.target)] = true
 		}
 	}
@@ -46,11 +48,15 @@ func (s Store) tilesOf(p *page.Page, served *url.URL) []tile {
 	var tiles []tile
 	for _, anchor := range own.Anchors {
 		target := p.Resolve(anchor.Href)
-		if target == nil || !s.isSameSite(target) || address.SamePage(target, served) {
+		if target == nil || !s.isSameSite(target) || address.SamePage(target, served) || unfilled.InAddress(anchor.Href) {
 			continue
 		}
-		// A link to the cart or a wish list is part of the tile before it.
-		if genre.IsBuyLabel(anchor.Name()) && len(tiles) > 0 || address.KindOf(target) == address.Service {
+		// A link to the cart, a wish list or a brand is part of the tile before it.
+		fit := s.fitAsProduct(target)
+		if genre.IsBuyLabel(anchor.Name()) && len(tiles) > 0 || fit == address.Unfit {
+			continue
+		}
+		if fit != address.Certain && isPriceFilter(p, anchor) {
 			continue
 		}
 
@@ -63,9 +69,18 @@ func (s Store) tilesOf(p *page.Page, served *url.URL) []tile {
 			}
 			last.end = max(last.start, min(last.end, anchor.Start))
 		}
-		tiles = append(tiles, tile{target: target, start: anchor.Start, end: end})
+		tiles = append(tiles, tile{target: target, fit: fit, start: anchor.Start, end: end})
 	}
 	return tiles
+}
+
+// isPriceFilter reports whether a link's text is only sums, as in "$10 - $25".
+func isPriceFilter(p *page.Page, anchor page.Control) bool {
+	rest := anchor.Text
+	for price := range p.PricesIn(anchor.Text) {
+		rest = strings.Replace(rest, price, " ", 1)
+	}
+	return rest != anchor.Text && !anchor.HasPicture && readLabel(rest).otherWords == 0 && !strings.ContainsFunc(rest, isUnspaced)
 }
 
 // fitAsProduct says how strongly an address suggests a product.
@@ -88,6 +103,15 @@ func offersProduct(p *page.Page, t tile) bool {
 	}
 	for line := range strings.Lines(text) {
 		if genre.IsBuyLabel(line) {
+			return true
+		}
+	}
+
+	// The name of an icon or an input is no part of the text.
+	buttons := p.Own().Buttons
+	next := sort.Search(len(buttons), func(i int) bool { return buttons[i].Start > t.start })
+	for ; next < len(buttons) && buttons[next].Start <= t.end; next++ {
+		if genre.IsBuyLabel(buttons[next].Name()) {
 			return true
 		}
 	}

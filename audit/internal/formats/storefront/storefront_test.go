@@ -40,22 +40,23 @@ func TestPolicyLinksInManyLanguages(t *testing.T) {
 			"Returns & Exchanges", "30-day returns", "Start a return", "Refund policy", "Widerrufsbelehrung",
 			"Rückgabe", "Politique de remboursement", "Cambios y devoluciones", "Trocas e devoluções",
 			"Diritto di recesso", "Retourneren", "Öppet köp", "Zwroty i reklamacje", "Vrácení zboží", "Возврат",
-			"Πολιτική επιστροφών", "返品・交換について", "退换货政策",
+			"Πολιτική επιστροφών", "返品・交換について", "退换货政策", "Chính sách đổi trả",
 		},
 		Shipping: {
 			"Delivery information", "Delivery and collection", "Worldwide shipping", "Zahlung und Versand",
 			"Modes de livraison", "Envíos", "Spedizioni", "Verzending", "Frakt", "Koszty wysyłki", "Szállítás",
-			"Доставка и оплата", "配送・送料について", "運送政策",
+			"Доставка и оплата", "配送・送料について", "運送政策", "배송안내", "การจัดส่ง",
 		},
 		Privacy: {
 			"PRIVACY NOTICE", "Your privacy rights", "How we use your data", "Datenschutzerklärung",
 			"Données personnelles", "Política de privacidad", "Informativa sulla privacy", "Privacybeleid",
 			"Integritetspolicy", "Tietosuojaseloste", "Polityka prywatności", "Ochrana osobních údajů",
-			"プライバシーポリシー", "ﾌﾟﾗｲﾊﾞｼｰ", "隐私政策",
+			"プライバシーポリシー", "ﾌﾟﾗｲﾊﾞｼｰ", "隐私政策", "개인정보처리방침", "سياسة الخصوصية",
 		},
 		Terms: {
 			"Terms & Conditions", "T&Cs", "Terms of Business", "AGB", "Allgemeine Geschäftsbedingungen",
 			"Conditions générales de vente", "Términos y condiciones", "Termini e condizioni",
+			"Syarat dan Ketentuan", "이용약관",
 			"Algemene voorwaarden", "Kjøpsvilkår", "Regulamin", "ÁSZF", "ご利用規約", "特定商取引法に基づく表記", "服务条款",
 		},
 	} {
@@ -80,6 +81,8 @@ func TestLinksThatOnlySoundLikePolicies(t *testing.T) {
 		link("/offers/week-7", "Free delivery"),
 		link("/collections/livraison-gratuite", "Livraison gratuite"),
 		link("/news/7", "Ministers review shipping policy"),
+		"<footer>" + link("/shipping-boxes", "Shipping boxes"),
+		link("/news/8", "Storms and shipping"),
 		link("#top", "Return"),
 		link("/", "Retour"),
 		link("/search/term/popular/", "Search Terms"),
@@ -115,6 +118,14 @@ func TestALinkThatNamesAPolicyCountsAtAnyAddress(t *testing.T) {
 	}
 }
 
+func TestAFooterLinkMayNameAPolicyAmongOtherWords(t *testing.T) {
+	for href, text := range map[string]string{"/info/7": "Versand & Verfügbarkeit", "/delivery-to-islands": "Delivery to islands"} {
+		if got := storeWith("<footer>" + link(href, text)).PolicyPlaces(anywhere)[Shipping][0]; got != origin+href {
+			t.Errorf("%q: looked first at %s", text, got)
+		}
+	}
+}
+
 func TestPolicyPlacesAreRankedAndBounded(t *testing.T) {
 	store := storeWith(link("https://legal.test/shop", "Privacy") +
 		link("/closed/privacy", "Privacy") + link("/pages/privacy#data", "More"))
@@ -145,6 +156,7 @@ func TestReadPolicy(t *testing.T) {
 		"a redirect to a tag":      {store, "/returns", pageAt("/tag/returns", "Returns", paragraph), OtherPage},
 		"an error page":            {store, "/info/7", pageAt("/info/7", "Seite nicht gefunden", paragraph), Soft404},
 		"a menu around nothing":    {store, "/info/7", pageAt("/info/7", "Returns", onlyMenu), Unreadable},
+		"links alone":              {store, "/info/7", pageAt("/info/7", "Returns", "<h1>Returns</h1>"+link("/a", paragraph)), Unreadable},
 		"an echo of the path":      {catchAll, "/info/7", pageAt("/info/7", "Shop", "<main>We have no info/7."+paragraph), Soft404},
 		"a guess, among any path":  {catchAll, "/returns", pageAt("/returns", "Shop", "<main><h1>Try these</h1>"+paragraph), OtherPage},
 		"a guess that is so named": {catchAll, "/returns", pageAt("/returns", "Returns | Shop", "<main>"+paragraph), Found},
@@ -188,6 +200,21 @@ func TestReadListing(t *testing.T) {
 		outcome, got := storeWith("").ReadListing(pageAt("/collections/all", "All", body))
 		if got != want || (outcome == Found) != (want > 0) {
 			t.Errorf("%s: outcome %d with %d products, want %d", body, outcome, got, want)
+		}
+	}
+}
+
+func TestWhatBelongsToATile(t *testing.T) {
+	for tile, want := range map[string]int{
+		"<a href=/mug-#>Mug</a><input type=submit value='Add to cart'>": 2,
+		"<a href=/mug-#>Mug</a><a href=/brands/acme>Acme</a> €9":        2,
+		"<a href=/mug-#>Mug €9</a>":                                     2,
+		"<a href=/mugs-#>€10 - €19</a>":                                 0,
+		"<a href='/products/{{ item#.handle }}'>Mug</a>":                0,
+	} {
+		grid := strings.ReplaceAll(tile, "#", "a") + strings.ReplaceAll(tile, "#", "b")
+		if _, got := storeWith("").ReadListing(pageAt("/collections/all", "All", grid)); got != want {
+			t.Errorf("%s: %d products, want %d", tile, got, want)
 		}
 	}
 }

@@ -15,6 +15,8 @@ var kindWords = map[Policy]string{
 		retur returer returnering returret* returpolicy angerratt* angrerett* fortrydelse* oppet_kop aterbetalning* palautu*
 		zwrot* odstapien* vraceni vratenie odstoupeni visszakuld* elallas* returnare povrat* vracilo
 		возврат* повернення връщане επιστροφ* iade*
+		grazinim* atgriesan* tagastus* pengembalian doi_tra hoan_tien
+		استرجاع الاسترجاع الإرجاع الاستبدال החזרות החזרים 반품* 환불* คืนสินค้า คืนเงิน
 		返品 返金 退货 退貨 退款 退换 退換`,
 	Shipping: `
 		shipping shipment* delivery deliveries postage
@@ -26,6 +28,8 @@ var kindWords = map[Policy]string{
 		frakt* fragt* leverans* leveringsinfo* forsendelse toimitus toimitukset toimitustavat toimitusehdot
 		dostawa dostawy wysylk* doprava dopravy doruceni dorucenie szallitas* livrare* dostava
 		доставк* αποστολ* teslimat kargo
+		pristatym* piegade kohaletoimetamine pengiriman giao_hang van_chuyen
+		الشحن التوصيل משלוח משלוחים 배송* จัดส่ง
 		配送 送料 発送 お届け 运费 運費 运送 運送 发货 發貨 送货 送貨 物流`,
 	Privacy: `
 		privacy* data_protection gdpr personal_data use_your_data
@@ -36,7 +40,9 @@ var kindWords = map[Policy]string{
 		gegevensbescherming
 		integritet* personuppgift* personvern* privatliv* persondata* dataskydd* tietosuoja*
 		prywatnosc* osobnich_udaju osobnych_udajov soukromi adatved* adatkezel* confidentialitate privatnost* zasebnost*
-		конфиденциальност* конфіденційн* поверителност απορρητ* gizlilik
+		конфиденциальност* конфіденційн* поверителност απορρητ* gizlilik kvkk
+		privatum* privaatsus* privasi bao_mat quyen_rieng_tu
+		الخصوصية פרטיות הפרטיות 개인정보* ความเป็นส่วนตัว
 		プライバシー 個人情報 隐私 隱私 私隱 个人信息 個人資料`,
 	Terms: `
 		terms terms_of_use terms_of_sale conditions_of_use conditions_of_sale general_conditions tos t_c t_cs ts_cs user_agreement
@@ -50,6 +56,8 @@ var kindWords = map[Policy]string{
 		salgsbetingelser kayttoehdot sopimusehdot toimitusehdot
 		regulamin* obchodni_podminky obchodne_podmienky aszf szerzodesi_feltetelek termeni uvjeti pogoji
 		оферт* пользовательское_соглашение условия_использования общи_условия умови_використання οροι kullanim_kosullari satis_sozlesmesi
+		taisykles noteikumi muugitingimused kasutustingimused syarat ketentuan dieu_khoan
+		الشروط شروط תקנון תנאי_שימוש 이용약관 약관 ข้อกำหนด เงื่อนไขการใช้
 		規約 特定商取引 特商法 条款 條款 用户协议 服务协议`,
 }
 
@@ -60,13 +68,14 @@ const fillers = `
 	and our the for easy full legal customer website site store online general service services use sale sales purchase order orders
 	payment* exchange warranty handling cookie* security details faq faqs help international page html htm php asp aspx
 	your how about start make day days rights business worldwide domestic standard express collection pickup guarantee complaints guide
+	promise center centre portal process procedure form instructions destinations area areas zones expedited
 	und allgemeine* unsere zahlung* hinweis* reklamation* tage
-	modes frais tarifs delais paiement* nos vos notre des les sur vente charte generales jours
-	condiciones condicoes gastos cambios pago* pagamento* del servicio servico uso compra plazos prazos dias
+	modes frais tarifs delais paiement* nos vos notre des les sur vente charte generales jours rapide
+	condiciones condicoes gastos cambios pago* pagamento* del servicio servico uso compra plazos prazos dias rapido rapida
 	informazioni condizioni sulla sui diritto cambi costi tempi servizio derecho droit
 	algemene betal* och allmanna byten bytte
-	koszt* czas reklamac* platnosc* platba ochrana zasady zbozi tajekoztato altalanos conditii
-	условия оплата обмен τροποι χρησης ve kosullari`
+	koszt* czas reklamac* platnosc* platba ochrana zasady zbozi tovaru tajekoztato altalanos conditii
+	условия оплата обмен τροποι χρησης ve kosullari mesafeli dan dung والأحكام الاستخدام`
 
 // documentWords say that a text names a document, whatever name stands beside them: "Fenland Outfitters privacy notice".
 const documentWords = `
@@ -79,7 +88,8 @@ const documentWords = `
 	informativa termini_e_condizioni condizioni_generali condizioni_di_vendita
 	beleid verklaring privacybeleid privacyverklaring retourbeleid algemene_voorwaarden
 	integritetspolicy returpolicy kopvillkor personvernerklaering privatlivspolitik handelsbetingelser tietosuojaseloste
-	polityka regulamin obchodni_podminky политика політика πολιτικη politikasi ポリシー 規約 政策 条款 條款`
+	polityka regulamin obchodni_podminky политика політика πολιτικη politikasi ポリシー 規約 政策 条款 條款
+	politika kebijakan chinh_sach سياسة מדיניות 정책 นโยบาย`
 
 // offerWords turn a policy's word into a promotion: "Free delivery".
 const offerWords = `
@@ -88,4 +98,4 @@ const offerWords = `
 // notPolicies are phrases that hold a policy's word but name some other page.
 const notPolicies = `
 	return_to search_terms privacy_choices privacy_settings privacy_preferences privacy_request datenschutzeinstellungen
-	returns_orders orders_returns orders_and_returns order_history do_not_sell track* login log_in sign_in glossary`
+	returns_orders orders_returns orders_and_returns order_history do_not_sell track* login log_in sign_in glossary how_tos`

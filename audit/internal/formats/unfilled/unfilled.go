@@ -52,6 +52,9 @@ func mayHoldVariable(text string) bool {
 // escapedBrackets undoes the escapes that a template's marks get in an address.
 var escapedBrackets = strings.NewReplacer("%7B", "{", "%7b", "{", "%7D", "}", "%7d", "}", "%5B", "[", "%5D", "]", "%20", " ")
 
+// routeVariable matches a variable that is a whole part of an address, as in "/blog/[slug]" and "%PUBLIC_URL%/".
+var routeVariable = regexp.MustCompile(`^(?:\[+[.a-zA-Z_-]+\]+|%[A-Z_]{4,}%)$`)
+
 // InAddress reports whether any part of an address is a missing value or a template's variable.
 func InAddress(address string) bool {
 	address = escapedBrackets.Replace(address)
@@ -61,7 +64,7 @@ func InAddress(address string) bool {
 	parts := strings.FieldsFunc(address, func(r rune) bool { return r == '/' || r == '?' || r == '#' })
 	return slices.ContainsFunc(parts, func(part string) bool {
 		isAppended := strings.HasSuffix(part, "undefined") && !strings.ContainsAny(part, "-_=") // as in "example.comundefined"
-		return isAppended || slices.Contains(nothings, part)
+		return isAppended || slices.Contains(nothings, part) || mayHoldVariable(part) && routeVariable.MatchString(part)
 	})
 }
 
