@@ -75,9 +75,12 @@ func isNoCall(p *page.Page, control page.Control) bool {
 	if isNewsletterButton(control) || classWordsOf(control).hasAny("logo", "toggle", "toggler", "burger", "hamburger", "share") {
 		return true
 	}
+	if !leadsHome(p, control) {
+		return false
+	}
 	// A site's name may have a word of action in it, as "Shop Fenland" does.
-	opensHeader := control.Order == 0 && control.Area != page.Body
-	return leadsHome(p, control) && (opensHeader || !actionPhrases.occurIn(control.Name()))
+	isLogo := control.Order == 0 && control.Area != page.Body && p.Resolve(control.Href).Host == p.Resolve("/").Host
+	return isLogo || !actionPhrases.occurIn(control.Name())
 }
 
 // isNewsletterButton reports whether a control sends a form to join a mailing list.

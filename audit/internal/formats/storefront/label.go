@@ -73,7 +73,6 @@ func foldRune(r rune) rune {
 type label struct {
 	kinds      map[Policy]bool // of the phrases in it; nil if it has none
 	otherWords int             // words that have nothing to do with policies
-	qualifies  bool            // a policy's word stands just before such a word, as in "shipping boxes"
 }
 
 // unspacedLimit is the most characters in a policy's name, in scripts that do not separate words.
@@ -84,7 +83,6 @@ func readLabel(text string) label {
 	var l label
 	text = fold(text)
 	phrasesEnd := 0 // where the phrases found so far end
-	policyEnd := -1 // where the word after the last policy's word starts
 	for at := 0; at < len(text); {
 		word, _, _ := strings.Cut(text[at:], " ")
 		if strings.ContainsFunc(word, isUnspaced) {
@@ -93,14 +91,10 @@ func readLabel(text string) label {
 				l.otherWords++
 			}
 		} else {
-			length, namesPolicy := l.notePhrases(text[at:])
+			length := l.notePhrases(text[at:])
 			phrasesEnd = max(phrasesEnd, at+length)
 			if phrasesEnd <= at && isContentWord(word) {
 				l.otherWords++
-				l.qualifies = l.qualifies || at == policyEnd
-			}
-			if namesPolicy {
-				policyEnd = at + len(word) + len(" ")
 			}
 		}
 		at += len(word) + len(" ")
@@ -117,10 +111,10 @@ func (l *label) noteUnspacedPhrases(text string) {
 	}
 }
 
-// notePhrases records the phrases with which text begins. It returns the length of the longest, and whether any is a policy's.
-func (l *label) notePhrases(text string) (longest int, namesPolicy bool) {
+// notePhrases records the phrases with which text begins, and returns the length of the longest.
+func (l *label) notePhrases(text string) (longest int) {
 	if len(text) < 2 {
-		return 0, false
+		return 0
 	}
 	for _, p := range phrases()[text[:2]] {
 		rest, ok := strings.CutPrefix(text, p.text)
@@ -134,9 +128,8 @@ func (l *label) notePhrases(text string) (longest int, namesPolicy bool) {
 		}
 		l.kinds[p.kind] = true
 		longest = max(longest, len(p.text))
-		namesPolicy = namesPolicy || kindWords[p.kind] != ""
 	}
-	return longest, namesPolicy
+	return longest
 }
 
 // isContentWord is false for numbers and for words of one or two letters, which are mostly articles and prepositions.

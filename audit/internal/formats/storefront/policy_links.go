@@ -109,7 +109,7 @@ func (s Store) readPolicyLink(p *page.Page, anchor page.Control) (link policyLin
 		return link, false
 	}
 
-	if link.text.kinds != nil && link.text.otherWords > 0 {
+	if link.text.kinds != nil && link.text.otherWords > 0 && link.text.otherWords <= mostNameWords {
 		for _, topic := range conjunction.Split(anchor.Name(), -1) {
 			link.topics = append(link.topics, readLabel(topic))
 		}
@@ -152,8 +152,7 @@ func (l policyLink) leadsTo(policy Policy) bool {
 	}
 	// "Free shipping" and "Delivery to islands" name the policy where policies are kept: in the footer, or at an address for one.
 	isOffer := l.text.isOfferOf(policy)
-	isMentionedTwice := slug != noFit && !l.text.qualifies
-	isWherePoliciesAre := l.area == page.Footer && (isOffer || isMentionedTwice) || isOffer && l.slug.isOfferOf(policy)
+	isWherePoliciesAre := l.area == page.Footer && (isOffer || slug != noFit) || isOffer && l.slug.isOfferOf(policy)
 	return l.isPlausible && text != noFit && isWherePoliciesAre
 }
 

@@ -81,7 +81,7 @@ func TestLinksThatOnlySoundLikePolicies(t *testing.T) {
 		link("/offers/week-7", "Free delivery"),
 		link("/collections/livraison-gratuite", "Livraison gratuite"),
 		link("/news/7", "Ministers review shipping policy"),
-		"<footer>" + link("/shipping-boxes", "Shipping boxes"),
+		"<nav>" + link("/queue", "A fast messaging service for ingestion and delivery"),
 		link("/news/8", "Storms and shipping"),
 		link("#top", "Return"),
 		link("/", "Retour"),

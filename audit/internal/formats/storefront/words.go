@@ -68,7 +68,7 @@ const fillers = `
 	and our the for easy full legal customer website site store online general service services use sale sales purchase order orders
 	payment* exchange warranty handling cookie* security details faq faqs help international page html htm php asp aspx
 	your how about start make day days rights business worldwide domestic standard express collection pickup guarantee complaints guide
-	promise center centre portal process procedure form instructions destinations area areas zones expedited
+	promise portal process procedure form instructions destinations area areas zones expedited
 	und allgemeine* unsere zahlung* hinweis* reklamation* tage
 	modes frais tarifs delais paiement* nos vos notre des les sur vente charte generales jours rapide
 	condiciones condicoes gastos cambios pago* pagamento* del servicio servico uso compra plazos prazos dias rapido rapida
