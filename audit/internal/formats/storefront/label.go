@@ -102,7 +102,7 @@ func readLabel(text string) label {
 	return l
 }
 
-// noteUnspacedPhrases records the phrases in Chinese or Japanese text, where one may start at any character.
+// noteUnspacedPhrases records the phrases in text without spaces, where one may start at any character.
 func (l *label) noteUnspacedPhrases(text string) {
 	for i, r := range text {
 		if isUnspaced(r) {
@@ -137,10 +137,10 @@ func isContentWord(word string) bool {
 	return utf8.RuneCountInString(word) > 2 && strings.ContainsFunc(word, unicode.IsLetter)
 }
 
-// isUnspaced reports whether a character is Chinese or Japanese, which are written without spaces.
+// isUnspaced reports whether a character is Chinese, Japanese or Thai, which are written without spaces.
 func isUnspaced(r rune) bool {
-	const firstHiragana = 0x3040 // the comparison spares most characters the search of three tables
-	return r >= firstHiragana && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
+	const firstThai = 0x0e01 // the comparison spares most characters the search of four tables
+	return r >= firstThai && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
 }
 
 // How well a label fits a policy, as points towards a link's score.
