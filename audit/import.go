@@ -14,6 +14,7 @@ import (
 	"github.com/sitewave-project/sitewave/audit/internal/store"
 	"github.com/sitewave-project/sitewave/internal/badinput"
 	"github.com/sitewave-project/sitewave/internal/safetext"
+	"github.com/sitewave-project/sitewave/internal/signalid"
 	"github.com/sitewave-project/sitewave/internal/version"
 	"github.com/sitewave-project/sitewave/rubrics"
 	"github.com/sitewave-project/sitewave/waves"
@@ -222,7 +223,7 @@ func importedWave(findings *sheet.Sheet, vertical finding.Vertical) (finding.Wav
 	}
 	for _, check := range findings.Checks() {
 		wave.Collected = append(wave.Collected, check.ID)
-		if sheet.IsSignal(check.ID) {
+		if signalid.Is(check.ID) {
 			wave.Checks = append(wave.Checks, check)
 		}
 	}

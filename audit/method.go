@@ -8,8 +8,8 @@ import (
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/checks"
-	"github.com/sitewave-project/sitewave/audit/internal/sheet"
 	"github.com/sitewave-project/sitewave/audit/robots"
+	"github.com/sitewave-project/sitewave/internal/signalid"
 )
 
 // method is what turns evidence into findings. Findings that two methods made must not share a finding set.
@@ -27,7 +27,7 @@ func currentMethod(catalogue checks.Set) method {
 func methodOf(wave finding.Wave) method {
 	m := method{botList: wave.Provenance.BotList}
 	for _, check := range wave.Checks {
-		if !sheet.IsSignal(check.ID) {
+		if !signalid.Is(check.ID) {
 			m.checks = append(m.checks, check)
 		}
 	}

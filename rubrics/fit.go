@@ -8,12 +8,8 @@ import (
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/internal/badinput"
+	"github.com/sitewave-project/sitewave/internal/signalid"
 )
-
-// importedPrefix begins the id of a signal that only an imported table can supply.
-const importedPrefix = "x."
-
-func isImported(check string) bool { return strings.HasPrefix(check, importedPrefix) }
 
 // checksByID holds the checks that exist.
 type checksByID map[string]finding.Check
@@ -35,7 +31,7 @@ func (r *Rubric) Validate(known []finding.Check, in ...finding.Vertical) (warnin
 	checks := indexChecks(known)
 	for _, vertical := range in {
 		for _, entry := range r.Scorer(vertical).entries {
-			if isImported(entry.Check) {
+			if signalid.Is(entry.Check) {
 				continue
 			}
 			check, exists := checks[entry.Check]
@@ -122,7 +118,7 @@ func (r *Rubric) describeUncollected(wave finding.Wave) string {
 	// A missing signal may be a misspelling of one that the wave has and the rubric does not read.
 	var unusedSignals []string
 	for _, id := range wave.Collected {
-		if isImported(id) && !slices.Contains(needed, id) {
+		if signalid.Is(id) && !slices.Contains(needed, id) {
 			unusedSignals = append(unusedSignals, id)
 		}
 	}
@@ -135,7 +131,7 @@ func (r *Rubric) describeUncollected(wave finding.Wave) string {
 		check := checks[id]
 		var supplier string
 		switch {
-		case isImported(id):
+		case signalid.Is(id):
 			supplier = "an imported table" + badinput.Hint(id, unusedSignals)
 		case check.Vertical != "" && check.Vertical != wave.Vertical:
 			supplier = fmt.Sprintf("%s waves only", check.Vertical)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/internal/badinput"
+	"github.com/sitewave-project/sitewave/internal/signalid"
 	"github.com/sitewave-project/sitewave/internal/yamlfile"
 )
 
@@ -203,7 +204,7 @@ func (d *Definition) markPublished(key string) (found bool) {
 func (d *Definition) unknownKey(key string) error {
 	var candidates []string
 	for category, entry := range d.entries {
-		if isImported(key) && !isImported(entry.Check) {
+		if signalid.Is(key) && !signalid.Is(entry.Check) {
 			continue // an imported signal is never a misspelling of a built-in check
 		}
 		candidates = append(candidates, entry.Check, category.ID)

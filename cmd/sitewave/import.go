@@ -9,6 +9,7 @@ import (
 	"github.com/sitewave-project/sitewave/audit"
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/internal/document"
+	"github.com/sitewave-project/sitewave/internal/signalid"
 )
 
 func (a *app) importCommand() *cobra.Command {
@@ -65,7 +66,7 @@ func importResult(imported *audit.Imported, out string) document.Result {
 
 	var text document.Document
 	text.Say("Imported %s for %s into %s.", document.Count(len(imported.Checks), "check"), document.Count(imported.Sites, "site"), out)
-	if slices.ContainsFunc(imported.Checks, isSignal) {
+	if slices.ContainsFunc(imported.Checks, signalid.Is) {
 		text.Say("A signal of your own counts once a rubric file names it. Next:")
 		text.Add(document.Code{"sitewave rescore " + out + " --rubric FILE"})
 	} else {
@@ -73,9 +74,4 @@ func importResult(imported *audit.Imported, out string) document.Result {
 		text.Add(document.Code{"sitewave summary " + out})
 	}
 	return document.Result{Value: imported, Table: table, Text: text}
-}
-
-// isSignal reports whether an id names a user's own signal rather than a built-in check.
-func isSignal(id string) bool {
-	return strings.HasPrefix(id, "x.")
 }

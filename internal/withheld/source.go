@@ -4,13 +4,10 @@ import (
 	"context"
 	"iter"
 	"slices"
-	"strings"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/internal/signalid"
 )
-
-// signalPrefix begins the id of a check that a user has imported.
-const signalPrefix = "x."
 
 // Find returns the names that a source withholds, together with the other keys that it is given.
 func Find(ctx context.Context, source finding.Source, others ...string) (*Names, error) {
@@ -66,7 +63,7 @@ func (h hidden) Wave() finding.Wave {
 	// A signal's source is the name of the imported file. A built-in check is described in our own words.
 	w.Checks = slices.Clone(w.Checks)
 	for i, check := range w.Checks {
-		if strings.HasPrefix(check.ID, signalPrefix) {
+		if signalid.Is(check.ID) {
 			w.Checks[i].Source = h.names.fileName(check.Source)
 		}
 	}

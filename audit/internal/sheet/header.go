@@ -9,14 +9,10 @@ import (
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/internal/badinput"
+	"github.com/sitewave-project/sitewave/internal/signalid"
 )
 
-const signalPrefix = "x."
-
-var signalID = regexp.MustCompile(`^x\.[\pL\d][\pL\d._+-]{0,61}$`)
-
-// IsSignal reports whether a check's id is that of a user's own signal.
-func IsSignal(id string) bool { return strings.HasPrefix(id, signalPrefix) }
+var signalName = regexp.MustCompile(`^[\pL\d][\pL\d._+-]{0,61}$`)
 
 // readHeader finds out what each column of the file holds.
 func (r *reader) readHeader(builtin []finding.Check, vertical finding.Vertical) error {
@@ -87,7 +83,7 @@ var errNotACheck = errors.New("not a check")
 // checkNamed returns the built-in check or the signal that a heading names.
 func checkNamed(heading string, builtin []finding.Check, file string) (finding.Check, error) {
 	id := strings.ToLower(heading)
-	if IsSignal(id) {
+	if signalid.Is(id) {
 		return signalNamed(heading, file)
 	}
 
@@ -111,20 +107,20 @@ func checkNamed(heading string, builtin []finding.Check, file string) (finding.C
 // signalNamed describes the signal of a heading that begins with "x." or "X.".
 func signalNamed(heading, file string) (finding.Check, error) {
 	id := strings.ToLower(heading)
-	if !signalID.MatchString(id) {
+	if !signalName.MatchString(signalid.Name(id)) {
 		return finding.Check{}, fmt.Errorf(
 			"%s cannot name a signal: after x. come at most 62 letters, digits, dots, dashes and underscores", quote(heading))
 	}
 	// The user's capitals are kept, since a rubric will spell the id the same way.
 	// After "X." they are not, since a spreadsheet probably added them.
-	if IsSignal(heading) {
+	if signalid.Is(heading) {
 		id = heading
 	}
 	return finding.Check{
 		ID:         id,
 		Revision:   1,
 		Scope:      finding.OncePerSite,
-		Title:      strings.TrimPrefix(id, signalPrefix),
+		Title:      signalid.Name(id),
 		PassesWhen: "the imported table says so, or gives a number other than zero",
 		Source:     "imported from " + file,
 	}, nil
