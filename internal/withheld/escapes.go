@@ -5,6 +5,10 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/width"
 )
 
 const escapeLength = len("%2F")
@@ -40,6 +44,18 @@ func decodeBackslash(escape string) string {
 		return decoded
 	}
 	return escape[1:]
+}
+
+// plainSpelling undoes all that may hide a name from a search: escapes, wide letters and dots, and accents that stand apart.
+// Rows are redacted and files are scanned in this one spelling, since a user cannot take a name out of a row that the scan refuses.
+func plainSpelling(text string) string {
+	mayHide := func(r rune) bool { return r == '%' || r == '\\' || r == '~' || r >= utf8.RuneSelf }
+	if !strings.ContainsFunc(text, mayHide) {
+		return text
+	}
+	text = strings.ToValidUTF8(unescape(text), "\ufffd")
+	text = norm.NFC.String(width.Fold.String(text))
+	return strings.ReplaceAll(text, "。", ".")
 }
 
 // unescape undoes the escapes that a line of a published file may have.

@@ -53,7 +53,7 @@ const (
 	fileNameSeparators = "._-"
 )
 
-// Text returns s with [Placeholder] for each withheld name. Where percent escapes hid one, they are decoded.
+// Text returns s with [Placeholder] for each withheld name. Where escapes or wide letters hid one, s is spelt plainly.
 func (n *Names) Text(s string) string { return n.redact(s, textSeparators) }
 
 // fileName is [Names.Text] for the name of a file.
@@ -64,7 +64,7 @@ func (n *Names) redact(s, separators string) string {
 		return s
 	}
 	s = n.replace(s, separators)
-	if plain := decodePercents(s); plain != s {
+	if plain := plainSpelling(s); plain != s {
 		if clean := n.redact(plain, separators); clean != plain {
 			return clean
 		}

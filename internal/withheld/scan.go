@@ -13,6 +13,7 @@ import (
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/internal/badinput"
+	"github.com/sitewave-project/sitewave/internal/signalid"
 )
 
 // mark stands on either side of a withheld name that the scanner has found.
@@ -59,11 +60,11 @@ func (n *Names) Scanner(wave finding.Wave) *Scanner {
 
 // allowCheck allows what is ours of a check. An id such as x.ai_policy begins with a domain only by chance.
 func (s *Scanner) allowCheck(check finding.Check) {
-	signalName, isSignal := strings.CutPrefix(check.ID, signalPrefix)
+	isSignal := signalid.Is(check.ID)
 	if !isSignal {
 		s.Allow(check.Title, check.PassesWhen, check.Source, check.Remediation)
 	}
-	if !isSignal || s.forbiddenName(signalName) == "" {
+	if !isSignal || s.forbiddenName(signalid.Name(check.ID)) == "" {
 		s.Allow(check.ID, "checks/"+check.ID+".html")
 	}
 }
@@ -140,7 +141,7 @@ func (s *Scanner) forbiddenName(text string) string {
 }
 
 func normalise(text string) string {
-	return strings.ReplaceAll(strings.ToLower(unescape(text)), mark, " ")
+	return strings.ReplaceAll(strings.ToLower(plainSpelling(text)), mark, " ")
 }
 
 // mentions yields each withheld name in a text, with the address that it is part of.
