@@ -4,7 +4,6 @@
 package yamlfile
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"io/fs"
@@ -63,30 +62,6 @@ func ReadBytes(path string, limit int64) ([]byte, error) {
 		return nil, tooLarge
 	}
 	return data, nil
-}
-
-// CountItems counts the "- " lines of the list under a top-level key, without the parser and its memory.
-// It gives 0 for a list that is written in any other way.
-func CountItems(data []byte, key string) int {
-	count := 0
-	inList := false
-	itemIndent := -1
-	for line := range bytes.Lines(data) {
-		text := bytes.TrimLeft(line, " ")
-		indent := len(line) - len(text)
-		text = bytes.TrimSpace(text)
-		isItem := bytes.HasPrefix(text, []byte("- ")) || string(text) == "-"
-		switch {
-		case len(text) == 0 || text[0] == '#':
-			continue
-		case indent == 0 && !isItem:
-			inList = bytes.HasPrefix(text, []byte(key+":"))
-		case inList && isItem && (count == 0 || indent == itemIndent):
-			itemIndent = indent
-			count++
-		}
-	}
-	return count
 }
 
 // Parse parses a file's content. Errors call the file by name.

@@ -117,9 +117,12 @@ func TestReadRefuses(t *testing.T) {
 
 func TestCountItemsCountsOneList(t *testing.T) {
 	for text, want := range map[string]int{
-		"rubrics:\n- a\nsites: # all\n- a\n\n# more\n- b\ncollect:\n- c\n":        2,
-		"sites:\r\n  - domain: a\r\n    pages:\r\n    - b\r\n  -\r\n    a: b\r\n": 2,
-		"title: |\n  sites:\n  - a\nsites: [a, b]\n":                              0,
+		"rubrics:\n- a\nsites: # all\n- a\n\n# more\n- b\ncollect:\n- c\n":                    2,
+		"sites:\r\n  - domain: a\r\n    pages:\r\n    - b\r\n  -\r\n    a: b\r\n":             2,
+		"title: |\n  sites:\n  - a\nsites: [a, b]\n":                                          2,
+		"title: |\n  sites: [a]\nsites: []\nrubrics: [a, b]\n":                                0,
+		"sites:\n  [a, # b, c\n  {domain: d, cohort: it's, pages: [e, f]}, 'g'', ]', h#i,]\n": 4,
+		`{"id": "a", "sites":["a\", b", {"domain":"]"}, "c"], "rubrics": ["a", "b"]}`:         3,
 	} {
 		if got := CountItems([]byte(text), "sites"); got != want {
 			t.Errorf("%q: got %d, want %d", text, got, want)
