@@ -21,13 +21,9 @@ const maxKeyBytes = 64 << 10
 
 // readKey reads the file that --sign-key names. It reads it once, so a pipe from a secret store will do.
 func (a *app) readKey(path string) (ed25519.PrivateKey, error) {
-	// An error about such a path would print the key.
-	if strings.Contains(path, "PRIVATE KEY") || strings.Contains(path, `"d"`) {
-		return nil, badinput.Errorf("--sign-key takes the name of a key's file, not the key itself")
-	}
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, badinput.Errorf("--sign-key: %w", err)
+		return nil, keyFileError("--sign-key", err)
 	}
 	defer file.Close()
 	data, err := io.ReadAll(io.LimitReader(file, maxKeyBytes))
@@ -43,6 +39,21 @@ func (a *app) readKey(path string) (ed25519.PrivateKey, error) {
 		a.warn(fmt.Sprintf(`every user of this machine can read the key in %s; "chmod 600" keeps it to you`, path))
 	}
 	return key, nil
+}
+
+// keyFileError reports a fault with the file that a flag names. It leaves out a name that may be a key, given by mistake.
+func keyFileError(flag string, err error) error {
+	if opening, ok := errors.AsType[*fs.PathError](err); ok && mayBeKey(opening.Path) {
+		return badinput.Errorf("%s: %w; give the name of a key's file, not the key itself", flag, opening.Err)
+	}
+	return badinput.Errorf("%s: %w", flag, err)
+}
+
+// mayBeKey reports whether a text may be a PEM file or a JWK, or a key in base64 or hexadecimal, which has no dot.
+func mayBeKey(text string) bool {
+	const shortestKey = 43 // characters of base64
+	isEncoded := len(text) >= shortestKey && !strings.Contains(text, ".")
+	return isEncoded || strings.Contains(text, "PRIVATE KEY") || strings.Contains(text, `"d"`)
 }
 
 // isReadableByAll is false on Windows, where a file's mode does not say who may read it.

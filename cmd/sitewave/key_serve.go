@@ -101,7 +101,7 @@ func (f *keyServeFlags) openListener() (listener net.Listener, scheme string, er
 
 	certificate, err := tls.LoadX509KeyPair(f.certificate, f.tlsKey)
 	if err != nil {
-		return nil, "", badinput.Errorf("--tls-cert and --tls-key: %w", err)
+		return nil, "", keyFileError("--tls-cert and --tls-key", err)
 	}
 	listener, err = tls.Listen("tcp", f.listen, &tls.Config{Certificates: []tls.Certificate{certificate}})
 	return listener, "https", err
