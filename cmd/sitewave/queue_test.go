@@ -3,8 +3,13 @@
 package main
 
 import (
+	"bytes"
+	"compress/gzip"
 	"context"
+	"crypto/ed25519"
+	"encoding/base64"
 	"fmt"
+	"io"
 	"net"
 	"os"
 	"os/exec"
@@ -21,6 +26,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/sitewave-project/sitewave/audit"
 	"github.com/sitewave-project/sitewave/cmd/sitewave/internal/demoweb"
 )
 
@@ -248,6 +254,49 @@ func TestTheQueueNeedsOnlyItsSchemaAndTheSmallestPool(t *testing.T) {
 		t.Errorf("%d sites are done", done)
 	}
 	r.equalsUndisturbed()
+}
+
+func TestAWorkerSignsAndKeepsItsKeyOutOfItsRunAndTheQueue(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	database := startPostgres(r)
+	database.enqueue()
+	_, key, err := ed25519.GenerateKey(nil)
+	r.must(err)
+	r.must(writeNewKey(r.path("bot.pem"), key))
+	flags := []string{"--sign-key", r.path("bot.pem"), "--sign-agent", "https://bot.example", "--vantage", "Leeds", "--delay", "0s"}
+	worker := database.startWorker("run", append(flags, "--verbose")...).ends(exitDone, "")
+	r.equalsUndisturbed()
+
+	run, err := audit.Open(t.Context(), r.path("run"), audit.OpenOptions{})
+	r.must(err)
+	defer run.Close()
+	identities := run.Wave().Provenance.Identities
+	if len(identities) != 1 || !identities[0].Signed || identities[0].Vantage != "Leeds" || identities[0].Sites != listedPublishers {
+		t.Errorf("the run's identities are %+v", identities)
+	}
+
+	evidence, err := os.Open(r.path("run/evidence/000001.warc.gz"))
+	r.must(err)
+	defer evidence.Close()
+	unpacked, err := gzip.NewReader(evidence)
+	r.must(err)
+	records, err := io.ReadAll(unpacked)
+	r.must(err)
+	if !bytes.Contains(records, []byte(`Signature-Agent: "https://bot.example"`)) {
+		t.Error("no request in the evidence was signed")
+	}
+
+	dump, err := exec.Command(filepath.Join(database.bin, "pg_dump"), database.url).Output()
+	r.must(err)
+	pemFile, err := os.ReadFile(r.path("bot.pem"))
+	r.must(err)
+	spellings := [][]byte{key.Seed(), bytes.Split(pemFile, []byte("\n"))[1], base64.RawStdEncoding.AppendEncode(nil, key[:30])}
+	for place, text := range map[string][]byte{"evidence": records, "queue": dump, "log": worker.stderr.Bytes()} {
+		if slices.ContainsFunc(spellings, func(spelling []byte) bool { return bytes.Contains(text, spelling) }) {
+			t.Errorf("the %s holds the key", place)
+		}
+	}
 }
 
 func TestTheQueuesPasswordIsNeverPrinted(t *testing.T) {
