@@ -34,6 +34,10 @@ func checkComparable(earlier, later finding.Wave, rubric *rubrics.Rubric, allowM
 	if earlier.Imported() != later.Imported() {
 		differences = append(differences, "one was crawled and the other imported")
 	}
+	// This is no refusal, since nothing can make a past wave's damaged evidence whole.
+	if earlier.Provenance.OutdatedSites > 0 || later.Provenance.OutdatedSites > 0 {
+		differences = append(differences, "a site with damaged evidence may have been judged by another revision in each")
+	}
 	bothCrawled := !earlier.Imported() && !later.Imported()
 	if bothCrawled {
 		differences = append(differences, crawlDifferences(earlier, later)...)

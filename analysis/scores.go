@@ -7,6 +7,7 @@ import (
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/internal/document"
+	"github.com/sitewave-project/sitewave/internal/outdated"
 	"github.com/sitewave-project/sitewave/internal/version"
 	"github.com/sitewave-project/sitewave/rubrics"
 )
@@ -74,11 +75,7 @@ func (s *Scores) Warnings() []string {
 		warnings = append(warnings, fmt.Sprintf("wave %s has %s of %d, which no figure includes; run the crawl again to finish it",
 			s.wave.ID, document.Count(pending, "pending site"), s.wave.Listed))
 	}
-	if outdated := s.wave.Provenance.OutdatedSites; outdated > 0 {
-		warnings = append(warnings, fmt.Sprintf("wave %s has %s of %d whose evidence is damaged and whose findings were made by "+
-			"another revision of the checks; the figures include those findings, and a crawl with --retry replaces them",
-			s.wave.ID, document.Count(outdated, "site"), s.wave.Listed))
-	}
+	warnings = append(warnings, outdated.Warnings(s.wave)...)
 	if unsampled := s.excludedAsNotSampled(); unsampled > 0 {
 		warnings = append(warnings, fmt.Sprintf("wave %s asked for no pages (pages_per_site: 0), so %s excludes %s for low confidence; "+
 			"crawl a new run with pages_per_site of 1 or more", s.wave.ID, s.rubric.Ref(), document.Count(unsampled, "site")))

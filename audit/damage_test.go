@@ -150,9 +150,20 @@ func TestCarriedOverFindingsDoNotPassForTodays(t *testing.T) {
 	}
 	expectOutdated(t, dir, 1)
 
-	recheck(t, dir)
+	rechecked := recheck(t, dir)
 	expectOutdated(t, dir, 1)
-	merged, _ := merge(t, dir)
+	merged, result := merge(t, dir)
+	run := openRun(t, dir)
+	rubric, err := rubrics.Load("sari@v0.2")
+	succeed(t, err)
+	panel, err := analysis.Follow(t.Context(), rubric, analysis.Options{}, run, run)
+	succeed(t, err)
+	succeed(t, run.Close())
+	for _, said := range [][]string{rechecked.Warnings, result.Warnings, panel.Warnings[:1]} {
+		if !strings.Contains(strings.Join(said, "\n"), "another revision") {
+			t.Errorf("the warnings are %q", said)
+		}
+	}
 	expectOutdated(t, merged, 1)
 
 	_, err = crawlAgain(t, wave, merged, true)

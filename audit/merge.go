@@ -9,6 +9,7 @@ import (
 	"github.com/sitewave-project/sitewave/audit/internal/store"
 	"github.com/sitewave-project/sitewave/internal/badinput"
 	"github.com/sitewave-project/sitewave/internal/document"
+	"github.com/sitewave-project/sitewave/internal/outdated"
 )
 
 // MergeOptions tune [Merge].
@@ -55,7 +56,15 @@ func Merge(ctx context.Context, runs []string, dir string, options MergeOptions)
 		if err := merged.countStates(ctx, run.DB, parts); err != nil {
 			return err
 		}
-		return finish(ctx, run)
+		if err := finish(ctx, run); err != nil {
+			return err
+		}
+		// The wave's provenance follows from its attempts, so it is read again.
+		if err := run.UseSet(ctx, run.Wave().FindingSet); err != nil {
+			return err
+		}
+		merged.Warnings = append(merged.Warnings, outdated.Warnings(run.Wave())...)
+		return nil
 	})
 	if err != nil {
 		return nil, err

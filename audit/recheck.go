@@ -18,6 +18,7 @@ import (
 	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
 	"github.com/sitewave-project/sitewave/audit/internal/store"
 	"github.com/sitewave-project/sitewave/internal/badinput"
+	"github.com/sitewave-project/sitewave/internal/outdated"
 	"github.com/sitewave-project/sitewave/internal/panics"
 	"github.com/sitewave-project/sitewave/internal/version"
 )
@@ -104,7 +105,7 @@ func (r *rechecker) recheck(ctx context.Context) (*Rechecked, error) {
 
 	result := changes.result()
 	result.Damaged = r.damage.keys()
-	result.Warnings = r.damage.warnings(r.run.Dir())
+	result.Warnings = append(r.damage.warnings(r.run.Dir()), outdated.Warnings(r.run.Wave())...)
 	return result, nil
 }
 
@@ -116,6 +117,11 @@ func (r *rechecker) requireEvidence(ctx context.Context) error {
 	}
 	if tables := r.run.Wave().Provenance.ImportedFrom; len(files) == 0 && len(tables) > 0 {
 		return badinput.Errorf("%s was imported from %s, so it has no evidence to recheck", r.run.Dir(), tables[0])
+	}
+	// Its copied sites would pass for damaged. A retry would replace them, and the provenance cannot tell which of its counts they are in.
+	if r.run.IsCopyOfSource() {
+		return badinput.Errorf("%s was copied without its sites' evidence, so it cannot be rechecked; "+
+			"recheck the original run, and import onto that", r.run.Dir())
 	}
 	return r.run.RequireEvidenceFolder(ctx)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/internal/document"
+	"github.com/sitewave-project/sitewave/internal/outdated"
 	"github.com/sitewave-project/sitewave/rubrics"
 )
 
@@ -24,6 +25,7 @@ func (w *writer) weightOf(id string) (rubrics.CheckWeight, bool) {
 func (w *writer) checksPage() *page {
 	p := w.newPage("checks.html", "Checks")
 	p.addTitle("The checks")
+	p.addWarnings(outdated.Warnings(w.wave))
 	p.add(paragraph("Each check's page says when it passes, how to meet it, and which sites do not yet."))
 	audited := document.Count(w.summary.Audited, "audited site")
 	p.add(paragraph(fmt.Sprintf("Shares are of the %s, for the checks that judge a whole site.", audited)))
@@ -61,6 +63,7 @@ func (w *writer) checkPage(check finding.Check, shortfalls []shortfall) *page {
 
 	p := w.newPage(checkPath(check.ID), check.ID)
 	p.addTitle(check.Title)
+	p.addWarnings(outdated.Warnings(w.wave))
 	rule := passRule(check, weight.Entry)
 	if rule != "" {
 		p.add(paragraph("What the check", check.ID, "looks for:", rule))

@@ -10,6 +10,7 @@ import (
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/internal/badinput"
 	"github.com/sitewave-project/sitewave/internal/document"
+	"github.com/sitewave-project/sitewave/internal/outdated"
 	"github.com/sitewave-project/sitewave/internal/tables"
 	"github.com/sitewave-project/sitewave/rubrics"
 	"github.com/sitewave-project/sitewave/waves"
@@ -50,6 +51,7 @@ func (a *app) listFindings(ctx context.Context, dir string, flags *findingsFlags
 		return err
 	}
 	defer source.Close()
+	a.warnAll(outdated.Warnings(source.Wave()))
 
 	// A mistyped check or site is refused, since its empty list would look like a result.
 	if _, err := findChecks(source.Wave().Checks, flags.checks); err != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/internal/badinput"
 	"github.com/sitewave-project/sitewave/internal/document"
+	"github.com/sitewave-project/sitewave/internal/outdated"
 	"github.com/sitewave-project/sitewave/internal/tables"
 )
 
@@ -39,6 +40,7 @@ The table shows the main columns; JSON and CSV have them all.`,
 			return err
 		}
 		defer source.Close()
+		a.warnAll(outdated.Warnings(source.Wave()))
 
 		list := sitesInBrief
 		if a.format == document.CSV {

@@ -13,6 +13,7 @@ import (
 	"github.com/sitewave-project/sitewave/audit"
 	"github.com/sitewave-project/sitewave/datasets"
 	"github.com/sitewave-project/sitewave/internal/document"
+	"github.com/sitewave-project/sitewave/internal/outdated"
 )
 
 func (a *app) sqlCommand() *cobra.Command {
@@ -37,6 +38,7 @@ The column "check" needs double quotes, since that is a reserved word.`,
 			return err
 		}
 		defer source.Close()
+		a.warnAll(outdated.Warnings(source.Wave()))
 		return a.query(command.Context(), source, args[1])
 	}
 	return command
