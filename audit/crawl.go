@@ -128,6 +128,7 @@ func (s crawlSetup) newCrawler(ctx context.Context, run *store.Writer) (*crawl.C
 	}
 	settings := settingsOf(run.Wave())
 	settings.Identity = s.options.identity()
+	settings.Route = s.options.route()
 	settings.Limits = fetch.Limits(s.options.Delay, s.options.Timeout)
 
 	client := fetch.NewClient(fetch.Options{

@@ -1,6 +1,6 @@
 package audit
 
-// This file holds how a crawl appears to sites: its signature and its vantage.
+// This file holds how a crawl appears to sites: its signature, its vantage and its route.
 
 import (
 	"crypto/ed25519"
@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/store"
 	"github.com/sitewave-project/sitewave/internal/badinput"
 	"github.com/sitewave-project/sitewave/internal/identity"
@@ -64,6 +65,13 @@ func (o CrawlOptions) identity() finding.Identity {
 	return own
 }
 
+func (o CrawlOptions) route() evidence.Route {
+	if o.Proxy != "" {
+		return evidence.Proxied
+	}
+	return evidence.Direct
+}
+
 // identityWarningsOnResume says how the sites that a crawl adds to a run will differ from those that the run has.
 func (o CrawlOptions) identityWarningsOnResume(run finding.Provenance) []string {
 	if run.FirstScan.IsZero() {
@@ -79,6 +87,14 @@ func (o CrawlOptions) identityWarningsOnResume(run finding.Provenance) []string 
 	if was, will := identity.Vantage(run.Identities), identity.Vantage(next); was != will {
 		warnings = append(warnings, fmt.Sprintf("the run's vantage was %s and that of any more sites will be %s; "+
 			"its methodology will count each", was, will))
+	}
+	const mixedRoutes = ", so its sites may not be treated alike; its methodology will say whether any went through one"
+	proxied := o.route() == evidence.Proxied
+	switch {
+	case proxied && !run.Proxied:
+		warnings = append(warnings, "the run's requests went through no proxy and any more will go through one"+mixedRoutes)
+	case !proxied && run.Proxied:
+		warnings = append(warnings, "the run's requests went through a proxy and any more will go through none"+mixedRoutes)
 	}
 	return warnings
 }

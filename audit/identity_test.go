@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"net/http/httputil"
 	"os"
 	"path/filepath"
 	"strings"
@@ -20,6 +21,7 @@ import (
 
 	"github.com/sitewave-project/sitewave/audit"
 	"github.com/sitewave-project/sitewave/audit/finding"
+	"github.com/sitewave-project/sitewave/audit/internal/store"
 	"github.com/sitewave-project/sitewave/internal/webbotauth"
 	"github.com/sitewave-project/sitewave/waves"
 )
@@ -213,6 +215,77 @@ func TestAMergeComparesIdentitiesAndKeepsThoseOfTheAttemptsThatItTakes(t *testin
 		}
 		expectIdentities(t, dir, finding.IdentityCount{Identity: signedIdentity, Sites: 1})
 	}
+}
+
+func expectProxied(t *testing.T, dir string, want bool) {
+	t.Helper()
+	run := openRun(t, dir)
+	defer run.Close()
+	if got := run.Wave().Provenance.Proxied; got != want {
+		t.Errorf("proxied is %t, want %t", got, want)
+	}
+}
+
+func TestProxiedFollowsTheAttemptsThatCount(t *testing.T) {
+	t.Parallel()
+	proxy := httptest.NewServer(&httputil.ReverseProxy{Rewrite: func(*httputil.ProxyRequest) {}})
+	t.Cleanup(proxy.Close)
+	troubled := serveSite(t)
+	troubled.llmsStatus.Store(http.StatusInternalServerError)
+	wave := waveWith(t, nil, serveSite(t).Site, troubled.Site)
+
+	var warnings strings.Builder
+	throughProxy := onLoopback()
+	throughProxy.Proxy = proxy.URL
+	throughProxy.Retry = true
+	throughProxy.Warn = func(warning string) { fmt.Fprintln(&warnings, warning) }
+
+	dir := crawledRun(t, wave)
+	loseLog := checkpoint(t, dir)
+	_, err := audit.Crawl(t.Context(), wave, dir, throughProxy)
+	succeed(t, err)
+	if !strings.Contains(warnings.String(), "went through no proxy") {
+		t.Errorf("the retry warns %q", &warnings)
+	}
+	expectProxied(t, dir, true)
+
+	loseLog()
+	_, err = crawlAgain(t, wave, dir, false)
+	succeed(t, err)
+	expectProxied(t, dir, true)
+
+	merged, _ := merge(t, dir)
+	expectProxied(t, merged, true)
+	_, err = crawlAgain(t, wave, merged, true)
+	succeed(t, err)
+	expectProxied(t, merged, false)
+}
+
+func TestACopyOfRecordsKeepsItsProvenanceAndIsNeverRetried(t *testing.T) {
+	t.Parallel()
+	wave := waveWith(t, nil, serveSite(t).Site, serveSite(t).Site)
+	original := newFolder(t)
+	crawlFirst(t, wave, original, 1)
+	run := openRun(t, original)
+	defer run.Close()
+	source := recordList{wave: run.Wave(), records: recordsOf(t, original)}
+	source.wave.Provenance.ManifestSHA256 = "as published"
+	source.wave.Provenance.Proxied = true
+
+	dir, err := importOnto(t, source, "site,x.a\n"+wave.Site(0).Key+",yes\n")
+	succeed(t, err)
+	expectProxied(t, dir, true)
+	copied := openRun(t, dir)
+	if hash := copied.Wave().Provenance.ManifestSHA256; hash != "as published" {
+		t.Errorf("the copy names the manifest %q", hash)
+	}
+	succeed(t, copied.Close())
+
+	// A copy has some evidence once a crawl has finished its pending sites.
+	storeAgain(t, dir, 0, func(a *store.Attempt) { a.Evidence.File = "000001.warc.gz" })
+	succeed(t, os.MkdirAll(filepath.Join(dir, "evidence"), 0o777))
+	_, err = audit.Recheck(t.Context(), dir, audit.RecheckOptions{})
+	expectRefusal(t, err, "recheck the original run")
 }
 
 func TestARunOfTheFirstReleaseIsUnsigned(t *testing.T) {

@@ -79,7 +79,7 @@ type Provenance struct {
 	UserAgent      string    `json:"user_agent"`
 	ProbeAgents    []string  `json:"probe_agents"` // the strings that the access collector sent
 	BotList        string    `json:"bot_list"`     // the version of the list of bots
-	Proxied        bool      `json:"proxied"`
+	Proxied        bool      `json:"proxied"`      // the latest attempt at some site went through a proxy
 	Limits         Limits    `json:"limits"`
 	FirstScan      time.Time `json:"first_scan,omitzero"`
 	LastScan       time.Time `json:"last_scan,omitzero"`

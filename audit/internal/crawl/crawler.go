@@ -112,6 +112,7 @@ func Attempt(position int, visit *evidence.Visit, result checks.Result) store.At
 		Requests:        store.RequestsOf(visit),
 		SamplerRevision: visit.SamplerRevision,
 		Identity:        visit.Settings.Identity,
+		Route:           visit.Settings.Route,
 		SlowedTo:        visit.SlowedTo,
 	}
 }

@@ -24,6 +24,7 @@ func CopyOfSource(ctx context.Context, activity string, source finding.Source) P
 		Activity: activity,
 		Wave: store.Wave{
 			Wave:                   wave,
+			SourceManifestSHA256:   wave.Provenance.ManifestSHA256,
 			SourceSamplerRevisions: wave.Provenance.SamplerRevisions,
 			SourceIdentities:       wave.Provenance.Identities,
 			SourceSlowdown:         wave.Provenance.Slowdown,

@@ -51,8 +51,18 @@ type Settings struct {
 	MaxRedirects int                 `json:"max_redirects"`
 	UserAgent    string              `json:"user_agent"`
 	Identity     finding.Identity    `json:"identity,omitzero"`
+	Route        Route               `json:"route,omitempty"` // the first release did not record it
 	Limits       Limits              `json:"limits"`
 }
+
+// Route is the way by which a visit's requests reached the site.
+type Route string
+
+// The routes.
+const (
+	Direct  Route = "direct"
+	Proxied Route = "proxied"
+)
 
 // Limits bound what a visit may cost the site and us.
 type Limits struct {

@@ -27,6 +27,7 @@ type Attempt struct {
 
 	SamplerRevision int              // of the sampler that drew the pages; 0 if the visit does not say
 	Identity        finding.Identity // as whom and from where the visit was made
+	Route           evidence.Route   // empty if the visit does not say
 	SlowedTo        int              // the fewest sites at once to which our own load held the crawl; 0 if it did not
 }
 

@@ -39,6 +39,10 @@ func Initialise(ctx context.Context, stage string, wave Wave, entries iter.Seq2[
 		if listErr != nil {
 			return listErr
 		}
+		// A dataset lists less than its manifest did, so the hash of a copy's own list would name a manifest that nobody crawled.
+		if wave.SourceManifestSHA256 != "" {
+			wave.Provenance.ManifestSHA256 = wave.SourceManifestSHA256
+		}
 		b.addWave(wave)
 		return nil
 	})

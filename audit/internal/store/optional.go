@@ -26,7 +26,7 @@ func (t optionalTable) describeColumns(integerFormat, textFormat string) string 
 	return strings.Join(described, ", ")
 }
 
-var optionalTables = []optionalTable{samplerTable, identityTable, slowdownTable, outdatedTable}
+var optionalTables = []optionalTable{samplerTable, identityTable, routeTable, slowdownTable, outdatedTable}
 
 // prepareOptionalTables finds out which tables the run has. A writer adds the optional ones that are missing.
 func (db *DB) prepareOptionalTables(ctx context.Context) error {

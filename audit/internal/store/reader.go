@@ -62,7 +62,7 @@ func (r *reader) read(ctx context.Context, where string) error {
 		steps = append(steps, r.readBots)
 	}
 	if r.selection.Requests {
-		steps = append(steps, r.readRequests, r.readSamplerRevisions, r.readIdentities, r.readSlowdowns)
+		steps = append(steps, r.readRequests, r.readSamplerRevisions, r.readIdentities, r.readRoutes, r.readSlowdowns)
 	}
 	for _, step := range steps {
 		if err := step(ctx, where); err != nil {

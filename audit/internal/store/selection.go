@@ -26,7 +26,7 @@ type Selection struct {
 	AsStored bool
 	// Entries reads each Entry, with the attempt's Sampled, Transient, Host and Evidence, and whether any findings are Outdated.
 	Entries bool
-	// Requests reads the attempt's Requests, SamplerRevision, Identity and SlowedTo.
+	// Requests reads the attempt's Requests, SamplerRevision, Identity, Route and SlowedTo.
 	Requests bool
 }
 

@@ -15,7 +15,9 @@ type Wave struct {
 	finding.Wave
 	Collect []string `json:"collect"` // the manifest's own list; Collectors are those that really run
 
-	// SourceSamplerRevisions are those of the dataset that the run was copied from, which does not say which site had which.
+	// SourceManifestSHA256 is that of the dataset that the run was copied from. It is empty for a run that is no such copy.
+	SourceManifestSHA256 string `json:"source_manifest_sha256,omitempty"`
+	// SourceSamplerRevisions are those of that dataset, which does not say which site had which.
 	SourceSamplerRevisions []int `json:"source_sampler_revisions,omitempty"`
 	// SourceIdentities are that dataset's too, and stand for the attempts that were copied from it.
 	SourceIdentities []finding.IdentityCount `json:"source_identities,omitempty"`
@@ -24,6 +26,9 @@ type Wave struct {
 	// SourceOutdatedSites is that dataset's count of sites with outdated findings.
 	SourceOutdatedSites int `json:"source_outdated_sites,omitempty"`
 }
+
+// IsCopyOfSource reports whether the run began as a copy of a dataset's records, which come without evidence.
+func (db *DB) IsCopyOfSource() bool { return db.wave.SourceManifestSHA256 != "" }
 
 // load reads the wave as a finding set has it, and points the session's views at that set. Set 0 is the default set.
 func (db *DB) load(ctx context.Context, set int) error {
@@ -50,6 +55,10 @@ func (db *DB) load(ctx context.Context, set int) error {
 		return err
 	}
 	wave.Provenance.Identities, err = db.countIdentities(ctx, wave)
+	if err != nil {
+		return err
+	}
+	wave.Provenance.Proxied, err = db.anyProxied(ctx, wave)
 	if err != nil {
 		return err
 	}

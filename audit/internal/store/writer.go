@@ -121,6 +121,7 @@ func (w *Writer) Commit(attempts []Attempt) error {
 			b.addRequests(a.Position, number, a.Requests)
 			b.addSamplerRevision(a.Position, number, a.SamplerRevision)
 			b.addIdentity(a.Position, number, a.Identity)
+			b.addRoute(a.Position, number, a.Route)
 			b.addSlowdown(a.Position, number, a.SlowedTo)
 		}
 		return nil
