@@ -14,8 +14,9 @@ import (
 )
 
 const (
-	policyTries  = 3  // the most addresses that are requested for one policy
-	longestLabel = 80 // the most characters in the text of a link to a policy
+	policyTries    = 3  // the most addresses that are requested for one policy
+	longestLabel   = 80 // the most characters in the text of a link to a policy
+	mostTopicWords = 2  // the most unknown words in a list of topics that has a policy among them
 )
 
 // What a link gains besides the fit of its text and its address.
@@ -109,7 +110,7 @@ func (s Store) readPolicyLink(p *page.Page, anchor page.Control) (link policyLin
 		return link, false
 	}
 
-	if link.text.kinds != nil && link.text.otherWords > 0 && link.text.otherWords <= mostNameWords {
+	if link.text.kinds != nil && link.text.otherWords > 0 && link.text.otherWords <= mostTopicWords {
 		for _, topic := range conjunction.Split(anchor.Name(), -1) {
 			link.topics = append(link.topics, readLabel(topic))
 		}

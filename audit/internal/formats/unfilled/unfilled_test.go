@@ -17,9 +17,12 @@ func TestUnfilledValues(t *testing.T) {
 			filled: []string{"", "null vs undefined", "None of the above", "How {{ braces }} work", "[Video] Tides", "50% off, 100% wool"},
 		},
 		"address": {
-			is:       InAddress,
-			unfilled: []string{"null", "https://a.test/undefined/x", "https://a.testundefined", "/%7B%7B%20url%20%7D%7D", "/p/{slug}", "/p/[id]", "%ROOT%/a"},
-			filled:   []string{"/why-x-is-undefined", "/nullarbor", "/caf%c3%a9%e2%82%ac", "/a?b[c]=1", "/100%-wool"},
+			is: InAddress,
+			unfilled: []string{
+				"null", "https://a.test/undefined/x", "https://a.testundefined", "/%7B%7B%20url%20%7D%7D", "/p/{slug}",
+				"/p/[id]", "%ROOT%/a",
+			},
+			filled: []string{"/why-x-is-undefined", "/nullarbor", "/caf%c3%a9%e2%82%ac", "/a?b[c]=1", "/100%-wool"},
 		},
 		"date": {
 			is:       IsDate,
