@@ -48,6 +48,16 @@ func (c pageCopy) isMostlyIn(other pageCopy) bool {
 	return len(c.text) > 0 && shareHeld(c.text, other.text) >= 0.5
 }
 
+// fillsIn reports whether this copy is much longer than another, which is short enough to be an app's loading screen.
+// Length alone shows nothing, since a maze of filler for bots is long too.
+func (c pageCopy) fillsIn(other pageCopy) bool {
+	const (
+		longestLoader = 1000 // letters
+		growth        = 3
+	)
+	return len(other.text) <= longestLoader && len(c.text) >= growth*len(other.text)
+}
+
 // isSamePage reports whether a 2xx reply is the page that the baseline is, though perhaps not word for word.
 func isSamePage(got, baseline *reply.Reply) bool {
 	atSameAddress := address.SamePage(got.URL, baseline.URL)
@@ -65,9 +75,8 @@ func isSamePage(got, baseline *reply.Reply) bool {
 		return (gotCopy.hasNameOf(baseCopy) || !got.IsHTML()) && baseCopy.isMostlyIn(gotCopy)
 	}
 
-	const prerenderedGrowth = 3
 	switch {
-	case lacksContent(baseline), len(gotCopy.text) >= prerenderedGrowth*len(baseCopy.text):
+	case lacksContent(baseline), gotCopy.fillsIn(baseCopy):
 		return true // it was prerendered for bots
 	case gotCopy.hasNameOf(baseCopy) && 2*len(gotCopy.text) >= len(baseCopy.text):
 		return true // under one name the content may rotate, but a notice in the site's template is much shorter
@@ -84,7 +93,6 @@ func keepsPath(got, baseline *reply.Reply) bool {
 	return strings.Contains(got.URL.Path, path)
 }
 
-// isMarkdown reports whether a reply is served as Markdown.
 func isMarkdown(r *reply.Reply) bool {
 	return strings.HasSuffix(r.MediaType(), "markdown") && !r.IsHTML()
 }

@@ -54,6 +54,7 @@ func TestAnAgentsPageIsComparedWithChromes(t *testing.T) {
 		"a notice in plain text":       {kettle, notice, path, block},
 		"a notice of two words":        {kettle, "<!doctype html><h1>Ei kiitos</h1><script></script>", path, block},
 		"an unrelated page":            {kettle, inTemplate("Moss", "Moss", inventedProse(2, 200)), path, block},
+		"a long maze of filler":        {kettle, inTemplate("Moss", "Moss", strings.Repeat(notice, 20)), path, block},
 		"another page with our filler": {kettle, inTemplate("Licences", "Licences", text), "/licences", block},
 		"sent away from a shell":       {shell, inTemplate("Lisenssit", "Lisenssit", notice), "/lisenssit", block},
 		"a token in the page":          {kettle, inTemplate("Kettle", "Kettle", text+" ref 9f3ab"), path, content},

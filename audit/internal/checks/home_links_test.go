@@ -27,6 +27,8 @@ func TestFeedLinks(t *testing.T) {
 			`<a href=/latest type=application/rss+xml>Follow</a>`,
 			`<a href=/feed/>RSS</a>`,
 			`<a href=/feed/>Feed</a>`,
+			`<a href=/feed>Follow our posts</a>`,
+			`<link rel=alternate type=application/json href=/feed.json>`,
 			`<a href=/feed><svg></svg></a>`,
 			`<a href=/feed>Eintrags-Feed</a>`,
 			`<a href=/backend.php>Flux RSS</a>`,
@@ -43,6 +45,7 @@ func TestFeedLinks(t *testing.T) {
 			`<a href=feed://example.test/all>RSS</a>`,
 		},
 		"fail/absent": {
+			`<link rel=alternate type=application/json href=/wp-json/wp/v2/pages/2>`,
 			`<a href=/feed>Your feed</a><link rel=alternate hreflang=de href=/de>`,
 			`<link rel=meta type=application/rdf+xml href=/me.rdf><link rel=alternate type=application/rdf+xml href=/foaf.rdf>`,
 			`<link rel=service.post type=application/atom+xml href=/post><link rel=stylesheet href=/rss>`,

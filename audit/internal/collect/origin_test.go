@@ -29,6 +29,8 @@ func (o origins) answer(w http.ResponseWriter, origin, path string) {
 		panic(http.ErrAbortHandler)
 	case !found:
 		w.WriteHeader(http.StatusNotFound)
+	case body == "refuse":
+		w.WriteHeader(http.StatusForbidden)
 	case isRedirect:
 		w.Header().Set("Location", location)
 		w.WriteHeader(http.StatusMovedPermanently)
@@ -107,6 +109,8 @@ func TestFindingTheOrigin(t *testing.T) {
 	hangsUp := paths{"/robots.txt": "hang up"}
 	inEnglish := paths{"/en/": "home"}
 	toHTTPS := paths{"/robots.txt": "redirect " + bare + "/robots.txt"}
+	refusing := paths{"/": "refuse"}
+	staying := paths{"/": "redirect " + shop, "/robots.txt": "User-agent: *"}
 	homeAt := func(location string) paths { return paths{"/": "redirect " + location} }
 	gatedShop := origins{bare: homeAt(shop), shop: homeAt(gate), gate: walled}
 
@@ -132,6 +136,8 @@ func TestFindingTheOrigin(t *testing.T) {
 		"never a wall's":               {"example.com", origins{bare: homeAt(shop), shop: walled}, finding.Audited, bare},
 		"www, though it is walled":     {"example.com", origins{bare: homeAt(www), www: walled}, finding.Audited, www},
 		"moved with robots.txt":        {"example.com", origins{bare: moved, shop: walledWithRules}, finding.Audited, shop},
+		"not a host that only refuses": {"example.com", origins{bare: staying, shop: refusing}, finding.Audited, bare},
+		"one that refuses, if no file": {"example.com", origins{bare: homeAt(shop), shop: refusing}, finding.Audited, shop},
 		"before a gate":                {"example.com", gatedShop, finding.Audited, shop},
 		"not a gate that opts out":     {"example.com", origins{bare: homeAt(gate), gate: optedOut}, finding.Audited, bare},
 		"not a gate that is down":      {"example.com", origins{bare: homeAt(gate)}, finding.Audited, bare},

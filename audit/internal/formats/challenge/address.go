@@ -19,6 +19,11 @@ var (
 		captcha showcaptcha validate challenge blocked block blockpage denied deny accessdenied forbidden restricted`)
 )
 
+// helpNames are segments of the paths at which a wall offers help.
+var helpNames = strings.Fields(`
+	help support faq status forgot forgotpassword lostpassword resetpassword reset register signup requestaccess admin wpadmin
+	settings preferences partners vendors`)
+
 // returnParameters start the names of the query parameters that tell a wall where to send the visitor back to.
 var returnParameters = strings.Fields(`return redirect callback continue next goto dest back target origin done retpath service`)
 
@@ -32,11 +37,18 @@ func SuggestedBy(u *url.URL) bool {
 	return hasName(u, gateNames) || hasName(u, refusalNames) || hasReturnAddress(u) || isSalePage(u)
 }
 
-// hasName reports whether a subdomain or a segment of the path is one of the names, but for punctuation and a file's extension.
+// hasName reports whether a subdomain or a segment of the path is one of the names.
 func hasName(u *url.URL, names []string) bool {
 	subdomains := strings.TrimSuffix(u.Hostname(), host.Registrable(u.Hostname()))
-	parts := slices.Concat(strings.Split(subdomains, "."), strings.Split(u.Path, "/"))
+	return anyIsNamed(strings.Split(subdomains, "."), names) || pathHasName(u, names)
+}
 
+func pathHasName(u *url.URL, names []string) bool {
+	return anyIsNamed(strings.Split(u.Path, "/"), names)
+}
+
+// anyIsNamed reports whether a part of an address is one of the names, but for punctuation and a file's extension.
+func anyIsNamed(parts, names []string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool {
 		name := wordsOf(strings.TrimSuffix(part, path.Ext(part)))
 		return slices.Contains(names, strings.ReplaceAll(string(name), " ", ""))

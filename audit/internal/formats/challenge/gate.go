@@ -25,9 +25,10 @@ func hasPasswordField(p *page.Page) bool {
 
 // asksToSignIn reports whether a page is there to take a password or a name. One that has a login box beside its content is not.
 func (n *notice) asksToSignIn() bool {
-	saysSo := n.within(small) && slices.ContainsFunc(n.sentences, signInStatements.occurIn)
+	saysSo := n.within(small) && n.mentions(signInStatements)
 	if !hasPasswordField(n.page) {
-		return n.within(tiny) && (saysSo || n.hasOwnHeadline(signInHeadlines, 0))
+		asksForName := n.hasField("email", "text") || !n.leadsIntoSite()
+		return n.within(tiny) && asksForName && (saysSo || n.hasOwnHeadline(signInHeadlines, 0))
 	}
 
 	// A sign-in page may have all of the site's menus around it.
@@ -42,13 +43,18 @@ func (n *notice) asksToSignIn() bool {
 	case saysSo, n.isHeadlined(unbuiltHeadlines, spareWords):
 		return n.within(small)
 	}
-	return n.within(small) && isLoneForm(own)
+	return n.within(small) && n.isLoneForm()
 }
 
-// isLoneForm reports whether some content is a form under a single heading. A login box beside other content has its own.
-func isLoneForm(content *page.Content) bool {
-	submits := slices.ContainsFunc(content.Buttons, func(button page.Control) bool { return button.Submits })
-	return submits && content.Text != "" && len(content.Headings) <= 1
+// isLoneForm reports whether the page's own content is a form under a single heading, with no way on.
+// A login box beside other content has a heading of its own.
+func (n *notice) isLoneForm() bool {
+	own := n.page.Own()
+	if len(own.Headings) == 0 && len(n.page.Scripts) > 0 && n.hasField("text", "email") {
+		return false // an app's shell may keep a form for password managers to fill in
+	}
+	submits := slices.ContainsFunc(own.Buttons, func(button page.Control) bool { return button.Submits })
+	return submits && own.Text != "" && len(own.Headings) <= 1 && countSiteLinks(n.page, own.Anchors, n.url) == 0
 }
 
 // asksForConsent reports whether a page holds a request for consent, and nothing else.
@@ -67,8 +73,19 @@ func (n *notice) asksForConsent() bool {
 	if n.isHeadlined(policyHeadlines, spareWords) || !n.speaksOnlyOfConsent() {
 		return false
 	}
-	// A banner over an app's shell is all of that page's text too, but it leaves the title alone and needs the app's script.
-	return n.hasOwnHeadline(consentHeadlines, spareWords) || (accept.Submits && len(n.page.Scripts) == 0 && n.within(small))
+	if n.hasOwnHeadline(consentHeadlines, spareWords) {
+		return true
+	}
+	// A banner over an app's shell is all of that page's text too, but it has no h1 and needs the app's script.
+	isWholePage := n.isHeadedRequest() || (accept.Submits && len(n.page.Scripts) == 0)
+	return isWholePage && n.within(small) && !n.leadsIntoSite()
+}
+
+// isHeadedRequest reports whether the page's own content has an h1 and speaks of consent.
+func (n *notice) isHeadedRequest() bool {
+	own := n.page.Own()
+	hasH1 := slices.ContainsFunc(own.Headings, func(heading page.Heading) bool { return heading.Level == 1 })
+	return hasH1 && consentTerms.occurIn(wordsOf(own.Text))
 }
 
 // acceptControl returns the first button or link by which a visitor agrees. That of a banner over other content does not count.
@@ -103,7 +120,11 @@ func (n *notice) speaksOnlyOfConsent() bool {
 }
 
 func (n *notice) asksForAge() bool {
-	return n.within(small) && n.hasOwnHeadline(ageHeadlines, spareWords)
+	if !n.within(small) {
+		return false
+	}
+	asksInText := hasForm(n.page) && !n.leadsIntoSite() && ageHeadlines.occurIn(wordsOf(n.page.Own().Text))
+	return asksInText || n.hasOwnHeadline(ageHeadlines, spareWords)
 }
 
 // hasOwnHeadline is isHeadlined, but for a heading in a banner or a dialog over something else.

@@ -41,7 +41,7 @@ var (
 
 func newNotice(p *page.Page, served *url.URL) *notice {
 	n := &notice{
-		size:   size{characters: p.Characters(), siteLinks: countSiteLinks(p, served)},
+		size:   size{characters: p.Characters(), siteLinks: countSiteLinks(p, p.Anchors, served)},
 		page:   p,
 		url:    served,
 		titles: split(p.Title, headlineBreak),
@@ -76,22 +76,32 @@ func firstHeading(headings []page.Heading) string {
 	return headings[max(h1, 0)].Text
 }
 
-// countSiteLinks counts the other paths of the same site that a page links to. It leaves out the home page,
-// the policies and the pages on the site itself, to which walls link too.
-func countSiteLinks(p *page.Page, served *url.URL) int {
+// countSiteLinks counts the other paths of the same site that some of a page's anchors link to. It leaves out those to which
+// walls link too: the home page, the policies, the pages on the site itself, and the ways to sign in or to consent.
+func countSiteLinks(p *page.Page, anchors []page.Control, served *url.URL) int {
 	paths := map[string]bool{}
-	for _, anchor := range p.Anchors {
+	for _, anchor := range anchors {
 		target := p.Resolve(anchor.Href)
 		if target == nil || target.Path == served.Path || !host.SameSite(target.Host, served.Host) {
 			continue
 		}
 		kind := address.KindOf(target)
-		if kind != address.Home && kind != address.Policy && kind != address.About {
+		if kind != address.Home && kind != address.Policy && kind != address.About && !isWallLink(anchor, target) {
 			paths[target.Path] = true
+		}
+		if len(paths) > large.siteLinks {
+			break // no rule tells greater numbers apart
 		}
 	}
 	return len(paths)
 }
+
+func isWallLink(anchor page.Control, target *url.URL) bool {
+	return pathHasName(target, gateNames) || pathHasName(target, helpNames) || acceptLabels.makeUp(wordsOf(anchor.Name()), spareWords)
+}
+
+// leadsIntoSite reports whether the page has a link that a wall would not have.
+func (n *notice) leadsIntoSite() bool { return n.siteLinks > 0 }
 
 // isHeadlined reports whether the title or the first heading is one of the phrases, with at most so many other words.
 func (n *notice) isHeadlined(list phrases, otherWords int) bool {

@@ -15,6 +15,7 @@ var unbuiltHeadlines = phrasesOf(`
 var maintenanceHeadlines = phrasesOf(`
 	under maintenance, down for maintenance, maintenance mode, undergoing maintenance, be back soon, wartungsmodus, wartungsarbeiten,
 	en maintenance, en mantenimiento, em manutenção, in manutenzione, in onderhoud, przerwa techniczna, технические работы,
+	store is currently unavailable, site is currently unavailable, site is temporarily unavailable,
 	メンテナンス中, 维护中`)
 
 // siteNouns are what a placeholder says is not there yet.
@@ -43,7 +44,8 @@ var hostingStatements = phrasesOf(`
 	buy this domain, is parked free, web server is successfully installed, default welcome page, default web page for this server,
 	this is the default index, this is the default page, this is a placeholder, no website at this address, no website here yet,
 	no content has been added yet, upload your website, test the proper operation of, account has been suspended,
-	noch keine inhalte hinterlegt, diese domain kaufen, acheter ce domaine, comprar este dominio, купить этот домен`)
+	noch keine inhalte hinterlegt, diese domain kaufen, acheter ce domaine, comprar este dominio, купить этот домен,
+	domain parking, interested in this domain`)
 
 // thisDomain are the ways in which a page speaks of its own name.
 var thisDomain = phrasesOf(`
@@ -52,14 +54,27 @@ var thisDomain = phrasesOf(`
 	dette domenet, ta domena, domena, tato doména, doména, bu alan adı, bu domain, domain ini, домен, домена, доменное имя, 域名,
 	このドメイン, 도메인`)
 
-// domainStates are what a placeholder says of that name.
-var domainStates = phrasesOf(`
-	for sale, is parked, been parked, has expired, is expired, is reserved, been registered, just registered, recently registered,
-	is registered, available for purchase, zum verkauf, zu verkaufen, erwerben, geparkt, reserviert, registriert, à vendre, en vente,
-	est réservé, été enregistré, en venta, a la venta, se vende, aparcado, à venda, estacionado, in vendita, è registrato,
-	stato registrato, te koop, gereserveerd, geregistreerd, geparkeerd, till salu, parkerad, til salg, til salgs, na sprzedaż,
-	zaparkowana, na prodej, satılık*, dijual, продается, продаётся, припаркован, зарегистрирован, истек, истёк, 出售, 转让, 已过期,
-	販売, 売り出, 판매`)
+// conditions open a sentence on what may be, as in a registrar's advice.
+var conditions = phrasesOf(`if, when, once, wenn, falls, si, se, als, om, jeśli, если`)
+
+// linkingVerbs are the words that may stand between a domain's name and its state.
+var linkingVerbs = phrasesOf(`
+	is, has, was, may, might, be, now, currently, available, steht, ist, wurde, est, a, está, è, staat, är, er, jest, je`)
+
+// saleStates offer a domain.
+var saleStates = phrasesOf(saleStateList)
+
+const saleStateList = `
+	for sale, available for purchase, zum verkauf, zu verkaufen, à vendre, en vente, en venta, a la venta, se vende, à venda,
+	in vendita, te koop, till salu, til salg, til salgs, na sprzedaż, na prodej, satılık*, dijual, продается, продаётся, 出售, 转让,
+	販売, 売り出, 판매`
+
+// domainStates are all that a placeholder says of its name.
+var domainStates = phrasesOf(saleStateList + `,
+	is parked, been parked, has expired, is expired, is reserved, been registered, just registered, recently registered,
+	is registered, erwerben, geparkt, reserviert, registriert, est réservé, été enregistré, aparcado, estacionado, è registrato,
+	stato registrato, gereserveerd, geregistreerd, geparkeerd, parkerad, zaparkowana, припаркован, зарегистрирован, истек, истёк,
+	已过期, 取得されて`)
 
 // defaultTitles are the titles of servers' default pages, some of which are long.
 var defaultTitles = phrasesOf(`

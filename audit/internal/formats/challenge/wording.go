@@ -8,7 +8,6 @@ import (
 
 	"github.com/sitewave-project/sitewave/audit/internal/formats/genre"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/page"
-	"github.com/sitewave-project/sitewave/internal/host"
 )
 
 // The more plainly a page says that it is a wall, the more else it may hold.
@@ -43,57 +42,82 @@ func (n *notice) kind(status int) Kind {
 	switch {
 	case status < http.StatusInternalServerError && n.isGate():
 		return Gate
+	case status == http.StatusUnauthorized && n.hasField("password"):
+		return Gate
 	case n.isChallenge():
 		return Challenge
-	case n.isPlaceholder(), isSuccess && n.announces(maintenanceHeadlines, saysMaintenance):
+	case n.isPlaceholder(), isSuccess && n.announces(maintenance):
 		return Placeholder
-	case isSuccess && n.isBlockNotice():
+	case !isSuccess:
+		return None
+	case n.isBlockNotice():
 		return Block
-	case isSuccess && n.isBareAtGateAddress():
+	case n.isBareAtGateAddress():
 		return Gate
 	}
-	return None
+	return n.kindByCues()
 }
 
-// announces reports whether a page is a notice with one of the headlines, or with a sentence for which says holds.
-func (n *notice) announces(headlines phrases, says func(words) bool) bool {
+// topic is something that a wall may announce.
+type topic struct {
+	headlines  phrases
+	says       func(sentence words) bool
+	inPassing  bool // a working site may say it too, as of a shop that is coming soon
+	amongMenus bool // the notice may stand in the template of a provider's own site
+}
+
+var (
+	browserCheck = topic{headlines: challengeHeadlines, says: saysChallenge}
+	refusal      = topic{headlines: blockHeadlines, says: saysBlocked, amongMenus: true}
+	unbuiltSite  = topic{headlines: unbuiltHeadlines, says: saysUnbuilt, inPassing: true}
+	maintenance  = topic{headlines: maintenanceHeadlines, says: saysMaintenance, inPassing: true}
+)
+
+// announces reports whether a page is a notice on a topic.
+func (n *notice) announces(t topic) bool {
 	if !n.within(medium) {
 		return false
 	}
-	inHeadline := n.isHeadlined(headlines, spareWords) || slices.ContainsFunc(n.headlines, says)
+	saidInHeadline := slices.ContainsFunc(n.headlines, t.says)
+	inHeadline := saidInHeadline || n.isHeadlined(t.headlines, spareWords)
 	if !inHeadline && !n.within(small) {
 		return false
 	}
-	inText := slices.ContainsFunc(n.sentences, says)
+	inText := slices.ContainsFunc(n.sentences, t.says)
 
 	switch {
-	case n.isHeadlined(headlines, 0):
+	case n.isHeadlined(t.headlines, 0):
 		return inText || n.within(small)
 	case inHeadline && inText:
-		return n.characters <= wallCharacters
+		return n.characters <= wallCharacters && (t.amongMenus || n.siteLinks <= small.siteLinks)
 	case inText:
-		return n.within(small) && !n.isHeadedBySlug()
+		return n.within(small) && !n.isHeadedBySlug() && (!t.inPassing || !n.leadsIntoSite())
 	}
-	return inHeadline && n.within(tiny)
+	// A headline that only has the phrase among its words may be a trade's, as in "Your drain is blocked?"
+	return inHeadline && n.within(tiny) && (saidInHeadline || !n.leadsIntoSite())
 }
 
 func (n *notice) isChallenge() bool {
-	if n.hasField("textarea", "email", "password") {
+	if n.hasField("textarea", "email", "tel", "password") {
 		return false // a CAPTCHA there guards only the form
 	}
 	if n.within(tiny) && waitingTitles.makeUp(wordsOf(n.page.Title), 0) {
 		return true
 	}
-	return n.isLoneCAPTCHA() || n.announces(challengeHeadlines, saysChallenge)
+	return n.isLoneCAPTCHA() || n.announces(browserCheck)
 }
 
-// isLoneCAPTCHA reports whether a page is a few words and a CAPTCHA, with nothing to fill in and no script of its own.
+// isLoneCAPTCHA reports whether a page is a few words and a CAPTCHA, with nothing to fill in.
+// An app's shell may load one too, but it has a script of its own and no form.
 func (n *notice) isLoneCAPTCHA() bool {
-	isOther := func(src string) bool {
-		return !strings.Contains(src, "captcha") && !strings.Contains(src, "/turnstile/")
+	captchas := 0
+	for _, src := range n.page.Scripts {
+		if strings.Contains(src, "captcha") || strings.Contains(src, "/turnstile/") {
+			captchas++
+		}
 	}
-	loadsOnlyCAPTCHA := len(n.page.Scripts) > 0 && !slices.ContainsFunc(n.page.Scripts, isOther)
-	return loadsOnlyCAPTCHA && n.page.IsShell() && n.siteLinks == 0 && !n.hasField("text", "tel", "search")
+	isNoApp := captchas == len(n.page.Scripts) || hasForm(n.page)
+	return captchas > 0 && isNoApp && n.page.IsShell() && !n.leadsIntoSite() && !n.hasField("text", "search")
 }
 
 func saysChallenge(sentence words) bool {
@@ -102,52 +126,10 @@ func saysChallenge(sentence words) bool {
 }
 
 func (n *notice) isBlockNotice() bool {
-	return (n.within(small) && n.isHeadlined(refusalTitles, 0)) || n.announces(blockHeadlines, saysBlocked)
+	return (n.within(small) && n.isHeadlined(refusalTitles, 0)) || n.announces(refusal)
 }
 
 func saysBlocked(sentence words) bool {
 	saysThingBlocked := blockingVerbs.occurIn(sentence) && blockedThings.occurIn(sentence) && !otherSubjects.occurIn(sentence)
 	return saysThingBlocked || blockStatements.occurIn(sentence)
-}
-
-func (n *notice) isPlaceholder() bool {
-	return n.isServerDefault() || n.isParked() || n.announces(unbuiltHeadlines, saysUnbuilt)
-}
-
-func (n *notice) isServerDefault() bool {
-	if n.within(tiny) && n.isHeadlined(serverTitles, 0) {
-		return true
-	}
-	return n.characters <= large.characters && n.siteLinks <= tiny.siteLinks && n.isTitled(defaultTitles, longestDefaultSuffix)
-}
-
-func (n *notice) isParked() bool {
-	// A parked page may fill itself with links to advertisers, but it is then headed by its domain's name.
-	isHeadedByDomain := n.characters <= medium.characters && slices.Contains(n.headlines, n.domain())
-	if isHeadedByDomain && slices.ContainsFunc(n.sentences, n.saysUnused) {
-		return true
-	}
-	return n.announces(hostingHeadlines, n.saysUnused)
-}
-
-// longestDefaultSuffix is the most words that follow a default title, as "on Red Hat Enterprise Linux" does.
-const longestDefaultSuffix = 5
-
-// saysUnused reports whether a sentence says that the page's domain is parked, for sale or without a site.
-func (n *notice) saysUnused(sentence words) bool {
-	if hostingStatements.occurIn(sentence) {
-		return true
-	}
-	namesDomain := thisDomain.occurIn(sentence) || strings.Contains(string(sentence), string(n.domain()))
-	return namesDomain && domainStates.occurIn(sentence)
-}
-
-func (n *notice) domain() words { return wordsOf(host.Registrable(n.url.Hostname())) }
-
-func saysUnbuilt(sentence words) bool {
-	return unbuiltHeadlines.occurIn(sentence) && siteNouns.occurIn(sentence) && !arrivals.occurIn(sentence)
-}
-
-func saysMaintenance(sentence words) bool {
-	return maintenanceHeadlines.occurIn(sentence) && siteNouns.occurIn(sentence)
 }

@@ -31,6 +31,12 @@ func (w words) count() int {
 	return count
 }
 
+// withoutFirst returns a text of one word or more without the first.
+func (w words) withoutFirst() words {
+	_, rest, _ := strings.Cut(string(w[1:]), " ")
+	return words(" " + rest)
+}
+
 // isUnspaced reports whether a character is of a script in which spaces do not part a word from its neighbours or particles.
 func isUnspaced(r rune) bool {
 	return r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Hangul)
@@ -59,6 +65,16 @@ func phrasesOf(list string) phrases {
 func (p phrases) occurIn(text words) bool {
 	for _, phrase := range p {
 		if strings.Contains(string(text), phrase) {
+			return true
+		}
+	}
+	return false
+}
+
+// open reports whether a text starts with one of the phrases.
+func (p phrases) open(text words) bool {
+	for _, phrase := range p {
+		if strings.HasPrefix(string(text[1:]), strings.TrimPrefix(phrase, " ")) {
 			return true
 		}
 	}

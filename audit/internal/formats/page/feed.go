@@ -14,7 +14,7 @@ import (
 func (p *Page) Feeds() []*url.URL {
 	var feeds []*url.URL
 	for _, link := range p.Links {
-		if link.Type != jsonFeedType && p.IsFeedLink(link) {
+		if !strings.HasSuffix(link.Type, "json") && p.IsFeedLink(link) {
 			feeds = append(feeds, p.Resolve(link.Href))
 		}
 	}
@@ -48,6 +48,8 @@ func (p *Page) IsFeedLink(link Link) bool {
 	switch {
 	case slices.Contains(feedTypes, link.Type), link.Is("feed"):
 		return p.targetOf(link) != nil
+	case link.Type == "application/json": // JSON Feed 1.0 shares its type with APIs
+		return link.Is("alternate") && p.targetOf(link) != nil && slices.Contains(latinWords(link.Href+" "+link.Title), "feed")
 	case link.Type == "application/rdf+xml": // RSS 1.0 shares its type with FOAF profiles
 		return mayBeFeed && p.targetOf(link) != nil && !strings.Contains(strings.ToLower(link.Href+link.Title), "foaf")
 	}
@@ -95,8 +97,9 @@ func (p *Page) looksLikeFeed(link Link) bool {
 	case location.isFeed(), namesFeed(link.Title):
 		return true
 	case location.name == "feed" || location.name == "feeds" || location.name == "atom":
-		// Social sites have an ordinary page there, which they call "Feed" or "Your feed". WordPress ends the address in a slash.
-		isPlain := link.Title == "" || (slices.Equal(label, []string{"feed"}) && strings.HasSuffix(target.Path, "/"))
+		// Social sites have an ordinary page there, which they call "Your feed" or the like.
+		isSitesFeed := location.name == "feed" && location.parent == "/" && !hasAnyOf(label, personalWords)
+		isPlain := link.Title == "" || isSitesFeed || (slices.Equal(label, []string{"feed"}) && strings.HasSuffix(target.Path, "/"))
 		saysAtom := slices.Contains(label, "atom") && (location.name != "atom" || location.parent == "feed" || location.parent == "/")
 		return host.SameSite(target.Host, p.served.Host) && (isPlain || saysAtom || hasAnyOf(label, subscribingWords))
 	}
@@ -105,6 +108,7 @@ func (p *Page) looksLikeFeed(link Link) bool {
 
 var (
 	feedHints        = []string{"rss", "feed", "atom", "index.xml", "index.rdf"}
+	personalWords    = strings.Fields(`your my activity home dein mein ton votre mon tu mi tuo mio seu meu jouw mijn`)
 	subscribingWords = strings.Fields(`xml entries comments syndication subscribe abonnieren eintrags abonner flux
 		suscribirse entradas iscriviti contenuti assinar abonneren berichten prenumerera`)
 )

@@ -22,15 +22,17 @@ func Origin(visit *evidence.Visit, replies *reply.Cache) string {
 	}
 	start := route[0]
 	end := route[len(route)-1]
-	if !endsAtWall(home, end, replies) {
+	robots := visit.Find(evidence.ForRobots, host.Origin(start))
+	// A site that still serves its own robots.txt has not moved to a host that only refuses us.
+	isTurnedAway := endsInRefusal(home, replies) && servesRobots(start, robots, replies)
+	if !isTurnedAway && !endsAtWall(home, end, replies) {
 		return host.Origin(end)
 	}
 
-	robots := visit.Find(evidence.ForRobots, host.Origin(start))
 	own := start
 	for _, step := range route[1:] {
 		belongsToWall := host.Equal(step.Host, end.Host) || challenge.SuggestedBy(step)
-		if belongsToWall && !hasSameName(step, own) && !robotsMovedTo(step, robots, replies) {
+		if belongsToWall && !hasSameName(step, own) && !servesRobots(step, robots, replies) {
 			break
 		}
 		own = step
@@ -67,14 +69,18 @@ func endsAtWall(f *evidence.Fetch, end *url.URL, replies *reply.Cache) bool {
 	return final.IsWall() || (!final.OK() && challenge.SuggestedBy(end))
 }
 
+func endsInRefusal(f *evidence.Fetch, replies *reply.Cache) bool {
+	return f.Failure == "" && f.Last() != nil && replies.Read(f.Last()).Obstacle() == finding.Refused
+}
+
 // hasSameName reports whether two addresses have the same host name, but for "www.".
 func hasSameName(u, other *url.URL) bool {
 	return host.Equal(host.WithoutWWW(u.Host), host.WithoutWWW(other.Host))
 }
 
-// robotsMovedTo reports whether a site's robots.txt redirects to the file of a step's host.
-// The site has then moved to that host, and the wall there is its own.
-func robotsMovedTo(step *url.URL, robots *evidence.Fetch, replies *reply.Cache) bool {
+// servesRobots reports whether the request for a site's robots.txt ended at the file of a step's host.
+// The site then lives on that host, and a wall there is its own.
+func servesRobots(step *url.URL, robots *evidence.Fetch, replies *reply.Cache) bool {
 	last := robots.Last()
 	if last == nil || last.URL != host.Origin(step)+"/robots.txt" {
 		return false
