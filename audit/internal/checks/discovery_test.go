@@ -35,6 +35,19 @@ func TestMCPDiscovery(t *testing.T) {
 	})
 }
 
+func TestADescriptionIsNotMissingWhileItsCatalogIsUnread(t *testing.T) {
+	for status, want := range map[int]string{404: "fail/absent", 403: "fail/absent", 500: "skip/server_error"} {
+		catalog := document("/.well-known/api-catalog", status, "")
+		expect(t, visitOf(finding.Publisher, catalog, document("/openapi.json", 404, "")), "api.openapi", want)
+	}
+}
+
+func TestMetadataIsNotMissingWhileTheEndpointsPathIsUnread(t *testing.T) {
+	card := document("/.well-known/mcp.json", 200, `{"serverInfo":{"name":"desk"},"transport":{"endpoint":"/mcp"}}`)
+	missing := document("/.well-known/oauth-authorization-server", 404, "")
+	expect(t, visitOf(finding.Publisher, card, missing), "oauth.metadata", "skip/not_collected")
+}
+
 func TestAnEmptyDocumentIsNotAMissingOne(t *testing.T) {
 	for id, fetch := range map[string]*evidence.Fetch{
 		"webbotauth.directory": document("/.well-known/http-message-signatures-directory", 200, `{"keys":[]}`),

@@ -31,8 +31,11 @@ func (view *visitView) judgeLinkedDocument(kind linked.Kind, judge fetchJudge) v
 		places = append(places, documentPlace{fetchView: view.read(fetch), isGuess: fetch.Topic == kind.GuessTopic()})
 	}
 	v := view.judgeDocuments(places, judge)
-	if !v.isMissing() || !site.HasUnreadLink(kind) {
+	if !v.isMissing() {
 		return v
+	}
+	if !site.HasUnreadPlace(kind) {
+		return view.unlessIndexUnread(kind, v)
 	}
 
 	reason := finding.NotCollected
@@ -40,6 +43,19 @@ func (view *visitView) judgeLinkedDocument(kind linked.Kind, judge fetchJudge) v
 		reason = finding.Budget
 	}
 	return skip(reason).withDetail("the site links to a place that was not read")
+}
+
+// unlessIndexUnread returns the verdict on a missing document, or a skip if an index that may link to it could not be read.
+func (view *visitView) unlessIndexUnread(kind linked.Kind, missing verdict) verdict {
+	if kind.Index == nil {
+		return missing
+	}
+	wasRead := func(*visitView, fetchView) verdict { return pass("it was read") }
+	index := view.judgeLinkedDocument(*kind.Index, wasRead)
+	if index.status == finding.Skip && (mayHideDocument(index.reason) || index.reason == finding.NotCollected) {
+		return index.withDetail("a catalog that may link to it was not read")
+	}
+	return missing
 }
 
 // judgeDocuments gives the best verdict among the places that may hold a document.

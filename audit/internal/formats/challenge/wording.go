@@ -31,7 +31,11 @@ func byWording(status int, p *page.Page, served *url.URL) Kind {
 
 	n := newNotice(p, served)
 	kind := n.kind(status)
-	if kind == None || n.isWhatItsAddressNames() || genre.Of(&p.Visible).SaysNotFound() {
+	if kind == None || n.isWhatItsAddressNames() {
+		return None
+	}
+	// A page for missing addresses may speak of denied access or of things to come, but it sets no test.
+	if kind != Challenge && genre.Of(&p.Visible).SaysNotFound() {
 		return None
 	}
 	return kind

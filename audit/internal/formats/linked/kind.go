@@ -10,6 +10,7 @@ type Kind struct {
 	Topic  string              // of the fetch of a link
 	Paths  []evidence.Document // the main one first
 	Accept string              // what a request for a link accepts
+	Index  *Kind               // another kind of document that may link to it; may be nil
 
 	read    func(body []byte) error // refuses a body that is not the document
 	links   locator
@@ -74,6 +75,7 @@ var OpenAPI = Kind{
 	Topic:  "service-desc",
 	Paths:  []evidence.Document{{Path: "/openapi.json", Accept: wellknown.AcceptJSON}, {Path: "/openapi.yaml"}},
 	Accept: wellknown.AcceptJSON,
+	Index:  &APICatalog,
 	read:   errorOf(wellknown.CountOpenAPIPaths),
 	links:  Site.descriptionLinks,
 }

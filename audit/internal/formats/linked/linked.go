@@ -26,18 +26,27 @@ type locator func(Site) []*url.URL
 // Next returns the next address to request for a document, and the topic of that fetch.
 // The address is nil once the document is found, or the links or the allowance run out.
 func (s Site) Next(kind Kind) (target *url.URL, topic string) {
-	target, topic = s.firstUnread(kind.links), kind.Topic
-	if target == nil && kind.guesses != nil {
-		target, topic = s.firstUnread(kind.guesses), kind.GuessTopic()
-	}
+	target, topic = s.firstUnreadPlace(kind)
 	if target == nil || len(s.Followed(kind)) >= MaxFollowed || s.hasFound(kind) {
 		return nil, ""
 	}
 	return target, topic
 }
 
-// HasUnreadLink reports whether the site names a place for the document that was not requested.
-func (s Site) HasUnreadLink(kind Kind) bool { return s.firstUnread(kind.links) != nil }
+// HasUnreadPlace reports whether the site names or implies a place for the document that was not requested.
+func (s Site) HasUnreadPlace(kind Kind) bool {
+	target, _ := s.firstUnreadPlace(kind)
+	return target != nil
+}
+
+// firstUnreadPlace returns the first link or, failing that, the first guess that was not requested.
+func (s Site) firstUnreadPlace(kind Kind) (target *url.URL, topic string) {
+	target = s.firstUnread(kind.links)
+	if target == nil && kind.guesses != nil {
+		return s.firstUnread(kind.guesses), kind.GuessTopic()
+	}
+	return target, kind.Topic
+}
 
 // Followed returns the fetches of a kind's links and guesses.
 func (s Site) Followed(kind Kind) []*evidence.Fetch {
