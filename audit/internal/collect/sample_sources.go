@@ -210,8 +210,9 @@ func (s *sampler) fromLinks(p *page.Page) []candidate {
 		inMenu := anchor.Region == page.Navigation || anchor.Region == page.Footer
 		_, hasPrice := slices.BinarySearch(pricedLinks, anchor.Href)
 		hasHeadline := !s.isStore() && len(anchor.Text) >= headlineLength
+		mayBeIndex := anchor.Region == page.Footer && address.HasShortName(c.url) // as /product/makers is
 		switch {
-		case inMenu && c.kind != address.Product:
+		case inMenu && (c.kind != address.Product || mayBeIndex):
 			c.fit = min(c.fit, address.Possible) // menus lead to sections, and to pages such as About
 		case c.fit == address.Possible && (hasPrice || hasHeadline):
 			c.fit = address.Likely

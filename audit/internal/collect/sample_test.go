@@ -201,6 +201,18 @@ func TestOnePageCountsOnce(t *testing.T) {
 	}
 }
 
+func TestAShortProductAddressInTheFooterMustShowAProduct(t *testing.T) {
+	site := fakeSite{
+		"/":            linksTo("/product/mug") + `<footer><a href="/product/care">Care</a><a href="/product/jug">Jug</a></footer>`,
+		"/product/jug": productPage("Jug"),
+	}.with(storyPage, "/product/mug", "/product/care")
+
+	got := pathsFor(crawlSite(t, site, finding.Ecommerce), evidence.ForSample)
+	if want := []string{"/product/jug", "/product/mug"}; !slices.Equal(got, want) {
+		t.Errorf("sampled %q, want %q", got, want)
+	}
+}
+
 func TestTranslationsCountOnce(t *testing.T) {
 	announcing := func(name, other string) string {
 		return plainPage(name, `<link rel="alternate" hreflang="x" href="`+other+`">`)

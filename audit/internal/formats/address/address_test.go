@@ -11,13 +11,13 @@ func TestKindOf(t *testing.T) {
 			/blogs/news/how-we-test /blog/five-autumn-walks /news/council-votes-on-tram-line /news/world-12345678
 			/index.php?article_id=7 /why-rivers-rise-in-spring/2026/05 /новости/река-вышла-из-берегов-ночью
 			/story/opinion/contributors/2026/05/08/flood/1234 /about/news/flood-closes-the-office
-			/category/news/2026/05/council-votes-on-new-tram-line /legal/2026/05/08/ruling`,
+			/category/news/2026/05/council-votes-on-new-tram-line /legal/2026/05/08/ruling /authors/2026-05-08-flood`,
 		Post:  `/blog/recipes /news/flood /articles/c7x2k`,
 		Piece: `/article/3834 /artikel/kessel /index.php?option=com_content&view=article&id=12`,
 		Product: `/products/kettle /en-gb/collections/sale/products/kettle /products/cart /product/kettle/ /?product=kettle
 			/catalog/product/view/id/12 /on/demandware.store/Sites-a-Site/en/Product-Show?pid=K1 /Kessel/SW10001.2
 			/index.php?id_product=4&controller=product /index.php?route=product/product&path=20&product_id=4
-			/product/kettle/12.html?cgid=kitchen
+			/product/kettle/12.html?cgid=kitchen /products/new-kettle
 			/product-page/kettle /enamel-kettle/p /enamel-kettle-p-123.html /товар/чайник /商品/やかん /products/kettle?variant=1&s=09`,
 		Item: `/p/kettle /shop/p/kettle /item/12 /detail/018b2f6a3c4d7e8f9a0b1c2d3e4f5a6b`,
 		Numbered: `/kitchen/12-kettle.html /enamel-kettle/AB-1234.html /kueche/27/kessel /kettle-63396 /node/12 /show.php?id=7
@@ -30,12 +30,12 @@ func TestKindOf(t *testing.T) {
 		Home: `/ /index.html /de/ /en-us/index.php /zh_hans /ch/fr /us-en/ /?utm_source=x`,
 		Listing: `/collections/all /products /products/category/kitchen /product-category/kitchen/ /shop/
 			/dresses/cat2780 /product/manufacturer /?route=product/special /produkte/marken /kitchen-c-12.html /?id_category=3
-			/acme?route=product/manufacturer.info /index.php?route=product/special`,
+			/acme?route=product/manufacturer.info /index.php?route=product/special /products/new-arrivals /produit/fabricants`,
 		Section: `/tag/weather /tag/article /category/local-news /author/a-staff-writer /page/2 /news/page/2/ /2026/05/ /2026/05/08
 			/blog /blogs/news /blogs/news/tagged/tea /blog/2026/05 /news /news/local-news /blog/archive /?cat=3
 			/?paged=2 /kitchen.html?p=2`,
 		Thread: `/threads/best-boots.4057/ /t/best-boots/4057 /viewtopic.php?t=7 /forums/topic/best-boots
-			/questions/7809/how-to-dry-boots /thread-4057.html`,
+			/questions/7809/how-to-dry-boots /thread-4057.html /t5/boots/best-boots/td-p/4057`,
 		Search: `/search /?s=river /catalogsearch/result/?q=a`,
 		Policy: `/privacy-policy /terms-of-service /policies/refund-policy /de/impressum /shipping-and-returns
 			/content/3-terms-and-conditions`,
@@ -77,15 +77,32 @@ func TestSamePage(t *testing.T) {
 func TestTranslationsShareAnIdentity(t *testing.T) {
 	page := IdentityInAnyLanguage(Resolve(nil, "https://www.a.test/flood?id=1"))
 	for other, want := range map[string]bool{
-		"https://a.test/es/flood/?id=1":     true,
-		"https://a.test/ch/FR/flood?id=1":   true,
-		"https://pt-br.a.test/flood?id=1":   true,
-		"https://a.test/flood?lang=de&id=1": true,
-		"https://a.test/tv/flood?id=1":      false,
-		"https://a.test/es/flood?id=2":      false,
+		"https://a.test/es/flood/?id=1":        true,
+		"https://a.test/ch/FR/flood?id=1":      true,
+		"https://pt-br.a.test/flood?id=1":      true,
+		"https://a.test/flood?lang=de&id=1":    true,
+		"https://a.test/zh-Hant-TW/flood?id=1": true,
+		"https://a.test/tv/flood?id=1":         false,
+		"https://a.test/es/flood?id=2":         false,
 	} {
 		if same := IdentityInAnyLanguage(Resolve(nil, other)) == page; same != want {
 			t.Errorf("%s: want %t", other, want)
+		}
+	}
+}
+
+func TestALanguageMayStandAnywhereInAPath(t *testing.T) {
+	identity := func(path string) string { return IdentityInAnyLanguage(Resolve(nil, "https://a.test"+path)) }
+	for paths, want := range map[string]bool{
+		"/blog/flood /blog/de/flood":               true,
+		"/blog/flood.html /blog/flood.pt-br.html":  true,
+		"/blog/spring-flood /blog/spring-flood/fr": true,
+		"/offices/de /offices/fr":                  false,
+		"/blog/node.js.html /blog/node.html":       false,
+	} {
+		one, other, _ := strings.Cut(paths, " ")
+		if same := identity(one) == identity(other); same != want {
+			t.Errorf("%s: want %t", paths, want)
 		}
 	}
 }

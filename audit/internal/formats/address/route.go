@@ -91,6 +91,8 @@ func opensThread(segment string, rest []string) bool {
 		return isNumber(strings.TrimPrefix(path.Ext(rest[0]), ".")) || startsWithThreadID(rest)
 	case segment == "t": // Discourse
 		return len(rest) >= 2 && slices.ContainsFunc(rest, isNumber)
+	case segment == "td-p", segment == "m-p": // Khoros
+		return isNumber(rest[0])
 	case segment == "r": // Reddit
 		return len(rest) >= 3 && rest[1] == "comments"
 	case topicFolders[segment], segment == "questions":
@@ -110,7 +112,7 @@ func (r route) hasDatedName() bool {
 	for i := range r.segments {
 		length := dateLength(r.segments[i:])
 		isFull := length == 3 || (length == 1 && !isYear(r.segments[i]))
-		if isFull && i+length < len(r.segments) && !r.endsInPageNumber() {
+		if startsWithDate(r.segments[i]) || (isFull && i+length < len(r.segments) && !r.endsInPageNumber()) {
 			return true
 		}
 	}
@@ -225,9 +227,16 @@ func (r route) namesIndex(kind Kind, keyword string, rest []string) bool {
 		return true
 	case kind == Product: // /products/sale
 		name, _, _ := strings.Cut(rest[0], ".") // OpenCart's product/manufacturer.info
-		return len(rest) == 1 && (productIndexes[name] || isListKeyword(name))
+		return len(rest) == 1 && (namesProductIndex(name) || isListKeyword(name))
 	}
 	return kind != Item && keyword != "" && isDate(rest) // /blog/2026/05
+}
+
+// namesProductIndex reports whether all the words of a segment are those of a store's lists, as in "new-arrivals".
+func namesProductIndex(segment string) bool {
+	words := strings.FieldsFunc(segment, isSeparator)
+	isOther := func(word string) bool { return !productIndexes[word] }
+	return len(words) > 0 && !slices.ContainsFunc(words, isOther)
 }
 
 // postOrSection judges a short name under /blog/ or /news/. It is a section if all its words are those of usual sections.

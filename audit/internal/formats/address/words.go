@@ -81,9 +81,16 @@ var (
 	// auxiliaryHosts are the first labels of hosts that serve neither articles nor products.
 	auxiliaryHosts = setOf(`help helpcenter support hilfe aide ayuda status careers jobs account accounts login auth id subscribe
 		abo advertise about corporate investors ir legal privacy consent forum forums community`)
-	// productIndexes name a list of products when they follow /products/.
+	// productIndexes are the words in the name of a list of products, when it follows /products/.
 	productIndexes = setOf(`category categories list search compare new sale special specials offers deals bestsellers
-		manufacturers angebote neuheiten hersteller promotions nouveautes ofertas novedades offerte aanbiedingen promocje акции`)
+		all our on best top sellers bestseller arrivals latest featured popular clearance outlet catalog catalogue overview comparison
+		manufacturers makers vendors suppliers angebote sonderangebote neuheiten hersteller vergleich promotions nouveautes soldes
+		fabricants ofertas novedades rebajas fabricantes offerte novita marchi aanbiedingen merken promocje nowosci producenci акции`)
+	// topicSections are the sections under which some publishers also file their articles, unlike tags and authors.
+	topicSections = setOf(`topic topics section sections subject thema themen ressort rubrik rubrika rubrique tema temas temat temata
+		seccion sezioni emne рубрика`)
+	// possessives may open the name of a folder, as in /our-services/.
+	possessives = setOf(`our unsere nos nuestros nossos nostri onze nasze nase vara vores`)
 	// threadScripts are the programs by which forum software shows a thread.
 	threadScripts = setOf(`viewtopic showthread showtopic viewthread`)
 	// topicFolders hold threads when they stand under one of forumFolders.
@@ -94,11 +101,11 @@ var (
 	readingFolders = setOf(`blog blogs news resources learn learning academy knowledge advice tips guides insight insights reviews hub
 		library wissen lexikon tipps presse conseils ressources recursos consejos dicas risorse consigli kennisbank poradnik porady`)
 	// serviceFolders are where a firm describes what it does, and where.
-	serviceFolders = setOf(`services service solutions what-we-do capabilities expertise industries locations service-area service-areas
-		use-cases platform features departments leistungen dienstleistungen loesungen lösungen standorte prestations servicios
-		soluciones servicos serviços solucoes servizi soluzioni diensten oplossingen uslugi usługi oferta sluzby szolgaltatasok servicii
-		storitve usluge tjanster tjenester ydelser palvelut teenused pakalpojumi paslaugos hizmetler hizmetlerimiz υπηρεσίες услуги
-		послуги خدمات שירותים layanan dich-vu บริการ サービス 服务 服務 서비스`)
+	serviceFolders = setOf(`services service solutions what-we-do capabilities expertise industries locations service-area
+		service-areas practice-areas use-cases platform features departments leistungen dienstleistungen loesungen lösungen
+		standorte prestations servicios soluciones servicos serviços solucoes servizi soluzioni diensten oplossingen uslugi usługi
+		oferta sluzby szolgaltatasok servicii storitve usluge tjanster tjenester ydelser palvelut teenused pakalpojumi paslaugos
+		hizmetler hizmetlerimiz υπηρεσίες услуги послуги خدمات שירותים layanan dich-vu บริการ サービス 服务 服務 서비스`)
 	pagingWords = setOf(`page seite pagina página strona strana sida side sayfa`)
 	months      = setOf(`jan feb mar apr may jun jul aug sep oct nov dec january february march april june july august
 		september october november december`)

@@ -7,8 +7,10 @@ import (
 	"github.com/sitewave-project/sitewave/audit/internal/formats/address"
 )
 
-// labelLength is the longest line that is read as a label, such as a button's text or a small heading.
-const labelLength = 60
+const (
+	labelLength    = 60 // the longest line that is read as a label, such as a button's text or a small heading
+	linesAboveName = 4  // in which a dateline or byline may stand, the name's own line included
+)
 
 // facts are what rules and signs know of a page. The counts are of the lines below its name.
 type facts struct {
@@ -68,14 +70,23 @@ func (f *facts) count(line string) {
 	}
 }
 
-// byName returns the lines where a dateline or byline stands. A date further up is today's, in the masthead.
+// byName returns the lines where a dateline or byline stands. A date further up is today's, in the masthead,
+// and one beyond a run of prose may be the footer's.
 func (v *View) byName() []string {
-	const (
-		above = 4 // the name's own line included
-		below = 12
-	)
-	from := max(0, v.start-above)
-	return v.linesFrom(from, v.start-from+below)
+	const below = 12
+	from := max(0, v.start-linesAboveName)
+	end := v.start
+	prose := 0
+	for _, line := range v.linesFrom(v.start, below) {
+		if prose >= 2*proseLength {
+			break
+		}
+		if len(line) >= paragraphLength {
+			prose += len(line)
+		}
+		end++
+	}
+	return v.lines[from:end]
 }
 
 // hasLabelWithin reports whether a label with one of the phrases stands within so many lines below the name.

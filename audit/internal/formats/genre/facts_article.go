@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/sitewave-project/sitewave/audit/internal/formats/page"
 )
@@ -16,18 +17,51 @@ var date = regexp.MustCompile(strings.Join([]string{
 	`20\d\d[-/.年년] ?\d{1,2}[-/.月월] ?\d`,                             // 2026-05-08
 }, "|"))
 
+// localDate matches a date in the calendars by which some countries' papers go.
+var localDate = regexp.MustCompile(strings.Join([]string{
+	`令和 ?\d{1,2}年 ?\d{1,2}月`,       // Japanese
+	`\d [\p{Thai}.]+ 25\d\d`,       // Buddhist
+	`\d( \p{Arabic}+){1,2} 14\d\d`, // Persian and Islamic
+}, "|"))
+
 // isDateline reports whether a line is short and holds a date.
 func isDateline(line string) bool {
-	// The search for "20" spares most lines the regular expression.
-	return len(line) < 2*paragraphLength && strings.Contains(line, "20") && date.MatchString(line)
+	if len(line) >= 2*paragraphLength {
+		return false
+	}
+	// The plain searches spare most lines the regular expressions.
+	line = strings.Map(toWesternDigit, line)
+	if strings.Contains(line, "20") && date.MatchString(line) {
+		return true
+	}
+	return localYears.in(line) && localDate.MatchString(line)
+}
+
+// toWesternDigit turns an Arabic, Persian, Devanagari, Bengali, Thai or full-width digit into an ASCII one.
+func toWesternDigit(r rune) rune {
+	if r < utf8.RuneSelf {
+		return r
+	}
+	for _, zero := range "٠۰०০๐０" {
+		if zero <= r && r <= zero+9 {
+			return '0' + r - zero
+		}
+	}
+	return r
 }
 
 func isByline(line string) bool {
 	if len(line) >= paragraphLength {
 		return false
 	}
-	line = strings.ToLower(line)
-	return bylineOpeners.starts(line) || bylinePhrases.in(line)
+	lower := strings.ToLower(line)
+	return bylinePhrases.in(lower) || (bylineOpeners.starts(lower) && !isMenuPhrase(line))
+}
+
+// isMenuPhrase reports whether a line goes on after its first word with no capital, as "By price" does and "By Ann Lee" does not.
+func isMenuPhrase(line string) bool {
+	first, rest, _ := strings.Cut(line, " ")
+	return !strings.HasSuffix(first, ":") && rest == strings.ToLower(rest) && rest != strings.ToUpper(rest)
 }
 
 // hasEarlyDate reports whether a date stands by the name or in the page's opening.

@@ -12,6 +12,16 @@ func (f *facts) isHeadlineList() bool {
 	return f.headlines >= fewestHeadlines && f.longestProse() < proseLength
 }
 
+// opensWithTeasers reports whether the page is a list of headlines whose first date or byline, if any, is a listed story's.
+func (f *facts) opensWithTeasers() bool {
+	if !f.isHeadlineList() {
+		return false
+	}
+	firstHeadline := f.start + slices.IndexFunc(f.lines[f.start:], f.isHeadlineLink)
+	opening := f.lines[max(0, f.start-linesAboveName):firstHeadline]
+	return !slices.ContainsFunc(opening, isDateline) && !slices.ContainsFunc(opening, isByline)
+}
+
 // speaksOfItself reports whether a quarter of the paragraphs say "we" or "our".
 func (f *facts) speaksOfItself() bool {
 	const fewest = 3
@@ -47,9 +57,24 @@ func (f *facts) forumSigns() int {
 	return count
 }
 
+// opensWithMember reports whether a forum's member stands where a byline would, as in "Joined 2019".
+func (f *facts) opensWithMember() bool {
+	return slices.ContainsFunc(f.byName(), func(line string) bool {
+		return line != f.name && len(line) <= labelLength && strings.Contains(line, "20") && joinedLabels.starts(strings.ToLower(line))
+	})
+}
+
+// isAmongServices reports whether the address is that of a firm's service. A headline that only ends in such a word needs a sales call too.
+func (f *facts) isAmongServices() bool {
+	if f.hints.Services {
+		return true
+	}
+	return f.hints.Offering && (!f.hints.Headline || f.speaksOfItself() || slices.ContainsFunc(f.labels, salesPhrases.in))
+}
+
 func (f *facts) opensWithSalesCall() bool { return f.hasLabelWithin(10, salesPhrases) }
 
-func (f *facts) isCallUnderName() bool { return f.hasLabelWithin(2, salesPhrases) }
+func (f *facts) isCallUnderName() bool { return f.hasLabelWithin(3, salesPhrases) }
 
 func (f *facts) hasSortMenu() bool { return f.hasLabelWithin(150, sortPhrases) }
 

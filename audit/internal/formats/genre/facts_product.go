@@ -38,4 +38,17 @@ func (f *facts) hasDetailLabels() bool {
 	return false
 }
 
+// sellsWithoutLinks reports whether the page has buy buttons and no tile that leads to another page, by its name or its picture.
+// A listing would lead to its products.
+func (f *facts) sellsWithoutLinks() bool {
+	const logos = 2 // in the header and the footer
+	pictures := 0
+	for _, anchor := range f.anchors {
+		if anchor.HasPicture {
+			pictures++
+		}
+	}
+	return f.buyButtons > 0 && pictures <= logos && len(f.Tiles()) == 0
+}
+
 func (f *facts) offersOneProduct() bool { return f.offering == OneProduct }

@@ -25,24 +25,26 @@ const (
 
 // View is a page's visible text, line by line.
 type View struct {
-	title   string
-	name    string // what the page calls itself; see nameOf
-	lines   []string
-	start   int               // the index of the line after the name, or 0 if no line is the name
-	links   map[string]string // the href of each link to another page, by the link's text
-	buttons []string          // their names
-	anchors []page.Control
-	isShell bool
+	title    string
+	name     string // what the page calls itself; see nameOf
+	lines    []string
+	start    int               // the index of the line after the name, or 0 if no line is the name
+	links    map[string]string // the href of each link to another page, by the link's text
+	buttons  []string          // their names
+	headings map[string]bool   // their texts
+	anchors  []page.Control
+	isShell  bool
 }
 
 // Of makes the view of a page.
 func Of(visible *page.Visible) *View {
 	v := &View{
-		title:   visible.Title,
-		lines:   strings.Split(visible.Text, "\n"),
-		links:   map[string]string{},
-		anchors: visible.Anchors,
-		isShell: visible.IsShell(),
+		title:    visible.Title,
+		lines:    strings.Split(visible.Text, "\n"),
+		links:    map[string]string{},
+		headings: map[string]bool{},
+		anchors:  visible.Anchors,
+		isShell:  visible.IsShell(),
 	}
 	v.name, v.start = nameOf(visible, v.lines)
 
@@ -50,6 +52,9 @@ func Of(visible *page.Visible) *View {
 		if anchor.Text != "" && leadsToAnotherPage(anchor.Href) {
 			v.links[anchor.Text] = anchor.Href
 		}
+	}
+	for _, heading := range visible.Headings {
+		v.headings[heading.Text] = true
 	}
 	for _, button := range visible.Buttons {
 		v.buttons = append(v.buttons, button.Name())

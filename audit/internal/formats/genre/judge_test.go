@@ -19,6 +19,9 @@ const (
 var (
 	grid    = times(6, `<div><a href="/shelf-%d">Oak shelf %[1]d</a><p>€%[1]d9.00</p></div>`)
 	teasers = times(8, `<h2><a href="/%d">Council votes on tram line number %[1]d</a></h2><p>`+strings.Repeat("A teaser. ", 20)+"</p>")
+
+	datedTeasers  = strings.ReplaceAll(teasers, "</h2>", "</h2>"+dateline)
+	unlinkedTiles = times(6, `<p>Lamp %d</p><p>€%[1]d9.00</p><button>Add to cart</button>`)
 )
 
 func pageOf(name, body string) string {
@@ -62,7 +65,23 @@ func TestWhatIsAnArticle(t *testing.T) {
 		{"/洪水", pageOf("洪水", essay+"<p>2026年5月8日</p>"), true, "a date"},
 		{"/паводок", pageOf("Паводок", "<p>Автор: Анна</p>"+essay+essay), true, "a byline"},
 		{"/services/why-the-bus-is-late", pageOf("Why the bus is late", dateline+essay), true, "a date"},
+		{"/temas/donde-ver-garzas", pageOf("Garzas", dateline+essay), true, "a date"},
+		{"/products/2026/05/08/kettles", pageOf("Kettles", dateline+essay), true, "a date"},
+		{"/town-loses-its-night-bus-services", pageOf("Town loses its night bus services", essay), true, "headline"},
+		{"/town-loses-its-ferry-services", shell, true, "next to no text"},
+		{"/news/ferry", dateline + pageOf("Ferry", "<p>It is off today.</p>"+teasers), true, "a date"},
+		{"/nahr", pageOf("النهر", "<p>٨ مايو ٢٠٢٦</p>"+essay), true, "a date"},
+		{"/kawa", pageOf("川", "<p>令和8年5月8日</p>"+essay), true, "a date"},
+		{"/nam", pageOf("น้ำท่วม", "<p>8 พ.ค. 2569</p>"+essay), true, "a date"},
 
+		{"/themen/natur/reiher", pageOf("Reiher", datedTeasers), false, "headlines"},
+		{"/news/harbour", pageOf("Harbour", datedTeasers), false, "headlines"},
+		{"/ash-shelves-for-every-room", pageOf("Ash shelves", dateline+grid+essay), false, "a grid"},
+		{"/elm-shelves-for-every-room", pageOf("Elm shelves", essay+essay+"<p>Trier par</p>"+grid), false, "a grid"},
+		{"/onze-diensten/dak-en-gevel-laten-reinigen", pageOf("Dakreiniging", "<p>By region</p>"+essay), false, "services"},
+		{"/services/roofs-cleaned-in-a-day", pageOf("Roofs", essay+essay+"<footer>"+dateline+"</footer>"), false, "services"},
+		{"/roof-and-gutter-cleaning-services", pageOf("Roofs", essay+"<p>Request a quote</p>"), false, "services"},
+		{"/talk/4057001-where-to-see-herons", pageOf("Herons", dateline+"<p>Dabei seit 2019</p>"+essay), false, "thread"},
 		{"/garden", pageOf("Garden", essay), false, "says little"},
 		{"/house-rules-explained", pageOf("House rules", essay), false, "says little"},
 		{"/inhalt/12345", pageOf("Datenschutz", dateline+essay), false, "a policy"},
@@ -85,7 +104,14 @@ func TestWhatIsAProduct(t *testing.T) {
 		{"/kettle/AB-1234.html", shell, true, "next to no text"},
 		{"/kettle", pageOf("Kettle", offer+essay), true, "a price or button"},
 		{"/yakan", pageOf("やかん", "<p>在庫あり</p><button>カートに入れる</button>"+essay), true, "stock"},
+		{"/products/mug", pageOf("Mug", "<p>Enamel.</p>"+offer+"<h2>Also bought</h2>"+unlinkedTiles), true, "a price or button"},
+		{"/products/jug", pageOf("Jug", "<p>Enamel.</p>"+offer+unlinkedTiles), true, "a product's address"},
+		{"/products/herons", pageOf("Herons", "<p>By Ann Lee</p>"+essay+essay), true, "a product's address"},
 
+		{"/products/lamps", pageOf("Lamps", times(6, `<a href="/%d"><img src="a.png"></a>`)+unlinkedTiles), false, "a listing"},
+		{"/kitchen", pageOf("Kitchen", "<p>All for the cook.</p>"+unlinkedTiles), false, "a listing"},
+		{"/p/herons-at-dusk", pageOf("Herons", "<p>By Ann Lee</p>"+essay+essay+"<p>$5</p>"), false, "essay"},
+		{"/p/contact.html", pageOf("Contact", essay), false, "about the site"},
 		{"/p/why-the-otters-came-back", pageOf("Otters", dateline+essay), false, "essay"},
 		{"/info/3", pageOf("Returns", "<p>€4.95</p>"+essay), false, "a policy"},
 		{"/ordering-in-bulk", pageOf("Bulk", "<p>Mindestbestellwert 150 €</p>"+essay), false, "too little"},

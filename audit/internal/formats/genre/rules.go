@@ -9,9 +9,9 @@ import (
 // whyNot returns the kind of page that this plainly is, if that rules out a genre, or "".
 func (f *facts) whyNot(g Genre) string {
 	switch {
-	case f.fit < address.Certain && !f.hints.Headline && f.buyButtons == 0 && address.NamesStandingPage(f.name):
+	case f.mayStandHere() && f.buyButtons == 0 && address.NamesStandingPage(f.name):
 		return "a policy, or a page about the site"
-	case f.forumSigns() >= 2:
+	case f.forumSigns() >= 2, f.opensWithMember():
 		return "a forum's thread"
 	case g == Product:
 		return f.whyNoProduct()
@@ -19,27 +19,35 @@ func (f *facts) whyNot(g Genre) string {
 	return f.whyNoArticle()
 }
 
+// mayStandHere reports whether a policy or a page about the site could have this address. Blogger keeps them under /p/.
+func (f *facts) mayStandHere() bool {
+	return !f.hints.Headline && (f.fit < address.Certain || (f.kind == address.Item && !f.hasPriceTag()))
+}
+
 func (f *facts) whyNoArticle() string {
 	if f.kind == address.Article {
 		return ""
 	}
-	if f.offersOneProduct() && f.buyButtons > 0 {
-		return "a product for sale"
-	}
-	if f.isDated || f.hasByline {
-		return ""
-	}
+	mayBeSection := Article.IsMisfiled(f.kind) || (f.kind.AsArticle() != address.Certain && f.hasShortName())
 
 	switch {
-	case f.hints.Services:
+	case f.offersOneProduct() && f.buyButtons > 0:
+		return "a product for sale"
+	case f.offering == Listing && f.opensWithGrid():
+		return "a grid of products"
+	case mayBeSection && f.opensWithTeasers():
+		return "a section's list of headlines"
+	case f.isDated || f.hasByline:
+		return ""
+	case f.isAmongServices():
 		return "an undated page among a firm's services"
 	case f.hints.Forum && slices.ContainsFunc(f.labels, forumLabels.in):
 		return "a forum's thread"
 	case f.isCallUnderName() && !f.hints.Reading && !f.hasHeadlineWord():
 		return "an undated page that opens by offering a quote or a trial"
-	case f.opensWithGrid(), f.offering == Listing && !f.opensWithProse():
+	case f.opensWithGrid(), f.offering == Listing && (f.hasSortMenu() || !f.opensWithProse()):
 		return "a grid of products"
-	case f.kind.AsArticle() != address.Certain && f.hasShortName() && f.isHeadlineList():
+	case mayBeSection && f.isHeadlineList():
 		return "a section's list of headlines"
 	case Article.IsMisfiled(f.kind) && !f.hasEarlyDate() && !f.hasArticleLabel() && !f.hasHeadlineWord():
 		return "an undated page at another kind of address"
@@ -66,7 +74,7 @@ func (f *facts) showsMoreThanProse() bool {
 
 func (f *facts) whyNoProduct() string {
 	// A product whose own price needs JavaScript shows only its neighbours' tiles, so a clear and specific address outweighs them.
-	isSurelyProduct := f.fit == address.Certain && !f.hasShortAddress
+	isSurelyProduct := f.fit == address.Certain && (!f.hasShortAddress || f.sellsWithoutLinks())
 	switch {
 	case f.offering == Listing && f.hasSortMenu():
 		return "a listing that can be sorted"
@@ -74,8 +82,16 @@ func (f *facts) whyNoProduct() string {
 		return "a listing"
 	case f.isDated && f.isMostlyProse() && f.buyButtons == 0 && !f.hasPriceTag():
 		return "a dated essay"
+	case f.kind == address.Item && f.opensAsEssay():
+		return "an essay at an address that publishers use too"
 	}
 	return ""
+}
+
+// opensAsEssay reports whether the page has a date or byline and then prose, with no offer by its name.
+func (f *facts) opensAsEssay() bool {
+	hasOffer := f.buyButtons > 0 || f.hasStockLabel() || slices.ContainsFunc(f.byName(), isPriceTag)
+	return (f.isDated || f.hasByline) && f.opensWithProse() && f.isMostlyProse() && !hasOffer
 }
 
 // addressSuffices reports whether a page counts for its address alone, unless it shows another kind.

@@ -43,7 +43,7 @@ var signs = []Sign{
 	{Name: "likely_address", article: For, product: For, shows: func(f *facts) bool { return f.fit >= address.Likely }},
 	{Name: "headline_address", article: For, shows: func(f *facts) bool { return f.hints.Headline }},
 	{Name: "reading_folder", meaning: "a folder for reading", article: For, shows: func(f *facts) bool { return f.hints.Reading }},
-	{Name: "services_folder", product: OtherKind, shows: func(f *facts) bool { return f.hints.Services }},
+	{Name: "services_folder", product: OtherKind, shows: (*facts).isAmongServices},
 
 	// What an article shows.
 	{Name: "date", meaning: "a date near the headline", article: For, product: OtherKind, shows: (*facts).hasEarlyDate},

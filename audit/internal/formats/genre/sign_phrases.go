@@ -15,6 +15,9 @@ var (
 		güncelleme, δημοσιεύθηκε, опубликовано, обновлено, опубліковано, публикувано, تاريخ النشر, آخر تحديث, تاریخ انتشار, פורסם,
 		प्रकाशित, đăng ngày, cập nhật, diterbitkan, เผยแพร่, 公開日, 更新日, 配信, 发布时间, 發布時間, 来源, 기자, 입력`)
 
+	// localYears open a year in the calendars of localDate.
+	localYears = stems(`令和, 25, 14`)
+
 	// headlineWords mark a name as that of an explanation, a guide or a ranking.
 	headlineWords = words(`how, what, why, best, top, guide, tips, ways, review, vs, types, steps, trends, checklist, ideas,
 		beginner, beginners, wie, warum, tipps, besten, ratgeber, comment, pourquoi, conseils, meilleurs, cómo, qué, consejos,
@@ -45,13 +48,14 @@ var (
 	salesPhrases = words(`get a quote, request a quote, free quote, get quote, get a free, free estimate, book a demo,
 		request a demo, get a demo, request demo, free trial, contact sales, talk to sales, get started, book now, call now,
 		call us, schedule a, book a, start free, try for free, try it free, get in touch, contact us, apply now, enroll,
-		sign up free, angebot anfordern, jetzt anfragen, termin vereinbaren, kostenlos testen, devis, prendre rendez-vous,
-		essai gratuit, presupuesto gratis, pide presupuesto, solicitar presupuesto, prueba gratis, orçamento grátis,
-		solicite um orçamento, pedir orçamento, richiedi un preventivo, preventivo gratuito, offerte aanvragen, bezpłatna wycena,
-		zapytaj o ofertę, nezávazná poptávka, cenová ponuka, ajánlatkérés, cere ofertă, pošlji povpraševanje, zatraži ponudu,
-		begär offert, få et tilbud, be om tilbud, pyydä tarjous, küsi pakkumist, saņemt piedāvājumu, gauti pasiūlymą, teklif al,
-		ζητήστε προσφορά, оставить заявку, заказать звонок, залишити заявку, поискай оферта, اطلب عرض سعر, درخواست مشاوره,
-		הצעת מחיר, कोटेशन, nhận báo giá, minta penawaran, ขอใบเสนอราคา, 見積, 資料請求, 免费试用, 获取报价, 免費試用, 견적`)
+		sign up free, free consultation, angebot anfordern, jetzt anfragen, termin vereinbaren, kostenlos testen, devis,
+		prendre rendez-vous, essai gratuit, presupuesto gratis, pide presupuesto, solicitar presupuesto, prueba gratis,
+		orçamento grátis, solicite um orçamento, pedir orçamento, richiedi un preventivo, preventivo gratuito, offerte aanvragen,
+		bezpłatna wycena, zapytaj o ofertę, nezávazná poptávka, cenová ponuka, ajánlatkérés, cere ofertă, pošlji povpraševanje,
+		zatraži ponudu, begär offert, få et tilbud, be om tilbud, pyydä tarjous, küsi pakkumist, saņemt piedāvājumu,
+		gauti pasiūlymą, teklif al, ζητήστε προσφορά, оставить заявку, заказать звонок, залишити заявку, поискай оферта,
+		اطلب عرض سعر, درخواست مشاوره, הצעת מחיר, कोटेशन, nhận báo giá, minta penawaran, ขอใบเสนอราคา, 見積, 資料請求, 免费试用, 获取报价, 免費試用,
+		견적`)
 
 	// serviceWords name what a firm or an office provides.
 	serviceWords = words(`service, services, company, consulting, solutions, software, platform, near me, pricing, department,
@@ -80,6 +84,11 @@ var (
 		mesaje, prispevkov, postovi, poruke, inlägg, indlæg, innlegg, viestit, postitusi, ziņojumi, pranešimai, mesajlar,
 		δημοσιεύσεις, сообщений, сообщения, повідомлень, мнения, المشاركات, ارسال ها, הודעות, सदस्य, thành viên, bergabung, กระทู้,
 		投稿数, 帖子, 注册时间, 가입일`)
+
+	// joinedLabels open the line that says since when a post's writer has been a member of a forum.
+	joinedLabels = words(`joined, join date, member since, registered:, registriert, dabei seit, mitglied seit, inscrit, inscription,
+		membre depuis, registrado, fecha de ingreso, iscritto, lid geworden, lid sinds, dołączył, rejestracja, registrován,
+		blev medlem, liittynyt, katılım, регистрация, зарегистрирован, تاريخ التسجيل, tham gia, bergabung, 登録日, 注册时间, 註冊時間, 가입일`)
 
 	// cartWords name a cart, in a link's text or address.
 	cartWords = words(`cart, bag, basket, checkout, warenkorb, panier, carrito, cesta, carrinho, carrello, winkelwagen, winkelmand,

@@ -72,9 +72,24 @@ func (v *View) offeringWith(buyButtons int) Offering {
 	return NoneSeen
 }
 
-// isOwnPriceAt reports whether the price on line i stands straight under the page's name, with a buy button straight under it.
+// isOwnPriceAt reports whether the page's first price, on line i, stands apart from those that follow. A buy button
+// is close under it, and either the page's name is straight above it or a heading then opens another part of the page.
 func (v *View) isOwnPriceAt(i int) bool {
-	return v.start > 0 && i == v.start && slices.ContainsFunc(v.linesFrom(i+1, 2), IsBuyLabel)
+	const (
+		toButton  = 6 // lines, for a colour, a size and a quantity
+		toHeading = 4
+	)
+	button := slices.IndexFunc(v.linesFrom(i+1, toButton), IsBuyLabel)
+	if v.start == 0 || button < 0 {
+		return false
+	}
+	if i == v.start {
+		return true
+	}
+
+	// In a listing whose tiles have headings, the first tile has one too.
+	isHeading := func(line string) bool { return v.headings[line] }
+	return !slices.ContainsFunc(v.lines[v.start:i], isHeading) && slices.ContainsFunc(v.linesFrom(i+button+2, toHeading), isHeading)
 }
 
 // sortsPricesAt reports whether line i is a sort menu with a price somewhere below it.

@@ -12,9 +12,9 @@ const (
 	pointsPerUnit = 10  // of log-odds
 )
 
-// missCosts say how many wrongly taken pages are as bad as one wrongly refused. Refusals cost more
+// missCost says how many wrongly taken pages are as bad as one wrongly refused. Refusals cost more
 // since they fall on the plainest pages, and so would raise the scores that the sample measures.
-var missCosts = map[genre.Genre]float64{genre.Article: 3, genre.Product: 4}
+const missCost = 4
 
 // example is a page that the weights decide on.
 type example struct {
@@ -52,7 +52,7 @@ func fitWeights(g genre.Genre, pages []labelledPage) genre.Weights {
 		}
 		e := &example{cost: 1}
 		if p.is(g) {
-			e = &example{label: 1, cost: missCosts[g]}
+			e = &example{label: 1, cost: missCost}
 		}
 		start.examples = append(start.examples, e)
 		for _, sign := range observed.Signs {
