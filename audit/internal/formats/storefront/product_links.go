@@ -52,7 +52,7 @@ func (s Store) tilesOf(p *page.Page, served *url.URL) []tile {
 			continue
 		}
 		// A link to the cart, a wish list or a brand is part of the tile before it.
-		fit := s.fitAsProduct(target)
+		fit := s.fitAsProduct(target, served)
 		if genre.IsBuyLabel(anchor.Name()) && len(tiles) > 0 || fit == address.Unfit {
 			continue
 		}
@@ -83,12 +83,16 @@ func isPriceFilter(p *page.Page, anchor page.Control) bool {
 	return rest != anchor.Text && !anchor.HasPicture && readLabel(rest).otherWords == 0 && !strings.ContainsFunc(rest, isUnspaced)
 }
 
-// fitAsProduct says how strongly an address suggests a product.
-func (s Store) fitAsProduct(target *url.URL) address.Fit {
+// fitAsProduct says how strongly an address, linked from a listing, suggests a product.
+func (s Store) fitAsProduct(target, listing *url.URL) address.Fit {
 	if s.isProduct(target) {
 		return address.Certain
 	}
 	kind := address.KindOf(target)
+	// A product's link may carry its category in the query. On the listing's own path, the query is a filter.
+	if kind == address.Listing && target.Path != listing.Path {
+		kind = address.KindOf(&url.URL{Scheme: target.Scheme, Host: target.Host, Path: target.Path})
+	}
 	if kind == address.Item && !s.SampledProducts {
 		return address.Possible // publishers keep their articles under /p/ too
 	}

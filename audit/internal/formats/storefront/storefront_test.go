@@ -208,6 +208,7 @@ func TestWhatBelongsToATile(t *testing.T) {
 	for tile, want := range map[string]int{
 		"<a href=/mug-#>Mug</a><input type=submit value='Add to cart'>": 2,
 		"<a href=/mug-#>Mug</a><a href=/brands/acme>Acme</a> €9":        2,
+		"<a href='/mug-#/2000195.html?cgid=mugs'>Mug</a> €9":            2,
 		"<a href=/mug-#>Mug €9</a>":                                     2,
 		"<a href=/mugs-#>€10 - €19</a>":                                 0,
 		"<a href='/products/{{ item#.handle }}'>Mug</a>":                0,
