@@ -44,6 +44,7 @@ linters:
             - github.com/sitewave-project/sitewave/internal
             - github.com/sitewave-project/sitewave/audit/finding
             - github.com/sitewave-project/sitewave/audit/robots
+            - github.com/sitewave-project/sitewave/audit/internal/ourbot
             - github.com/sitewave-project/sitewave/audit/internal/evidence
             - github.com/sitewave-project/sitewave/audit/internal/formats
             - github.com/sitewave-project/sitewave/audit/internal/fetch
@@ -56,6 +57,7 @@ linters:
             - github.com/sitewave-project/sitewave/internal
             - github.com/sitewave-project/sitewave/audit/finding
             - github.com/sitewave-project/sitewave/audit/robots
+            - github.com/sitewave-project/sitewave/audit/internal/ourbot
             - github.com/sitewave-project/sitewave/audit/internal/evidence
             - github.com/sitewave-project/sitewave/audit/internal/formats
           deny: *module

@@ -10,6 +10,7 @@ import (
 	"github.com/sitewave-project/sitewave/audit/internal/crawl"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/fetch"
+	"github.com/sitewave-project/sitewave/audit/internal/ourbot"
 	"github.com/sitewave-project/sitewave/audit/internal/store"
 	"github.com/sitewave-project/sitewave/audit/robots"
 	"github.com/sitewave-project/sitewave/internal/version"
@@ -110,7 +111,7 @@ func userAgent(contact string) string {
 	if contact != "" {
 		contact = "; +" + contact
 	}
-	return fmt.Sprintf("Mozilla/5.0 (compatible; %s/%s%s)", fetch.Token, version.Engine, contact)
+	return fmt.Sprintf("Mozilla/5.0 (compatible; %s/%s%s)", ourbot.Token, version.Engine, contact)
 }
 
 // settingsOf gives the wave's choices that shape a visit. It leaves the limits to the caller, since they may change when a crawl resumes.

@@ -14,6 +14,7 @@ import (
 
 // mcpConversation is what came of all our requests to one MCP endpoint.
 type mcpConversation struct {
+	calls       int
 	tools       map[string]bool // by name
 	lastListing fetchView       // the last reply that listed a tool
 	last        fetchView
@@ -35,6 +36,7 @@ func (view *visitView) readConversation(endpoint string) mcpConversation {
 		}
 
 		conversation.noteTrouble(fetched, answer)
+		conversation.calls++
 		conversation.last = fetched
 		conversation.lastAnswer = answer
 		for _, name := range answer.Tools {
@@ -70,6 +72,10 @@ func (view *visitView) judgeTools(endpoint string) verdict {
 		v := judgeWithoutTools(conversation.last, answer, declared).basedOn(conversation.last)
 		if v.status == finding.Fail && conversation.trouble.reason.Transient() {
 			return conversation.trouble
+		}
+		// Some servers refuse a call that comes before the handshake with 404, after which release 1.0 did not try one.
+		if declared && v.reason == finding.Absent && conversation.calls == 1 && conversation.last.Status/100 == 4 {
+			return skip(finding.NotCollected).withDetail("the handshake was not tried").withEvidence(conversation.last)
 		}
 		return v
 	}

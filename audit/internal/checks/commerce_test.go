@@ -59,6 +59,10 @@ func TestUCPEndpoint(t *testing.T) {
 		{"a profile unseen", "skip/refused", fetches{document(wellknown.UCPPath, 403, "")}},
 		{"no endpoint", "fail/absent", fetches{ucpProfileWith("")}},
 		{"no web address", "fail/malformed", fetches{ucpProfileWith("ftp://a.test/")}},
+		{"a 404 and no handshake", "skip/not_collected", fetches{ucpProfileWith("/mcp"), toolsReply(mcp.UCPEndpoint, 404, "")}},
+		{"a 404 to the handshake too", "fail/absent", fetches{
+			ucpProfileWith("/mcp"), toolsReply(mcp.UCPEndpoint, 404, ""), toolsReply(mcp.UCPEndpoint, 404, ""),
+		}},
 		{"a bare 401", "warn/protected", fetches{ucpProfileWith("/mcp"), toolsReply(mcp.UCPEndpoint, 401, "")}},
 	})
 	expect(t, visitOf(finding.Ecommerce, ucpProfileWith("/mcp")), "ucp.checkout", "fail/absent")

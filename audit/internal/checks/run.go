@@ -9,6 +9,7 @@ import (
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
+	"github.com/sitewave-project/sitewave/audit/internal/ourbot"
 	"github.com/sitewave-project/sitewave/internal/panics"
 	"github.com/sitewave-project/sitewave/internal/safetext"
 )
@@ -30,6 +31,11 @@ type Result struct {
 func (s Set) Run(visit *evidence.Visit, replies *reply.Cache, log *slog.Logger) Result {
 	view := newVisitView(visit, replies)
 	view.readPages()
+	// An earlier release may have crawled a site whose opt-out it could not read.
+	if visit.Outcome == finding.Audited && ourbot.IsShutOutBy(robotsOf(view).File) {
+		view = newVisitView(asOptedOut(visit), replies)
+		view.readPages()
+	}
 
 	result := Result{Sampled: view.sampledAddresses(), Transient: view.hadTransientFailure()}
 	result.Site = view.describe()
@@ -38,7 +44,7 @@ func (s Set) Run(visit *evidence.Visit, replies *reply.Cache, log *slog.Logger) 
 	switch {
 	case r.onlyWall:
 		result.Bots = unknownBotPolicies()
-	case visit.Outcome == finding.Audited:
+	case view.Outcome == finding.Audited:
 		result.Bots = view.botPolicies()
 	}
 
@@ -49,6 +55,19 @@ func (s Set) Run(visit *evidence.Visit, replies *reply.Cache, log *slog.Logger) 
 		}
 	}
 	return result
+}
+
+// asOptedOut returns a visit as it would be had the crawler stopped at robots.txt.
+func asOptedOut(visit *evidence.Visit) *evidence.Visit {
+	return &evidence.Visit{
+		ScanID:   visit.ScanID,
+		Started:  visit.Started,
+		Entry:    visit.Entry,
+		Settings: visit.Settings,
+		Outcome:  finding.OptedOut,
+		Origin:   visit.Origin,
+		Fetches:  visit.All(evidence.ForRobots),
+	}
 }
 
 // runner runs checks on one visit, and contains their panics.

@@ -106,6 +106,19 @@ func TestAPanicOutsideTheChecksGivesNoResult(t *testing.T) {
 	runLogged(passingVisit(finding.Publisher), siteCheck("a", alwaysPass))
 }
 
+func TestAnOptOutThatTheCrawlerMissedIsHonoured(t *testing.T) {
+	visit := passingVisit(finding.Publisher)
+	visit.Fetches = append(visit.Fetches, robotsReply(200, "<html><body><pre>\nUser-agent: SitewaveBot\nDisallow: /\n</pre></body></html>"))
+	result := run(t, visit)
+
+	if site := result.Site; site.State != finding.OptedOut || site.Pages != 0 || result.Bots != nil || result.Sampled != nil {
+		t.Errorf("the site is %+v, with %d bots and the sample %v", site, len(result.Bots), result.Sampled)
+	}
+	if status := result.Findings[0].Status; status != finding.Blocked {
+		t.Errorf("its first finding is %s", status)
+	}
+}
+
 func TestAnOptedOutSiteIsBlockedThroughout(t *testing.T) {
 	visit := passingVisit(finding.Publisher)
 	visit.Outcome = finding.OptedOut

@@ -16,9 +16,6 @@ import (
 	"github.com/sitewave-project/sitewave/internal/webbotauth"
 )
 
-// Token is our name in robots.txt.
-const Token = "SitewaveBot"
-
 // The limits that no flag changes.
 const (
 	bodyBytes       = 10 << 20

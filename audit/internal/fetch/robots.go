@@ -8,6 +8,7 @@ import (
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
 	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
+	"github.com/sitewave-project/sitewave/audit/internal/ourbot"
 	"github.com/sitewave-project/sitewave/audit/robots"
 )
 
@@ -53,11 +54,7 @@ func ReadRobots(fetch *evidence.Fetch, replies *reply.Cache) Robots {
 
 // OptsOut reports whether a group that names us disallows "/".
 func (r Robots) OptsOut() bool {
-	if r.File == nil {
-		return false
-	}
-	verdict := r.File.Check(Token, "/")
-	return verdict.Named && !verdict.Allowed
+	return r.File != nil && ourbot.IsShutOutBy(r.File)
 }
 
 // Allows reports whether we may request a URL of the origin.
@@ -75,7 +72,7 @@ func (r Robots) check(target *url.URL) error {
 		return refuse(finding.Robots, "%s opts out", r.Fetch.URL)
 	}
 
-	verdict := r.File.Check(Token, target.RequestURI())
+	verdict := r.File.Check(ourbot.Token, target.RequestURI())
 	if !verdict.Allowed {
 		return refuse(finding.Robots, "%s, line %d: %s", r.Fetch.URL, verdict.Line, verdict.Rule)
 	}
@@ -94,5 +91,5 @@ func (r Robots) wasRefused() bool {
 }
 
 func (r Robots) crawlDelay() time.Duration {
-	return min(r.File.CrawlDelay(Token), maxCrawlDelay)
+	return min(r.File.CrawlDelay(ourbot.Token), maxCrawlDelay)
 }
