@@ -30,3 +30,13 @@ func TestTheAttemptThatSawMoreIsPreferredAndThenTheLater(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAttemptWithTodaysFindingsIsPreferredToALaterOutdatedOne(t *testing.T) {
+	current := Attempt{Record: finding.Record{Site: finding.Site{State: finding.Audited, ScannedAt: noon}}, Transient: true}
+	outdated := current
+	outdated.Outdated = true
+	outdated.Site.ScannedAt = noon.Add(time.Hour)
+	if CompareAttempts(&current, &outdated) <= 0 {
+		t.Error("the outdated attempt is preferred")
+	}
+}

@@ -19,8 +19,9 @@ func (b *batch) addRoute(position, attempt int, route evidence.Route) {
 
 // anyProxied reports whether any attempt that counts went through a proxy. With no attempt, the wave's settings decide.
 func (db *DB) anyProxied(ctx context.Context, wave Wave) (bool, error) {
-	query := fmt.Sprintf(`SELECT coalesce(bool_or(coalesce(route = '%[1]s', %[2]t)), %[2]t)
-		FROM memory.derived.counted LEFT JOIN %[3]s USING (position, attempt)`, evidence.Proxied, wave.Provenance.Proxied, db.from(routeTable))
+	const format = `SELECT coalesce(bool_or(coalesce(route = '%[1]s', %[2]t)), %[2]t)
+		FROM memory.derived.counted LEFT JOIN %[3]s USING (position, attempt)`
+	query := fmt.Sprintf(format, evidence.Proxied, wave.Provenance.Proxied, db.from(routeTable))
 	var proxied bool
 	err := db.each(ctx, query, func(r row) error {
 		proxied = r.bool(0)
