@@ -20,7 +20,7 @@ func TestNoTwoReasonsShareAName(t *testing.T) {
 
 func TestOnlyTroubleThatMayPassIsTransient(t *testing.T) {
 	got := slices.DeleteFunc(Reasons(), func(reason Reason) bool { return !reason.Transient() })
-	want := []Reason{RateLimited, ServerError, Timeout, Network, DNS, TLS}
+	want := []Reason{RateLimited, ServerError, Timeout, Network, DNS, TLS, Overloaded}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}

@@ -56,8 +56,9 @@ func (v *visitor) findAnsweringOrigin() (string, finding.State) {
 			if replied && firstToReply == "" {
 				firstToReply = origin
 			}
-			if robotsFetch.LookupFailed && !replied && firstToReply == "" {
-				return "", finding.Unreachable // the name may well exist, so its variant cannot stand in for it
+			mayWellAnswer := robotsFetch.LookupFailed || robotsFetch.Failure == finding.Overloaded
+			if mayWellAnswer && firstToReply == "" {
+				return "", finding.Unreachable // no other origin may stand in for this one
 			}
 			if replied || !robotsFetch.NoConnection || robotsFetch.Failure == finding.DNS {
 				break // plain http is only for a host to which https cannot connect

@@ -193,3 +193,25 @@ func TestOnlyANameThatDoesNotExistFallsBackToWWW(t *testing.T) {
 		}
 	}
 }
+
+// overloadedFetcher is a fetcher whose own load spoils every request.
+type overloadedFetcher struct {
+	Fetcher
+	tried []string
+}
+
+func (f *overloadedFetcher) Robots(origin string) fetch.Robots {
+	f.tried = append(f.tried, origin)
+	return fetch.Robots{Fetch: &evidence.Fetch{Failure: finding.Overloaded}}
+}
+
+func TestOurOwnLoadDoesNotMoveASiteToAnotherOrigin(t *testing.T) {
+	fetcher := &overloadedFetcher{}
+	visit := &evidence.Visit{Entry: evidence.Entry{Key: "example.com", Domain: "example.com"}}
+
+	Plan{}.Site(t.Context(), fetcher, visit, nil)
+
+	if len(fetcher.tried) != 1 {
+		t.Errorf("tried %q", fetcher.tried)
+	}
+}

@@ -87,7 +87,7 @@ func NewClient(options Options) *Client {
 	if c.log == nil {
 		c.log = slog.New(slog.DiscardHandler)
 	}
-	c.load = &loadMonitor{workers: c.slots.workers, log: c.log}
+	c.load = &loadMonitor{workers: c.slots.workers, minLag: minCountedLag, log: c.log}
 	c.connectivity = newConnectivityMonitor(c)
 	return c
 }

@@ -59,6 +59,7 @@ type connectivityMonitor struct {
 	contact      func(ctx context.Context, origin *url.URL, stage stage) (connected bool, err error)
 	assumeOnline bool
 	patience     time.Duration // the longest outage that is ridden out
+	slowContact  time.Duration
 	log          *slog.Logger
 
 	mu             sync.Mutex
@@ -74,6 +75,7 @@ func newConnectivityMonitor(c *Client) *connectivityMonitor {
 		contact:      c.contact,
 		assumeOnline: c.options.AssumeOnline,
 		patience:     2 * c.options.Limits.Timeout,
+		slowContact:  slowContact,
 		log:          c.log,
 		references:   earlierReferenceHosts(c.options),
 	}
@@ -248,7 +250,7 @@ func (m *connectivityMonitor) test(ctx context.Context, reference *referenceHost
 	history := &m.stages[stage]
 	history.testing = false
 	reference.noteContact(connected, err == nil)
-	if err != nil || elapsed > slowContact {
+	if err != nil || elapsed > m.slowContact {
 		history.disturbed = time.Now()
 	}
 	if err != nil {

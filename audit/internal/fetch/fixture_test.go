@@ -104,7 +104,12 @@ func newClient(change func(*Options)) *Client {
 	if change != nil {
 		change(&options)
 	}
-	return NewClient(options)
+	client := NewClient(options)
+
+	// A busy test machine must not pass for an overload or an outage, after which requests are sent again.
+	client.load.minLag = time.Hour
+	client.connectivity.slowContact = time.Hour
+	return client
 }
 
 // proxyURL returns a server's address as that of a proxy, with the password "secret".

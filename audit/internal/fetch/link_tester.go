@@ -32,21 +32,22 @@ type linkTester struct {
 	next     time.Time
 }
 
-func newLinkTester(client *Client) *linkTester {
+func newLinkTester(sender *sender) *linkTester {
 	return &linkTester{
-		connect:  client.connectBare,
-		link:     &client.load.link,
+		connect:  sender.connectBare,
+		link:     &sender.client.load.link,
 		quickest: map[string]time.Duration{},
 		interval: overdueAfter,
 	}
 }
 
 // connectBare opens the connection that a request for target would begin with, up to its TLS handshake.
-func (c *Client) connectBare(ctx context.Context, target *url.URL) (net.Conn, error) {
-	if c.isForwarded(target) {
-		return c.dialHTTPProxy(ctx)
+// It uses the visit's addresses, since a slow look-up would pass for a queue on our link.
+func (s *sender) connectBare(ctx context.Context, target *url.URL) (net.Conn, error) {
+	if s.client.isForwarded(target) {
+		return s.client.dialHTTPProxy(ctx)
 	}
-	return c.Tunnel(ctx, hostAndPort(target))
+	return s.client.dialHost(ctx, hostAndPort(target), s.names.resolve)
 }
 
 // timeConnection returns a context under which a request for target, if it opens a connection, notes how long that took.

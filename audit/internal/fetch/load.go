@@ -35,6 +35,7 @@ const (
 type loadMonitor struct {
 	workers *workerPool
 	link    linkMonitor
+	minLag  time.Duration // the shortest that counts
 	log     *slog.Logger
 
 	mu       sync.Mutex
@@ -120,7 +121,7 @@ func (m *loadMonitor) lagAt(now time.Time) time.Duration {
 	// Round(0) drops the monotonic clock, which stands still while the machine sleeps.
 	elapsed := max(now.Sub(m.measuredAt), now.Round(0).Sub(m.measuredAt))
 	lag := elapsed - lagInterval
-	if lag < minCountedLag {
+	if lag < m.minLag {
 		return 0
 	}
 	return lag

@@ -1,8 +1,10 @@
 package fetch
 
 import (
+	"context"
 	"log/slog"
 	"net/http"
+	"net/netip"
 	"net/url"
 	"sync/atomic"
 	"testing"
@@ -53,9 +55,10 @@ func TestAQueueOnOurLinkSlowsTheSitesInFlightUntilItEnds(t *testing.T) {
 		web, client := simulate(t, sites, slowPages(0))
 
 		go func() {
-			time.Sleep(700 * time.Millisecond) // each site has connected, and has just asked for its home page
-			web.setQueueing(time.Second)
-			time.Sleep(20 * time.Second)
+			time.Sleep(700 * time.Millisecond) // each site has connected, and is about to ask for its home page
+			// Each wait spans several link tests, so it does not matter which site gets the first turn.
+			web.setQueueing(3050 * time.Millisecond)
+			time.Sleep(25 * time.Second)
 			if got := inFlight.Load(); got != sites {
 				t.Errorf("%d visits are open", got)
 			}
@@ -69,30 +72,24 @@ func TestAQueueOnOurLinkSlowsTheSitesInFlightUntilItEnds(t *testing.T) {
 		visits := crawlSimulated(t, client, sites, func(s *Session, origin string) {
 			inFlight.Add(1)
 			defer inFlight.Add(-1)
-			for range 5 {
-				get(s, origin+"/page")
-			}
+			get(s, origin+"/page")
 			getHome(s, origin)
-			for range 80 {
+			for range 50 {
 				get(s, origin+"/page")
 			}
 		})
 
-		disturbed := 0
 		for _, visit := range visits {
 			home := visit.Find(evidence.ForHome, "").Last()
-			if home.TTFB > evidence.SlowFirstByte && !home.Disturbed {
+			if !home.Disturbed {
 				t.Errorf("%s took %v, and that is held against it", visit.Entry.Key, home.TTFB)
-			}
-			if home.Disturbed {
-				disturbed++
 			}
 			if visit.SlowedTo == 0 {
 				t.Errorf("%s does not record the slowdown", visit.Entry.Key)
 			}
 		}
-		if disturbed == 0 || client.SlowedTo() != minWorkers || client.slots.workers.loweredLimit() != 0 {
-			t.Errorf("%d disturbed, slowed to %d, and still held to %d", disturbed, client.SlowedTo(), client.slots.workers.loweredLimit())
+		if client.SlowedTo() != minWorkers || client.slots.workers.loweredLimit() != 0 {
+			t.Errorf("slowed to %d, and still held to %d", client.SlowedTo(), client.slots.workers.loweredLimit())
 		}
 	})
 }
@@ -142,6 +139,27 @@ func TestASiteGetsNoLinkTestBeforeItsRobotsTxtIsRead(t *testing.T) {
 	})
 }
 
+func TestASlowResolverDoesNotExcuseASlowSite(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		_, client := simulate(t, 1, slowPages(3*time.Second))
+		lookUp := client.names.resolver
+		client.names.resolver = func(ctx context.Context, family, name string) ([]netip.Addr, error) {
+			time.Sleep(time.Second)
+			return lookUp(ctx, family, name)
+		}
+
+		visits := crawlSimulated(t, client, 1, func(s *Session, origin string) {
+			s.Robots(origin)
+			time.Sleep(2 * answerLifetime)
+			getHome(s, origin)
+		})
+
+		if visits[0].Find(evidence.ForHome, "").Last().Disturbed {
+			t.Error("the site's time is put down to our link")
+		}
+	})
+}
+
 func TestOneLateAddressIsNoCongestion(t *testing.T) {
 	now := time.Now()
 	var link linkMonitor
@@ -162,7 +180,7 @@ func TestLastingLagSlowsTheCrawlAndOnePauseDoesNot(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		workers := newWorkerPool(64)
 		workers.busy = 64
-		m := &loadMonitor{workers: workers, log: slog.New(slog.DiscardHandler), measuredAt: time.Now()}
+		m := &loadMonitor{workers: workers, minLag: minCountedLag, log: slog.New(slog.DiscardHandler), measuredAt: time.Now()}
 		measure := func(times int, lag time.Duration) {
 			for range times {
 				time.Sleep(lagInterval + lag)

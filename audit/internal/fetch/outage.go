@@ -10,7 +10,6 @@ import (
 
 	"github.com/sitewave-project/sitewave/audit/finding"
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
-	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
 	"github.com/sitewave-project/sitewave/internal/host"
 )
 
@@ -125,7 +124,7 @@ func (s *Session) noteReply(target *url.URL, hop *evidence.Exchange) {
 		stages = append(stages, connectionStages(target)...)
 	}
 	monitor.noteSuccess(hop.Started, stages...)
-	f.lastReplyWasBusy = reply.IsRateLimit(hop.Status) || hop.Status == http.StatusServiceUnavailable
+	f.lastReplyWasBusy = asksToHoldOff(hop)
 }
 
 // settle waits for proof that our network works, and reports whether it was down meanwhile. If there is no proof,

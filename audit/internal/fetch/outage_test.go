@@ -125,6 +125,7 @@ func TestATimeoutDuringAnOutageThatThenEndsIsSentAgain(t *testing.T) {
 		},
 	})
 	s := open(t, newClient(func(o *Options) { o.Limits.Timeout = 3 * time.Second }))
+	s.client.connectivity.slowContact = slowContact
 
 	fetch := get(s, site.URL+"/page")
 

@@ -53,10 +53,7 @@ func (s *sender) exchange(ctx context.Context, outgoing *http.Request, request R
 
 	lossesBefore := s.client.ownAddresses.losses()
 	var reused atomic.Bool
-	trace := &httptrace.ClientTrace{
-		GetConn: func(string) { reused.Store(false) }, // net/http itself dials anew if it finds a connection closed
-		GotConn: func(info httptrace.GotConnInfo) { reused.Store(info.Reused) },
-	}
+	trace := &httptrace.ClientTrace{GotConn: func(info httptrace.GotConnInfo) { reused.Store(info.Reused) }}
 	hop, err := s.sendAndRead(httptrace.WithClientTrace(ctx, trace), outgoing, request)
 
 	if err == nil || hop.IsError() || errors.Is(err, ErrOurTrouble) {

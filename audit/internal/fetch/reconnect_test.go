@@ -123,3 +123,21 @@ func TestAServerThatFailsOnEveryReusedConnectionCostsFewRequests(t *testing.T) {
 		t.Errorf("%d fetches took %d requests", fetches, spent)
 	}
 }
+
+func TestARequestThatIsDroppedOnAReusedConnectionIsCountedTwice(t *testing.T) {
+	var dropped atomic.Bool
+	site := serve(t, routes{"/page": func(w http.ResponseWriter, r *http.Request) {
+		if dropped.CompareAndSwap(false, true) {
+			hangUp(w, r)
+		}
+	}})
+	s := open(t, newClient(nil))
+
+	if fetch := get(s, site.URL+"/page"); fetch.Failure != "" {
+		t.Errorf("got %+v", fetch)
+	}
+	site.arrivals(t, 3) // with robots.txt
+	if spent := requestsPerSite - s.RequestsLeft(); spent != 3 {
+		t.Errorf("3 requests counted as %d", spent)
+	}
+}

@@ -86,3 +86,32 @@ func TestASiteThatHoldsATabKeepsItsWorker(t *testing.T) {
 		}
 	})
 }
+
+func TestARetryAfterIsHonouredThoughTheBodyBreaksOff(t *testing.T) {
+	for _, code := range []int{http.StatusTooManyRequests, http.StatusServiceUnavailable} {
+		synctest.Test(t, func(t *testing.T) {
+			var arrivals []time.Time
+			_, client := simulate(t, 1, func(w http.ResponseWriter, r *http.Request) {
+				if r.URL.Path == "/page" {
+					arrivals = append(arrivals, time.Now())
+					status(code, "Retry-After", "60", "Content-Length", "9")(w, r)
+				}
+			})
+
+			crawlSimulated(t, client, 1, func(s *Session, origin string) { get(s, origin+"/page") })
+
+			if len(arrivals) != 2 || arrivals[1].Sub(arrivals[0]) < time.Minute {
+				t.Errorf("%d: the requests came at %v", code, arrivals)
+			}
+		})
+	}
+}
+
+func TestASwitchOfProtocolsCannotHoldTheCrawl(t *testing.T) {
+	site := serve(t, routes{"/": raw("HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n\r\n")})
+	s := open(t, newClient(func(o *Options) { o.AssumeOnline = true }))
+
+	if fetch := fetchOnce(s, site.URL+"/"); fetch.Failure != finding.Network {
+		t.Errorf("got %+v", fetch)
+	}
+}

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/sitewave-project/sitewave/audit/internal/evidence"
+	"github.com/sitewave-project/sitewave/audit/internal/formats/reply"
 	"github.com/sitewave-project/sitewave/internal/webbotauth"
 )
 
@@ -77,11 +78,20 @@ func (s *sender) sendAndRead(ctx context.Context, outgoing *http.Request, reques
 		hop.Truncated = evidence.CutByDisconnect
 	}
 
-	isRedirect := hop.Status/100 == 3 && hop.Header.Get("Location") != ""
-	if err == nil || isRedirect { // a redirect needs no body
+	if err == nil || needsNoBody(hop) {
 		return hop, nil
 	}
 	return hop, withoutOurAddress(err)
+}
+
+// needsNoBody reports whether a reply's head says what to do next: follow a redirect, or hold off.
+func needsNoBody(hop *evidence.Exchange) bool {
+	isRedirect := hop.Status/100 == 3 && hop.Header.Get("Location") != ""
+	return isRedirect || asksToHoldOff(hop)
+}
+
+func asksToHoldOff(hop *evidence.Exchange) bool {
+	return reply.IsRateLimit(hop.Status) || hop.Status == http.StatusServiceUnavailable
 }
 
 // send sends a request, and fills in the status, header and time to first byte of its exchange. The caller closes the body.
@@ -105,6 +115,12 @@ func (s *sender) send(ctx context.Context, outgoing *http.Request, hop *evidence
 	if err := s.proxy.accept(outgoing, response.StatusCode); err != nil {
 		_ = response.Body.Close()
 		return nil, connectError{cause: err}
+	}
+
+	// net/http hands such a reply's connection over as its body, which no timeout then ends.
+	if response.StatusCode == http.StatusSwitchingProtocols {
+		_ = response.Body.Close()
+		return nil, errors.New("the server switched to another protocol, which was not asked for")
 	}
 
 	hop.Status = response.StatusCode

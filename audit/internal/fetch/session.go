@@ -42,6 +42,7 @@ func (c *Client) Open(ctx context.Context, visit *evidence.Visit, replies *reply
 
 	c.load.addSession()
 	c.connectivity.withdraw(visit.Entry.Key)
+	sender := newSender(c)
 	return &Session{
 		ctx:          ctx,
 		client:       c,
@@ -50,10 +51,10 @@ func (c *Client) Open(ctx context.Context, visit *evidence.Visit, replies *reply
 		robots:       robotsCache{},
 		budget:       &budget{limits: c.options.Limits},
 		pacer:        &pacer{slot: slot},
-		sender:       newSender(c),
+		sender:       sender,
 		faults:       newFaultTracker(ctx),
 		recorder:     &recorder{visit: visit, replies: replies},
-		linkTester:   newLinkTester(c),
+		linkTester:   newLinkTester(sender),
 	}, nil
 }
 

@@ -2,10 +2,12 @@ package fetch
 
 import (
 	"context"
+	"errors"
 	"net"
 	"net/http"
 	"net/http/httptrace"
 	"net/url"
+	"sync/atomic"
 )
 
 // transport speaks only HTTP/1.1, which a WARC file can hold, and reads replies as leniently as a browser.
@@ -15,7 +17,12 @@ type transport struct{ *http.Transport }
 
 func (c *Client) newTransport(resolve resolver) transport {
 	return transport{Transport: &http.Transport{
-		Proxy: c.forwardingProxy,
+		Proxy: func(request *http.Request) (*url.URL, error) {
+			if isResend(request) {
+				return nil, errClosedWithoutReply
+			}
+			return c.forwardingProxy(request), nil
+		},
 		DialContext: func(ctx context.Context, _, hostPort string) (net.Conn, error) {
 			return c.dialLenient(ctx, hostPort, resolve, c.dialPlain)
 		},
@@ -29,19 +36,34 @@ func (c *Client) newTransport(resolve resolver) transport {
 
 // RoundTrip sends a request, having told its connection that a reply comes next.
 func (t transport) RoundTrip(request *http.Request) (*http.Response, error) {
-	trace := &httptrace.ClientTrace{
-		GotConn: func(info httptrace.GotConnInfo) { info.Conn.(*lenientConn).expectReply() },
-	}
-	return t.Transport.RoundTrip(request.WithContext(httptrace.WithClientTrace(request.Context(), trace)))
+	var hadConnection atomic.Bool
+	ctx := context.WithValue(request.Context(), hadConnectionKey{}, &hadConnection)
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
+		GotConn: func(info httptrace.GotConnInfo) {
+			hadConnection.Store(true)
+			info.Conn.(*lenientConn).expectReply()
+		},
+	})
+	return t.Transport.RoundTrip(request.WithContext(ctx))
+}
+
+var errClosedWithoutReply = errors.New("the connection was closed with no reply")
+
+type hadConnectionKey struct{}
+
+// isResend reports whether net/http is about to send a request again, as it does when a reused connection is closed.
+// That would be neither paced nor counted. It asks for the proxy before each try, which is the one place to stop it.
+func isResend(request *http.Request) bool {
+	return request.Context().Value(hadConnectionKey{}).(*atomic.Bool).Load()
 }
 
 // forwardingProxy returns the proxy that is to read a request and forward it, or nil.
 // It is given as plain http whatever it is, because [Client.dialPlain] sets up any TLS with it.
-func (c *Client) forwardingProxy(request *http.Request) (*url.URL, error) {
+func (c *Client) forwardingProxy(request *http.Request) *url.URL {
 	if !c.isForwarded(request.URL) {
-		return nil, nil
+		return nil
 	}
-	return &url.URL{Scheme: "http", User: c.options.Proxy.User, Host: hostAndPort(c.options.Proxy)}, nil
+	return &url.URL{Scheme: "http", User: c.options.Proxy.User, Host: hostAndPort(c.options.Proxy)}
 }
 
 type dialFunc func(ctx context.Context, hostPort string, resolve resolver) (net.Conn, error)
