@@ -60,15 +60,6 @@ func (m method) differenceFrom(wanted method) string {
 	return ""
 }
 
-// isLaterThan reports whether m has a later revision of any check than the other method.
-func (m method) isLaterThan(other method) bool {
-	otherRevisions := other.revisions()
-	return slices.ContainsFunc(m.checks, func(check finding.Check) bool {
-		revision, known := otherRevisions[check.ID]
-		return known && check.Revision > revision
-	})
-}
-
 // revisions gives each check's revision by its id.
 func (m method) revisions() map[string]int {
 	revisions := make(map[string]int, len(m.checks))

@@ -10,6 +10,7 @@ import (
 	"github.com/sitewave-project/sitewave/audit/internal/crawl"
 	"github.com/sitewave-project/sitewave/audit/internal/store"
 	"github.com/sitewave-project/sitewave/internal/badinput"
+	"github.com/sitewave-project/sitewave/internal/version"
 	"github.com/sitewave-project/sitewave/internal/document"
 )
 
@@ -51,16 +52,14 @@ func (s crawlSetup) prepareToResume(ctx context.Context, run *store.Writer, plan
 
 // adoptCurrentMethod makes sure that what the crawl adds to a run will be of one kind with what the run holds.
 func (s crawlSetup) adoptCurrentMethod(ctx context.Context, run *store.Writer) error {
-	stored := methodOf(run.Wave())
-	current := currentMethod(s.catalogue)
-	difference := stored.differenceFrom(current)
+	difference := methodOf(run.Wave()).differenceFrom(currentMethod(s.catalogue))
 	if difference == "" {
 		return nil
 	}
 	// Rechecking would bring back faults that a later release has corrected, so that takes a command of its own.
-	if stored.isLaterThan(current) {
+	if engine := run.Wave().Provenance.Engine; version.IsLater(engine, version.Engine) {
 		return badinput.Errorf(`the run's findings were made by a later Sitewave, %s; `+
-			`go on with that, or run "sitewave recheck" on it first`, run.Wave().Provenance.Engine)
+			`go on with that, or run "sitewave recheck" on it first`, engine)
 	}
 	return s.recheckBeforeResuming(ctx, run, difference)
 }

@@ -24,7 +24,11 @@ func judgeAsAnotherRelease(t *testing.T, dir string, step int) {
 			attempts = append(attempts, site.Attempt)
 		}
 		wave := w.Wave()
-		set := store.FindingSet{Engine: "9.9.9", BotList: wave.Provenance.BotList, Checks: audit.Checks(), Collected: wave.Collected}
+		engine := "0.9.0"
+		if step > 0 {
+			engine = "9.9.9"
+		}
+		set := store.FindingSet{Engine: engine, BotList: wave.Provenance.BotList, Checks: audit.Checks(), Collected: wave.Collected}
 		for i := range set.Checks {
 			set.Checks[i].Revision += step
 		}

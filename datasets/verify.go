@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/sitewave-project/sitewave/internal/badinput"
@@ -98,7 +97,7 @@ func (v *verifier) addf(file, format string, args ...any) {
 // addUncomputed records a published figure that this version does not compute. That is a difference, unless a later version,
 // which may compute more, published the release. Nothing else in verification depends on who published it.
 func (v *verifier) addUncomputed(difference Difference) {
-	if isLaterVersion(v.dataset.contents.Engine, version.Engine) {
+	if version.IsLater(v.dataset.contents.Engine, version.Engine) {
 		v.uncomputed = append(v.uncomputed, difference)
 		return
 	}
@@ -106,16 +105,6 @@ func (v *verifier) addUncomputed(difference Difference) {
 		difference.Found = "no such figure"
 	}
 	v.add(difference)
-}
-
-// isLaterVersion reports whether a is a later major.minor.patch than b.
-func isLaterVersion(a, b string) bool {
-	parse := func(text string) []int {
-		parts := make([]int, 3)
-		_, _ = fmt.Sscanf(text, "%d.%d.%d", &parts[0], &parts[1], &parts[2]) // a part that cannot be read stays 0
-		return parts
-	}
-	return slices.Compare(parse(a), parse(b)) > 0
 }
 
 func (v *verifier) note(format string, args ...any) {

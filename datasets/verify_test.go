@@ -166,11 +166,3 @@ func TestOnlyALaterVersionMayStateAFigureThatThisOneCannotCompute(t *testing.T) 
 		wantOKWithNote(t, verify(t, publishedBy(t, extended, laterEngine)), addition.file+", "+addition.want)
 	}
 }
-
-func TestVersionsAreOrderedByNumber(t *testing.T) {
-	for text, want := range map[string]bool{"1.10.0": true, "2.0.0-rc1": true, "1.9.0": false, "1.2.3": false, "unknown": false} {
-		if got := isLaterVersion(text, "1.9.0"); got != want {
-			t.Errorf("%s is later than 1.9.0: got %t", text, got)
-		}
-	}
-}
