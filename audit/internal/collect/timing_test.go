@@ -71,9 +71,19 @@ func TestASlowHomePageIsAskedForAgain(t *testing.T) {
 
 	a := auditOf(t, serve(t, site, finding.Publisher), loopbackOptions())
 
-	again := a.Find(evidence.ForTiming, "").Last()
-	if again == nil || a.findings["perf.ttfb"].Evidence != again.ID {
-		t.Errorf("the second reply is %+v, and the finding %+v", again, a.findings["perf.ttfb"])
+	if a.Find(evidence.ForTiming, "").Last() == nil {
+		t.Fatal("the home page was timed only once")
+	}
+
+	// On a busy machine, any of the replies may be the fastest.
+	fastest := a.Find(evidence.ForHome, "").Last()
+	for _, again := range a.All(evidence.ForTiming) {
+		if again.Last().TTFB < fastest.TTFB {
+			fastest = again.Last()
+		}
+	}
+	if a.findings["perf.ttfb"].Evidence != fastest.ID {
+		t.Errorf("the fastest reply is %+v, and the finding %+v", fastest, a.findings["perf.ttfb"])
 	}
 }
 
