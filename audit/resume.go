@@ -10,8 +10,8 @@ import (
 	"github.com/sitewave-project/sitewave/audit/internal/crawl"
 	"github.com/sitewave-project/sitewave/audit/internal/store"
 	"github.com/sitewave-project/sitewave/internal/badinput"
-	"github.com/sitewave-project/sitewave/internal/version"
 	"github.com/sitewave-project/sitewave/internal/document"
+	"github.com/sitewave-project/sitewave/internal/version"
 )
 
 // openForCrawl opens the run in dir if it is one of the planned wave, and makes it if there is none.

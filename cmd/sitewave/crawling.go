@@ -22,7 +22,8 @@ const crawlStage = "sites crawled"
 // addPoolFlags adds the flags of a command that crawls many sites.
 func addPoolFlags(command *cobra.Command, options *audit.CrawlOptions) {
 	set := command.Flags()
-	set.IntVar(&options.Concurrency, "concurrency", options.Concurrency, "the most sites at once; fewer while our own link or machine is busy")
+	set.IntVar(&options.Concurrency, "concurrency", options.Concurrency,
+		"the most sites at once; fewer while our own link or machine is busy")
 	set.IntVar(&options.PerIP, "per-ip", options.PerIP, "sites at once on one IP address; not known behind a proxy")
 	set.BoolVar(&options.AssumeOnline, "assume-online", false, "blame the sites even if none answers or all fail alike")
 }

@@ -27,6 +27,12 @@ func TestWhoIsBlamedForSilence(t *testing.T) {
 	mustVisit(t, network.client(func(o *Options) { o.AssumeOnline = true }), finding.Network, closedSite)
 	mustVisit(t, network.client(func(o *Options) { o.ReferenceHosts = []string{healthySite} }), finding.Network, closedSite)
 
+	earlierHostHasDied := func(o *Options) {
+		o.ReferenceHosts = []string{"https://closed2.example.com"}
+		o.AssumeOnline = true
+	}
+	mustVisit(t, network.client(earlierHostHasDied), finding.Network, closedSite)
+
 	client := network.client(nil)
 	if _, err := visitOrigins(t, client, closedSite); !errors.Is(err, ErrNoReferenceHost) {
 		t.Errorf("with no reference host: got %v", err)

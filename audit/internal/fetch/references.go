@@ -96,8 +96,12 @@ func (hosts *referenceHosts) pick(stage stage) *referenceHost {
 	return best
 }
 
-// earlierReferenceHosts returns the hosts of an earlier crawl of the run.
+// earlierReferenceHosts returns the hosts of an earlier crawl of the run. AssumeOnline leaves
+// them out: they may all have died since, and a run could then never be finished.
 func earlierReferenceHosts(options Options) referenceHosts {
+	if options.AssumeOnline {
+		return nil
+	}
 	var hosts referenceHosts
 	for _, origin := range options.ReferenceHosts {
 		if parsed, err := url.Parse(origin); err == nil {
