@@ -8,26 +8,21 @@ import (
 
 const pagesForHighConfidence = 3
 
-// identify gives the part of the site's row that the visit states outright.
-func (view *visitView) identify() finding.Site {
-	return finding.Site{
-		Key:       view.Entry.Key,
-		Cohort:    view.Entry.Cohort,
-		Labels:    view.Entry.Labels,
-		State:     view.Outcome,
-		Origin:    safetext.Clip(view.Origin, safetext.URLLimit),
-		ScanID:    view.ScanID,
-		ScannedAt: view.Started,
-	}
-}
-
-// describe gives the site's whole row.
+// describe gives the site's own row.
 func (view *visitView) describe() finding.Site {
-	row := view.identify()
-	row.Pages = view.pagesRead()
-	row.ScannerBlocked = view.scannerBlocked()
-	row.Platform = platformOf(view)
-	row.CDN = view.cdn()
+	row := finding.Site{
+		Key:            view.Entry.Key,
+		Cohort:         view.Entry.Cohort,
+		Labels:         view.Entry.Labels,
+		State:          view.Outcome,
+		Origin:         safetext.Clip(view.Origin, safetext.URLLimit),
+		Pages:          view.pagesRead(),
+		ScannerBlocked: view.scannerBlocked(),
+		Platform:       platformOf(view),
+		CDN:            view.cdn(),
+		ScanID:         view.ScanID,
+		ScannedAt:      view.Started,
+	}
 
 	switch {
 	case row.Pages >= pagesForHighConfidence:

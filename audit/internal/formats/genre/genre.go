@@ -114,7 +114,7 @@ func (v *View) isOnlyNotFoundNotice() bool {
 			continue
 		}
 		length += len(line)
-		if length >= proseLength || hasPrice(line) {
+		if length >= proseLength || page.HasPrice(line) {
 			return false
 		}
 		if !hasNotice && line != v.name {

@@ -152,7 +152,7 @@ func (v *View) linkAbovePrice(i int) string {
 		if href := v.links[downToPrice]; href != "" {
 			return href
 		}
-		if hasPrice(line) {
+		if page.HasPrice(line) {
 			break // the tile was counted at that price, which is an old one beside the new
 		}
 		if href := v.links[line]; href != "" && !IsBuyLabel(line) {
@@ -170,7 +170,7 @@ func (v *View) startsPriceColumn(i int) bool {
 	)
 	var tags []string
 	for _, line := range v.lines[i:min(len(v.lines), i+reach)] {
-		isLinkedName := len(tags) == 1 && v.isLink(line) && !hasPrice(line) && !IsBuyLabel(line)
+		isLinkedName := len(tags) == 1 && v.isLink(line) && !page.HasPrice(line) && !IsBuyLabel(line)
 		if isLinkedName {
 			return false // the prices after the first belong to tiles
 		}
@@ -195,16 +195,9 @@ func (v *View) countBuyButtons() int {
 	return max(count(v.lines), count(v.buttons))
 }
 
-func hasPrice(text string) bool {
-	for range page.Prices(text) {
-		return true
-	}
-	return false
-}
-
 // hasProductPrice reports whether text holds a price, and does not speak of delivery.
 func hasProductPrice(text string) bool {
-	return hasPrice(text) && !shippingWords.in(strings.ToLower(text))
+	return page.HasPrice(text) && !shippingWords.in(strings.ToLower(text))
 }
 
 // isPriceTag reports whether a line is a price with no more than a label, such as "From €24.50 incl. VAT".

@@ -36,7 +36,7 @@ func (c *Content) IsShell() bool {
 		return false
 	}
 	_, hasHeading := c.MainHeading()
-	return !hasHeading || c.Characters() < briefCharacters && !hasPrice(c.Text)
+	return !hasHeading || c.Characters() < briefCharacters && !HasPrice(c.Text)
 }
 
 // MainHeading returns the first h1.

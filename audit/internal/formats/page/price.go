@@ -19,6 +19,14 @@ func (p *Page) PricesIn(text string) iter.Seq[string] {
 	return prices(text, p.regions())
 }
 
+// HasPrice reports whether [Prices] finds any in a text.
+func HasPrice(text string) bool {
+	for range Prices(text) {
+		return true
+	}
+	return false
+}
+
 // regions returns where the page may be from.
 func (p *Page) regions() []string {
 	name := p.served.Hostname()

@@ -145,14 +145,7 @@ func (w *walker) belongsToContent(region Region, around scope, found contents) b
 
 // showsPrice reports whether an element holds a price, in a text of no more than this length.
 func (w *walker) showsPrice(found contents, longest int) bool {
-	return found.text.len() <= longest && hasPrice(string(w.text[found.text.start:found.text.end]))
-}
-
-func hasPrice(text string) bool {
-	for range Prices(text) {
-		return true
-	}
-	return false
+	return found.text.len() <= longest && HasPrice(string(w.text[found.text.start:found.text.end]))
 }
 
 // prose measures the text that is neither in links nor in the surroundings.
